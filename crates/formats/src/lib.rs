@@ -1,0 +1,1 @@
+//! Internal to Cairn: packages and statements.

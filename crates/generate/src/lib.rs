@@ -1,0 +1,1 @@
+//! Internal to Cairn: drawing and shrinking inputs.

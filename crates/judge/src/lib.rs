@@ -1,0 +1,1 @@
+//! Internal to Cairn: builds the tests, judges solutions, verifies problems.

@@ -1,0 +1,1 @@
+//! Internal to Cairn: problem.toml, the lock and the problem's folder.

@@ -1,0 +1,1 @@
+//! Internal to Cairn: runs one process under limits.

@@ -1,0 +1,1 @@
+//! Internal to Cairn: the input language.

@@ -1,0 +1,1 @@
+//! Internal to Cairn: stress, mutants, audit and harden.

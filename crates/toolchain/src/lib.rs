@@ -1,0 +1,1 @@
+//! Internal to Cairn: languages, compiling and the build cache.
