@@ -1,0 +1,64 @@
+//! How much isolation is asked for, and how much the kernel gives.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// How strictly programs are kept apart from the rest of the machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Isolation {
+    /// All that the kernel offers.
+    #[default]
+    Full,
+    /// No more of Landlock than Linux 6.8 has.
+    Abi4,
+    /// Time, memory and output limits only, as on a kernel without Landlock and seccomp.
+    Limits,
+}
+
+impl Isolation {
+    const ALL: [Self; 3] = [Self::Full, Self::Abi4, Self::Limits];
+    pub const NAMES: [&str; 3] = ["full", "abi4", "limits"];
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for Isolation {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|it| it.to_string() == name);
+        known.ok_or_else(|| format!("expected one of: {}", Self::NAMES.join(", ")))
+    }
+}
+
+/// The kernel's mechanisms that a sandbox has in force.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Protection {
+    /// The version of Landlock in use.
+    pub landlock: Option<u8>,
+    /// Whether system calls are filtered.
+    pub seccomp: bool,
+    /// Whether new processes and signals wait for the helper's consent.
+    pub supervised: bool,
+}
+
+impl Protection {
+    /// What a program must not be able to do, and whether it is kept from that.
+    pub fn promises(&self) -> [(&'static str, bool); 5] {
+        let files = self.landlock.is_some();
+        let signals = self.supervised || self.landlock >= Some(6);
+        [
+            ("read the answers and your files", files),
+            ("write outside their folder", files && self.seccomp),
+            ("use the network", self.seccomp),
+            ("signal other processes", signals),
+            ("start processes without bound", self.supervised),
+        ]
+    }
+}
