@@ -1,0 +1,22 @@
+// State not reset: the counts of one case leak into the next.
+#include <stdio.h>
+
+static int seen[1000000], rest[100000];
+
+int main(void) {
+    int t;
+    scanf("%d", &t);
+    while (t--) {
+        int n, k;
+        scanf("%d %d", &n, &k);
+        long long pairs = 0;
+        for (int i = 0; i < n; i++) {
+            int sweets;
+            scanf("%d", &sweets);
+            rest[i] = sweets % k;
+            pairs += seen[(k - rest[i]) % k];
+            seen[rest[i]]++;
+        }
+        printf("%lld\n", pairs);
+    }
+}
