@@ -1,0 +1,24 @@
+// Bounds the game by the limit on p, though it can last 2p - 1 moves.
+#include <stdio.h>
+
+int piles[1000];
+
+int largest(int p) {
+    int best = 0;
+    for (int i = 1; i < p; i++)
+        if (piles[i] > piles[best]) best = i;
+    return best;
+}
+
+int main(void) {
+    int p;
+    scanf("%d", &p);
+    for (int i = 0; i < p; i++) scanf("%d", &piles[i]);
+    int moves = 0;
+    for (int best = largest(p); piles[best] > 0 && moves < 1000; best = largest(p)) {
+        piles[best] = moves % 2 == 0 ? 0 : piles[best] - 1;
+        moves++;
+    }
+    printf("%c %d\n", moves % 2 == 1 ? 'A' : 'B', moves);
+    return 0;
+}

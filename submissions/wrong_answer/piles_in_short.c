@@ -1,0 +1,28 @@
+// Stores the piles in 16 bits, so a multiple of 65536 looks empty.
+#include <stdio.h>
+
+unsigned short piles[1000];
+
+int largest(int p) {
+    int best = 0;
+    for (int i = 1; i < p; i++)
+        if (piles[i] > piles[best]) best = i;
+    return best;
+}
+
+int main(void) {
+    int p;
+    scanf("%d", &p);
+    for (int i = 0; i < p; i++) {
+        int size;
+        scanf("%d", &size);
+        piles[i] = size;
+    }
+    int moves = 0;
+    for (int best = largest(p); piles[best] > 0; best = largest(p)) {
+        piles[best] = moves % 2 == 0 ? 0 : piles[best] - 1;
+        moves++;
+    }
+    printf("%c %d\n", moves % 2 == 1 ? 'A' : 'B', moves);
+    return 0;
+}
