@@ -1,0 +1,12 @@
+//! The game is Nim on the odd-numbered stairs.
+
+use std::io;
+
+fn main() {
+    let text = io::read_to_string(io::stdin()).unwrap();
+    let mut xor = 0;
+    for word in text.split_whitespace().skip(1).step_by(2) {
+        xor ^= word.parse::<u32>().unwrap();
+    }
+    println!("{}", if xor != 0 { "Yes" } else { "No" });
+}
