@@ -32,6 +32,8 @@ mod source;
 mod unordered;
 
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod text;
 
 pub use comparison::{Comparison, Mode};

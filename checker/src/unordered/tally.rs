@@ -115,7 +115,7 @@ impl Tally {
         };
         let clause = |sign: i64, how: &str| {
             let candidates = surpluses.iter().filter(|x| x.1.signum() == sign);
-            let (word, surplus) = candidates.min()?;
+            let (word, surplus) = candidates.min_by_key(|(word, surplus)| (word.label, surplus))?;
             Some(format!("{} too {how} of {}", surplus.abs(), word.quoted()))
         };
         Some(match (clause(-1, "few"), clause(1, "many")) {

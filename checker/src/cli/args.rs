@@ -1,0 +1,105 @@
+//! The flags and files that the checker takes.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::{Comparison, Mode, number};
+
+/// The end of `--help`. `{command}` stands for the program's name.
+pub const EXAMPLES: &str = "\
+Examples:
+  {command} mine.out 01.ans
+  ./solution < 01.in | {command} --tolerance 1e-6 - 01.ans
+  {command} --protocol kattis 01.in 01.ans feedback/ case_sensitive < mine.out
+
+Exit status, with the default protocol:
+  0 accepted, 1 wrong, 2 bad usage or an unreadable output, 3 an unreadable input or answer";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// [INPUT] OUTPUT ANSWER, unless --protocol says otherwise; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub(super) files: Vec<PathBuf>,
+
+    /// What must match [default: tokens, or what the protocol's judge does]
+    #[arg(long, value_name = "MODE", value_parser = modes())]
+    compare: Option<Mode>,
+
+    /// Let A-Z equal a-z
+    #[arg(long)]
+    ignore_case: bool,
+
+    /// Accept numbers with an absolute or a relative error of at most E
+    #[arg(long, value_name = "E", value_parser = tolerance, allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["absolute_tolerance", "relative_tolerance"])]
+    tolerance: Option<f64>,
+
+    /// Accept numbers with |output - answer| <= E
+    #[arg(long, value_name = "E", value_parser = tolerance, allow_hyphen_values = true)]
+    absolute_tolerance: Option<f64>,
+
+    /// Accept numbers with |output - answer| <= E * |answer|
+    #[arg(long, value_name = "E", value_parser = tolerance, allow_hyphen_values = true)]
+    relative_tolerance: Option<f64>,
+
+    /// Whose order of arguments and way of answering to follow
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) protocol: Protocol,
+}
+
+impl Args {
+    /// A protocol's own rules, changed by whichever flags were given.
+    pub(super) fn override_rules(&self, rules: Comparison) -> Comparison {
+        let absolute = self.absolute_tolerance.or(self.tolerance);
+        let relative = self.relative_tolerance.or(self.tolerance);
+        Comparison {
+            mode: self.compare.unwrap_or(rules.mode),
+            ignore_case: self.ignore_case || rules.ignore_case,
+            absolute_tolerance: absolute.or(rules.absolute_tolerance),
+            relative_tolerance: relative.or(rules.relative_tolerance),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Protocol {
+    /// [INPUT] OUTPUT ANSWER; exits with 0 or 1
+    #[default]
+    Testlib,
+    /// INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT; exits with 42 or 43
+    Kattis,
+    /// INPUT ANSWER OUTPUT; prints 1.0 or 0.0
+    Cms,
+}
+
+impl Protocol {
+    pub(super) fn arguments(self) -> &'static str {
+        match self {
+            Protocol::Testlib => "[INPUT] OUTPUT ANSWER",
+            Protocol::Kattis => "INPUT ANSWER FEEDBACK_DIR [FLAG...]",
+            Protocol::Cms => "INPUT ANSWER OUTPUT",
+        }
+    }
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    let described = Mode::ALL.map(|mode| {
+        PossibleValue::new(mode.name()).help(match mode {
+            Mode::Tokens => "The same tokens in order, however spaced",
+            Mode::Lines => "The same tokens on each line",
+            Mode::Exact => "The same tokens, and the same whitespace byte for byte",
+            Mode::Unordered => "The same tokens, each as often, in any order",
+        })
+    });
+    PossibleValuesParser::new(described).try_map(|name| {
+        let named = Mode::ALL.into_iter().find(|mode| mode.name() == name);
+        named.ok_or("no such mode")
+    })
+}
+
+pub(super) fn tolerance(text: &str) -> Result<f64, &'static str> {
+    number::parse(text.as_bytes())
+        .filter(|&value| value >= 0.0)
+        .ok_or("a tolerance is a number that is not negative, such as 1e-6 or 0.001")
+}
