@@ -1,7 +1,27 @@
 //! Internal to Cairn: runs one process under limits.
+//!
+//! A [`Sandbox`] talks to one small, long-lived helper process, which starts the programs and
+//! watches them. The helper exists for three reasons: the kernel counts a parent's size in its
+//! child's peak memory; a system-call filter that is inherited costs nothing per run; and somebody
+//! must end the programs when Cairn itself is killed.
 
+#![allow(unsafe_code)]
+
+#[cfg(not(target_os = "linux"))]
+compile_error!("Cairn runs programs on Linux only; elsewhere, use WSL 2 or a Linux container");
+
+mod helper;
 mod isolation;
+mod job;
+mod lanes;
 mod memory;
+mod sandbox;
+mod scratch;
+mod wire;
 
 pub use isolation::{Isolation, Protection};
+pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
+pub use lanes::{Lane, Lanes};
 pub use memory::Memory;
+pub use sandbox::{Error, Sandbox};
+pub use scratch::remove_folder;

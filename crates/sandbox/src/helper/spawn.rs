@@ -1,0 +1,194 @@
+//! Starting, killing and reaping processes.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::ptr;
+use std::time::Duration;
+
+use libc::pid_t;
+use rustix::process::{self, Resource, Rlimit, Signal};
+
+use super::filter::Pass;
+use crate::wire::Launch;
+use crate::{End, Limits, Memory};
+
+const STACK_WORDS: usize = 4096;
+const LIMITED: [Resource; 3] = [Resource::Stack, Resource::Fsize, Resource::Cpu];
+
+pub struct Spawner {
+    pass: Pass,
+    /// The hard limits of [`LIMITED`], which cannot be raised.
+    ceilings: [u64; 3],
+    stack: Box<[MaybeUninit<u128>]>,
+}
+
+/// All that a child needs, made beforehand: it shares the helper's memory and must not allocate.
+struct Plan<'a> {
+    launch: &'a Launch,
+    command: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    descriptors: &'a [BorrowedFd<'a>],
+    ruleset: Option<BorrowedFd<'a>>,
+    limits: [u64; 3],
+    pass: Pass,
+    failure: Option<io::Error>,
+}
+
+impl Spawner {
+    pub fn new(pass: Pass) -> Self {
+        let ceilings = LIMITED.map(|it| process::getrlimit(it).maximum.unwrap_or(u64::MAX));
+        Self {
+            pass,
+            ceilings,
+            stack: Box::new_uninit_slice(STACK_WORDS),
+        }
+    }
+
+    /// Starts a program as the leader of a new process group.
+    pub fn spawn(
+        &mut self,
+        launch: &Launch,
+        descriptors: &[BorrowedFd],
+        ruleset: Option<BorrowedFd>,
+    ) -> io::Result<pid_t> {
+        let mut plan = Plan {
+            launch,
+            command: pointers(&launch.command),
+            env: pointers(&launch.env),
+            descriptors,
+            ruleset,
+            limits: self.resource_limits(&launch.limits),
+            pass: self.pass,
+            failure: None,
+        };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let stack = self.stack.as_mut_ptr_range().end.cast();
+        // Architectures order the last two arguments differently, so both hold the pass.
+        let (plan_address, Pass(pass)) = ((&raw mut plan).cast(), self.pass);
+        // SAFETY: the helper has one thread and no signal handlers, and is suspended until the
+        // child has left this memory; the child runs on a stack of its own.
+        let child = unsafe { libc::clone(start, stack, flags, plan_address, 0usize, pass, pass) };
+        check(child)?;
+        match plan.failure {
+            None => Ok(child),
+            Some(failure) => reap(child, 0).and(Err(failure)),
+        }
+    }
+
+    /// Kills a process, or with a negative number a group. One that is gone already is no error.
+    pub fn kill(&self, target: pid_t) {
+        // SAFETY: the call reads no memory.
+        unsafe { libc::syscall(libc::SYS_kill, target, libc::SIGKILL, 0, self.pass.0) };
+    }
+
+    fn resource_limits(&self, limits: &Limits) -> [u64; 3] {
+        let wanted = [
+            limits.stack.bytes(),
+            // One byte more tells a flood from an output that fits exactly.
+            limits.output.bytes().saturating_add(1),
+            // Matters only if the helper is killed.
+            limits.cpu.as_secs().saturating_add(3),
+        ];
+        std::array::from_fn(|at| wanted[at].min(self.ceilings[at]))
+    }
+}
+
+extern "C" fn start(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its plan, and does not run again until this process is done with it.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    plan.failure = plan.execute().err();
+    127
+}
+
+impl Plan<'_> {
+    /// Returns only on failure.
+    fn execute(&self) -> io::Result<()> {
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        process::chdir(&self.launch.folder)?;
+        for (resource, limit) in LIMITED.into_iter().zip(self.limits.map(Some)) {
+            process::setrlimit(
+                resource,
+                Rlimit {
+                    current: limit,
+                    maximum: limit,
+                },
+            )?;
+        }
+        let mut no_signals = MaybeUninit::uninit();
+        // SAFETY: the signal set is filled before use, and both lists end in a null pointer.
+        unsafe {
+            check(libc::syscall(libc::SYS_setpgid, 0, 0, 0, self.pass.0))?;
+            for (number, descriptor) in (0..).zip(self.descriptors) {
+                check(libc::dup2(descriptor.as_raw_fd(), number))?;
+            }
+            if let Some(ruleset) = self.ruleset {
+                check(libc::syscall(
+                    libc::SYS_landlock_restrict_self,
+                    ruleset.as_raw_fd(),
+                    0,
+                ))?;
+            }
+            libc::sigemptyset(no_signals.as_mut_ptr());
+            libc::sigprocmask(libc::SIG_SETMASK, no_signals.as_ptr(), ptr::null_mut());
+            check(libc::execve(
+                self.command[0],
+                self.command.as_ptr(),
+                self.env.as_ptr(),
+            ))
+        }
+    }
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings
+        .iter()
+        .map(|it| it.as_ptr())
+        .chain([ptr::null()])
+        .collect()
+}
+
+fn check(result: impl Into<i64>) -> io::Result<()> {
+    if result.into() < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
+}
+
+/// An ended process, with what it and the children that it waited for have used.
+pub struct Reaped {
+    pub end: End,
+    pub cpu: Duration,
+    pub memory: Memory,
+}
+
+/// `wait4`: `None` if, with `WNOHANG`, no such child has ended yet; an error if there is none.
+pub fn reap(target: pid_t, flags: c_int) -> io::Result<Option<Reaped>> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers lead to locals.
+    let (child, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (
+            libc::wait4(
+                target,
+                &raw mut status,
+                flags | libc::__WALL,
+                &raw mut usage,
+            ),
+            usage,
+        )
+    };
+    check(child)?;
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    Ok((child > 0).then(|| Reaped {
+        end: if libc::WIFEXITED(status) {
+            End::Exited(libc::WEXITSTATUS(status))
+        } else {
+            End::Signalled(libc::WTERMSIG(status))
+        },
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        memory: Memory::from_kib(usage.ru_maxrss as u64),
+    }))
+}

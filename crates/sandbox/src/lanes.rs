@@ -1,0 +1,120 @@
+//! A fixed number of sandboxes that any number of threads share.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::{Error, Isolation, Job, Outcome, Sandbox};
+
+/// Sandboxes start on first use and then live as long as this does.
+pub struct Lanes {
+    count: usize,
+    isolation: Isolation,
+    state: Mutex<State>,
+    freed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    idle: Vec<Sandbox>,
+    taken: usize,
+    waiting_for_all: usize,
+}
+
+/// One sandbox, until it is dropped.
+pub struct Lane<'a> {
+    lanes: &'a Lanes,
+    sandbox: Option<Sandbox>,
+    width: usize,
+}
+
+impl Lanes {
+    pub fn new(count: usize, isolation: Isolation) -> Self {
+        // Each lane and each build in use holds descriptors. Failing is fine: few need so many.
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        let current = Some(maximum.unwrap_or(u64::MAX).min(1 << 16));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+        Self {
+            count: count.max(1),
+            isolation,
+            state: Mutex::default(),
+            freed: Condvar::new(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Outcome, Error> {
+        self.take()?.run(job)
+    }
+
+    /// Waits for a free sandbox.
+    pub fn take(&self) -> Result<Lane<'_>, Error> {
+        let full = |state: &mut State| state.taken == self.count || state.waiting_for_all > 0;
+        let state = self.freed.wait_while(self.state(), full);
+        self.occupy(state.unwrap_or_else(PoisonError::into_inner), 1)
+    }
+
+    /// Waits until nothing else runs, and keeps it so.
+    pub fn take_alone(&self) -> Result<Lane<'_>, Error> {
+        let mut state = self.state();
+        state.waiting_for_all += 1;
+        let state = self.freed.wait_while(state, |state| state.taken > 0);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        state.waiting_for_all -= 1;
+        self.occupy(state, self.count)
+    }
+
+    fn occupy(&self, mut state: MutexGuard<State>, width: usize) -> Result<Lane<'_>, Error> {
+        state.taken += width;
+        let sandbox = state.idle.pop();
+        drop(state);
+        let mut lane = Lane {
+            lanes: self,
+            sandbox,
+            width,
+        };
+        if lane.sandbox.is_none() {
+            lane.sandbox = Some(Sandbox::start(self.isolation)?);
+        }
+        Ok(lane)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Deref for Lane<'_> {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        self.sandbox
+            .as_ref()
+            .expect("a lane is handed out with its sandbox")
+    }
+}
+
+impl DerefMut for Lane<'_> {
+    fn deref_mut(&mut self) -> &mut Sandbox {
+        self.sandbox
+            .as_mut()
+            .expect("a lane is handed out with its sandbox")
+    }
+}
+
+impl Drop for Lane<'_> {
+    fn drop(&mut self) {
+        let mut state = self.lanes.state();
+        state.idle.extend(self.sandbox.take());
+        state.taken -= self.width;
+        self.lanes.freed.notify_all();
+    }
+}

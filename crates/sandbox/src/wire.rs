@@ -1,0 +1,125 @@
+//! The messages between a sandbox and its helper.
+
+use std::ffi::CString;
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{End, Isolation, Limits, Memory};
+
+/// Set in the environment of a process that is to become a helper.
+pub const HELPER_MARK: &str = "CAIRN_SANDBOX_HELPER";
+/// The most descriptors that one program starts with.
+pub const MOST_SLOTS: usize = 8;
+const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2 * MOST_SLOTS));
+const HEADER: usize = size_of::<u32>();
+
+/// The first message; the helper answers with its `Protection`.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub isolation: Isolation,
+    /// A folder for the helper to remove when it ends.
+    pub scratch: CString,
+}
+
+/// One program, or a solution and its partner; the helper answers with a `Result<Reply, String>`.
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub launches: Vec<Launch>,
+    pub final_statuses: Vec<i32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub command: Vec<CString>,
+    pub env: Vec<CString>,
+    pub readable: Option<Vec<CString>>,
+    pub folder: CString,
+    pub limits: Limits,
+    /// What each of the program's descriptors is, from 0 up.
+    pub slots: Vec<Slot>,
+}
+
+/// The first three kinds each take the next descriptor that came with the request.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    MemoryFile,
+    /// A file on disk, which the program may also open again by its descriptor's name.
+    DiskFile,
+    Output,
+    Errors,
+    FromPeer,
+    ToPeer,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Reply {
+    pub reports: Vec<Report>,
+    pub partner_first: bool,
+    pub transcript: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub end: End,
+    pub cpu: Duration,
+    pub memory: Memory,
+    pub stderr: Vec<u8>,
+}
+
+pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+    let mut bytes = Vec::with_capacity(1024);
+    bytes.extend([0; HEADER]);
+    let mut bytes = postcard::to_extend(message, bytes).map_err(io::Error::other)?;
+    let length = u32::try_from(bytes.len() - HEADER).map_err(io::Error::other)?;
+    bytes[..HEADER].copy_from_slice(&length.to_ne_bytes());
+
+    let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !files.is_empty() && !control.push(SendAncillaryMessage::ScmRights(files)) {
+        return Err(io::Error::other("too many files for one run"));
+    }
+    let mut rest = &bytes[..];
+    while !rest.is_empty() {
+        let slices = [IoSlice::new(rest)];
+        let sent = retry_on_intr(|| sendmsg(socket, &slices, &mut control, SendFlags::NOSIGNAL))?;
+        rest = &rest[sent..];
+        control.clear();
+    }
+    Ok(())
+}
+
+/// The two sides take turns, so one read never runs into the next message.
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut bytes = vec![0; 2048];
+    let mut space = [MaybeUninit::uninit(); CONTROL_SPACE];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| {
+        let mut slices = [IoSliceMut::new(&mut bytes)];
+        recvmsg(socket, &mut slices, &mut control, RecvFlags::CMSG_CLOEXEC)
+    })?;
+    let mut files = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(descriptors) = message {
+            files.extend(descriptors);
+        }
+    }
+    let header = bytes[..received.bytes]
+        .first_chunk()
+        .ok_or(io::ErrorKind::UnexpectedEof)?;
+    let length = HEADER + u32::from_ne_bytes(*header) as usize;
+    bytes.resize(length.max(received.bytes), 0);
+    socket.read_exact(&mut bytes[received.bytes..])?;
+    let message = postcard::from_bytes(&bytes[HEADER..]).map_err(io::Error::other)?;
+    Ok((message, files))
+}
