@@ -1,0 +1,136 @@
+//! A built program, and the job that runs it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cairn_sandbox::{Job, Limits, Memory};
+
+use crate::cache::Entry;
+use crate::{Extras, Language, Tool};
+
+/// What a lone source file is called in the cache.
+pub const STAGED_STEM: &str = "cairn_main";
+const LEAST_HEAP: Memory = Memory::from_mib(8);
+/// A runtime is told of a stack that is this much smaller than the real one, to fail cleanly.
+const STACK_MARGIN: Memory = Memory::from_kib(512);
+/// The JVM takes no larger stack.
+const GREATEST_STACK: Memory = Memory::from_mib(1024);
+
+#[derive(Debug)]
+pub struct Build {
+    pub name: String,
+    pub key: String,
+    pub language: Arc<Language>,
+    pub tool: Arc<Tool>,
+    /// The main file within the entry's folder, and what it was called before.
+    pub main: PathBuf,
+    pub original: PathBuf,
+    pub entry: Entry,
+}
+
+/// Cheap to clone. Its files stay in the cache for as long as any clone lives.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    build: Arc<Build>,
+    env: Vec<(OsString, OsString)>,
+    args: Vec<OsString>,
+}
+
+impl Executable {
+    pub(crate) fn new(build: Build, extras: &Extras) -> Self {
+        let env = extras
+            .env
+            .iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect();
+        Self {
+            build: Arc::new(build),
+            env,
+            args: Vec::new(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.build.name
+    }
+
+    /// The id of its language.
+    pub fn language(&self) -> &str {
+        &self.build.language.id
+    }
+
+    pub fn definition(&self) -> &Language {
+        &self.build.language
+    }
+
+    /// A digest of its sources, its compiler and its flags.
+    pub fn key(&self) -> &str {
+        &self.build.key
+    }
+
+    pub fn with_env(&self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
+        let (mut program, name) = (self.clone(), name.into());
+        program.env.retain(|(known, _)| *known != name);
+        program.env.push((name, value.into()));
+        program
+    }
+
+    pub fn with_args(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let mut program = self.clone();
+        program.args.extend(args.into_iter().map(Into::into));
+        program
+    }
+
+    pub fn job<'a>(&self, limits: Limits) -> Job<'a> {
+        let Build {
+            language,
+            tool,
+            main,
+            entry,
+            ..
+        } = &*self.build;
+        let heap = limits
+            .memory
+            .saturating_sub(Memory::from_mib(language.overhead))
+            .max(LEAST_HEAP);
+        let stack = limits
+            .stack
+            .min(GREATEST_STACK)
+            .saturating_sub(STACK_MARGIN)
+            .max(STACK_MARGIN);
+        let [memory, heap, stack] =
+            [limits.memory.mib(), heap.mib(), stack.kib()].map(|it| it.to_string());
+        let main = entry.folder.join(main);
+        let values = (tool.values().with_list("flags", language.flags.words()))
+            .with("dir", &entry.folder)
+            .with("main", &main)
+            .with("class", &entry.product.main_class)
+            .with("memory", &memory)
+            .with("heap", &heap)
+            .with("stack", &stack);
+        let mut job = tool.job(language.run.expand(&values), limits);
+        job.command.extend_from_slice(&self.args);
+        for (name, value) in &self.env {
+            job.env.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        job.readable
+            .get_or_insert_default()
+            .insert(0, entry.folder.clone());
+        job
+    }
+
+    /// Replaces the cache's names for its files, in what it or its compiler said, by their own.
+    pub fn in_users_terms(&self, text: &str) -> String {
+        let Build {
+            main,
+            original,
+            entry,
+            ..
+        } = &*self.build;
+        let [staged, original] =
+            [main, original].map(|it| it.file_name().unwrap_or_default().to_string_lossy());
+        text.replace(&format!("{}/", entry.folder.display()), "")
+            .replace(&*staged, &original)
+    }
+}
