@@ -1,1 +1,45 @@
 //! Internal to Cairn: problem.toml, the lock and the problem's folder.
+//!
+//! [`Problem::load`] checks all that can be checked without running a program, and every value that a
+//! later error may blame keeps its [`Place`] in the file.
+
+pub mod caps;
+mod case;
+mod contest;
+mod diagnostic;
+mod digest;
+mod document;
+mod files;
+mod fragments;
+mod limits;
+mod load;
+mod located;
+mod lock;
+mod manifest;
+mod problem;
+mod program;
+mod submission;
+mod subtask;
+mod suggest;
+mod suite;
+mod test;
+mod text;
+
+pub use cairn_sandbox::Memory;
+pub use case::{Case, Content};
+pub use contest::{CONTEST_FILE, Contest, Entry};
+pub use diagnostic::{Diagnostic, Fault, Mark, Place};
+pub use digest::Digest;
+pub use document::{FORMAT, shown};
+pub use files::{is_litter, walk_files, write_atomically};
+pub use limits::{Limits, parse_size, parse_time};
+pub use lock::{LOCK_FILE, Lock};
+pub use manifest::schema;
+pub use problem::{About, Checker, PROBLEM_FILE, Problem};
+pub use program::{Program, Protocol};
+pub use submission::{Expected, Submission};
+pub use subtask::{Scoring, Subtask};
+pub use suggest::nearest;
+pub use suite::{AnswerFilter, Suite, SuiteSource};
+pub use test::{CASES_SUITE, DERIVED_SUITE, SAMPLE_SUITE, Test, numbered};
+pub use text::{excerpt, read_text, read_up_to, with_lf};

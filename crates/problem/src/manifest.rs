@@ -1,0 +1,229 @@
+//! The keys of problem.toml as they are written. The doc comments become the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::located::{At, List, Scalar};
+use crate::{About, Protocol, Scoring};
+
+/// A Cairn problem.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub(crate) struct Manifest {
+    /// The version of this file's format: 1.
+    pub format: Option<At<u32>>,
+    /// The problem's title.
+    pub name: At<String>,
+    /// Changing it draws every generated test again. The default is 0.
+    pub seed: Option<u64>,
+    /// The solution that writes the answers. Only a problem made wholly of cases/ can do without.
+    pub reference: Option<At<String>>,
+    pub about: Option<About>,
+    pub limits: Option<Limits>,
+    /// Named numbers, for expressions, the statement and the arguments of outside programs.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, Scalar>>")]
+    pub constants: BTreeMap<At<String>, At<Scalar>>,
+    pub input: At<Input>,
+    pub auto: Option<Auto>,
+    pub checker: Option<At<Checker>>,
+    pub interactor: Option<Interactor>,
+    #[serde(default)]
+    pub sample: Vec<Sample>,
+    #[serde(default)]
+    pub suite: Vec<Suite>,
+    #[serde(default)]
+    pub subtask: Vec<Subtask>,
+    #[serde(default)]
+    pub submission: Vec<Submission>,
+    /// Changes to built-in languages, and new ones.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, serde_json::Map<String, serde_json::Value>>>")]
+    pub languages: BTreeMap<At<String>, toml::Table>,
+    pub verify: Option<Verify>,
+}
+
+/// What a solution may use on one test.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Limits {
+    /// CPU time, such as "2s" or "500ms". A bare number means seconds. The default is 1s.
+    pub time: Option<At<Scalar>>,
+    /// Resident memory, such as "1GiB". A bare number means MiB. The default is 256MiB.
+    pub memory: Option<At<Scalar>>,
+    /// The size of the output. A bare number means MiB. The default is 8MiB.
+    pub output: Option<At<Scalar>>,
+}
+
+/// What a valid input is.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Input {
+    /// The input's lines and the values on them.
+    pub layout: Option<At<String>>,
+    /// What the values must meet, such as "1 <= n <= 10^5".
+    #[serde(default)]
+    pub constraints: List<String>,
+    /// Outside validators, each a path followed by arguments.
+    #[serde(default)]
+    pub validator: List<String>,
+    /// How the outside validators report.
+    pub protocol: Option<At<Protocol>>,
+}
+
+/// The edge cases that are derived from the constraints.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Auto {
+    /// At most this many for the problem, and for each subtask. The default is 60; 0 means none.
+    pub count: Option<At<usize>>,
+}
+
+/// How an output is compared with the answer.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Checker {
+    pub compare: Option<At<Compare>>,
+    /// Whether A to Z equal a to z.
+    pub ignore_case: Option<At<bool>>,
+    /// The error allowed in a number, absolute or relative.
+    pub tolerance: Option<At<f64>>,
+    /// The absolute error allowed in a number.
+    pub absolute_tolerance: Option<At<f64>>,
+    /// The relative error allowed in a number.
+    pub relative_tolerance: Option<At<f64>>,
+    /// A checker program in place of the keys above: a path followed by arguments.
+    pub program: Option<At<String>>,
+    /// How the program is called and reports.
+    pub protocol: Option<At<Protocol>>,
+}
+
+/// What must be equal. The default is tokens.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Compare {
+    Tokens,
+    Lines,
+    Exact,
+    Unordered,
+}
+
+/// Makes the problem interactive.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Interactor {
+    /// A path followed by arguments.
+    pub program: At<String>,
+    /// How the program is called and reports.
+    pub protocol: Option<At<Protocol>>,
+}
+
+/// A test that the statement shows.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sample {
+    /// The input's text.
+    pub input: At<String>,
+    /// If given, the reference must agree with it.
+    pub answer: Option<At<Scalar>>,
+    /// An interactive problem's dialogue: the judge's lines after <, the solution's after >.
+    pub transcript: Option<At<String>>,
+}
+
+/// A group of generated tests.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Suite {
+    /// The start of its tests' names: letters, digits, - and _.
+    pub name: At<String>,
+    /// The number of tests. The default is 1.
+    pub count: Option<At<usize>>,
+    /// More constraints, which narrow the problem's.
+    #[serde(default, rename = "where")]
+    pub narrowing: List<String>,
+    /// How to draw each variable, such as { a = "ascending" }.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub shape: BTreeMap<At<String>, At<String>>,
+    /// Keep only inputs whose answer matches this glob.
+    pub answer: Option<At<Scalar>>,
+    /// Every input that the constraints allow.
+    pub exhaustive: Option<At<bool>>,
+    /// An outside program that writes the input, such as "gen.py {seed} 100".
+    pub generator: Option<At<String>>,
+}
+
+/// A scored part of the problem.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Subtask {
+    /// Letters, digits, - and _.
+    pub name: At<String>,
+    /// What the subtask is worth.
+    pub points: At<f64>,
+    /// The constraints that its tests meet.
+    #[serde(default, rename = "where")]
+    pub narrowing: List<String>,
+    /// Globs that its tests' names match, such as "small-*".
+    #[serde(default)]
+    pub tests: List<String>,
+    pub scoring: Option<Scoring>,
+}
+
+/// What is expected of one solution, beyond what its folder says.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Submission {
+    /// Such as "submissions/partially_accepted/slow.cpp".
+    pub path: At<String>,
+    /// The score that it must get, or the least and the most.
+    pub score: List<f64>,
+}
+
+/// Settings of `cairn verify`.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Verify {
+    /// The names of warnings to silence.
+    #[serde(default)]
+    pub allow: List<String>,
+}
+
+/// The JSON Schema of problem.toml, for editors.
+pub fn schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft07().with(|settings| {
+        settings.inline_subschemas = true;
+    });
+    let schema = settings.into_generator().into_root_schema_for::<Manifest>();
+    schema.to_value()
+}
+
+/// Where `key` belongs, for a message about finding it elsewhere or not at all.
+pub(crate) fn home_of(key: &str) -> Option<String> {
+    let schema = schema();
+    let top = schema["properties"].as_object()?;
+    if key == "input" {
+        return Some("the [input] table holds the `layout` and the `constraints`".to_owned());
+    }
+    let is_table = |value: &serde_json::Value| value.get("properties").is_some();
+    if top
+        .get(key)
+        .is_some_and(|value| !is_table(value) && !is_table(&value["items"]))
+    {
+        return Some(format!(
+            "`{key} = …` goes at the top, before the first [table]"
+        ));
+    }
+    let homes: Vec<String> = top
+        .iter()
+        .filter_map(|(name, table)| {
+            let single = table["properties"].get(key).map(|_| format!("[{name}]"));
+            let repeated = table["items"]["properties"].get(key);
+            single.or(repeated.map(|_| format!("[[{name}]]")))
+        })
+        .collect();
+    (!homes.is_empty()).then(|| format!("`{key}` goes under {}", homes.join(" or ")))
+}

@@ -1,0 +1,173 @@
+//! A problem: all that problem.toml declares, and where its files are.
+
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use cairn_checker::{Comparison, Mode};
+use cairn_spec::{Constants, Fragment, InputError, Spec, SpecError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::files::{file_name, list};
+use crate::fragments::Fragments;
+use crate::{Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite};
+
+pub const PROBLEM_FILE: &str = "problem.toml";
+
+#[derive(Clone)]
+pub struct Problem {
+    /// The absolute folder of problem.toml.
+    pub root: PathBuf,
+    pub name: String,
+    pub seed: u64,
+    pub about: About,
+    pub limits: Limits,
+    pub constants: Constants,
+    /// `None` without a layout.
+    pub spec: Option<Spec>,
+    /// As written.
+    pub constraints: Vec<Fragment>,
+    pub validators: Vec<Program>,
+    pub checker: Checker,
+    pub interactor: Option<Program>,
+    /// `None` only if every test is in `cases/`.
+    pub reference: Option<Program>,
+    /// Those in problem.toml, then those in `cases/sample/`.
+    pub samples: Vec<Case>,
+    pub suites: Vec<Suite>,
+    pub auto_count: usize,
+    pub subtasks: Vec<Subtask>,
+    /// The `[languages]` table, for the toolchain to check.
+    pub languages: toml::Table,
+    /// The warnings that `[verify] allow` silences.
+    pub allowed_warnings: Vec<(String, Place)>,
+    /// Of the text of problem.toml.
+    pub digest: Digest,
+    pub(crate) scores: Vec<(PathBuf, RangeInclusive<f64>)>,
+    pub(crate) fragments: Fragments,
+}
+
+/// Credit, which exported packages carry.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct About {
+    /// Who made the problem.
+    pub author: Option<String>,
+    /// The contest that it first appeared in.
+    pub source: Option<String>,
+    /// That contest's web address.
+    pub source_url: Option<String>,
+    /// Such as "cc by-sa".
+    pub license: Option<String>,
+}
+
+/// What decides whether an output is right.
+#[derive(Clone, Debug)]
+pub enum Checker {
+    Compare(Comparison),
+    Program(Program),
+}
+
+impl Checker {
+    /// Whether blanks at the end of an answer's line may be meant.
+    pub(crate) fn minds_spaces(&self) -> bool {
+        matches!(self, Self::Compare(comparison) if comparison.mode == Mode::Exact)
+    }
+}
+
+impl Problem {
+    /// Reads and checks the problem.toml in `dir`.
+    pub fn load(dir: &Path) -> Result<Self, Diagnostic> {
+        crate::load::load(dir)
+    }
+
+    /// The input's description, for work that cannot do without.
+    pub fn spec(&self) -> Result<&Spec, Diagnostic> {
+        self.spec.as_ref().ok_or_else(|| {
+            Diagnostic::usage("this needs a description of the input, and the problem has none")
+                .help("add `layout` and `constraints` under [input] in problem.toml")
+        })
+    }
+
+    /// The reference solution, for work that cannot do without.
+    pub fn reference(&self) -> Result<&Program, Diagnostic> {
+        self.reference.as_ref().ok_or_else(no_reference)
+    }
+
+    /// Points an error of the input language at problem.toml.
+    pub fn explain(&self, error: SpecError) -> Diagnostic {
+        self.fragments.explain(error)
+    }
+
+    /// The input's description with the constraints of `--where` added.
+    pub fn narrow(&self, extra: &[String]) -> Result<Spec, Diagnostic> {
+        let mut fragments = self.fragments.clone();
+        let add = |text: &String| fragments.add_plain("--where", text);
+        let extra: Vec<Fragment> = extra.iter().map(add).collect();
+        let narrowed = self.spec()?.narrow(&extra);
+        narrowed.map_err(|error| fragments.explain(error))
+    }
+
+    /// Shows where an input is invalid, and the constraint that it breaks.
+    pub fn explain_input(&self, name: &str, text: &[u8], error: &InputError) -> Diagnostic {
+        let place = Place::in_input(name, text, error.offset, (error.line, error.column));
+        let invalid = Diagnostic::subject(format!("{name} is invalid: {}", error.message));
+        let invalid = invalid.named("invalid-input").at(&place, "");
+        let broken = error.constraint.as_ref();
+        match broken.and_then(|span| self.fragments.place(span)) {
+            Some(constraint) => invalid.at(&constraint, "the constraint that it breaks"),
+            None => invalid,
+        }
+    }
+
+    /// Whether `[verify] allow` silences a warning.
+    pub fn allows(&self, warning: &Diagnostic) -> bool {
+        let mut allowed = self.allowed_warnings.iter();
+        allowed.any(|(name, _)| Some(name.as_str()) == warning.name)
+    }
+
+    /// The name of the problem's folder.
+    pub fn slug(&self) -> String {
+        file_name(&self.root)
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        self.root.join("data")
+    }
+
+    pub fn cases_dir(&self) -> PathBuf {
+        self.root.join("cases")
+    }
+
+    pub fn statement_path(&self) -> Option<PathBuf> {
+        self.file_in_any_case("statement.md")
+    }
+
+    pub fn editorial_path(&self) -> Option<PathBuf> {
+        self.file_in_any_case("editorial.md")
+    }
+
+    fn file_in_any_case(&self, name: &str) -> Option<PathBuf> {
+        let mut files = list(&self.root).ok()?.into_iter();
+        files.rfind(|file| file_name(file).eq_ignore_ascii_case(name))
+    }
+
+    /// The cache, which is made on demand and hides itself from git.
+    pub fn cache_dir(&self) -> Result<PathBuf, Diagnostic> {
+        let cache = self.root.join(".cairn");
+        let ignore = cache.join(".gitignore");
+        if !fs::metadata(&ignore).is_ok_and(|file| file.len() > 0) {
+            let made = fs::create_dir_all(&cache).and_then(|()| fs::write(&ignore, "*\n"));
+            made.map_err(|error| Diagnostic::io("create", &cache, error))?;
+        }
+        Ok(cache)
+    }
+}
+
+pub(crate) fn no_reference() -> Diagnostic {
+    Diagnostic::usage("problem.toml has no `reference`").help(
+        "name the solution that writes the answers, before the first [table]: \
+         reference = \"submissions/accepted/solution.cpp\"",
+    )
+}

@@ -1,0 +1,57 @@
+//! A `[[subtask]]`: a scored part of the problem, and which tests belong to it.
+
+use cairn_spec::{Fragment, Input, Spec};
+use globset::GlobMatcher;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::Place;
+use crate::test::stem;
+
+#[derive(Clone)]
+pub struct Subtask {
+    pub name: String,
+    pub points: f64,
+    pub scoring: Scoring,
+    /// The problem's specification narrowed by `where`; `None` without `where`.
+    pub spec: Option<Spec>,
+    /// `where`, as written.
+    pub constraints: Vec<Fragment>,
+    pub place: Place,
+    pub(crate) names: Vec<GlobMatcher>,
+}
+
+/// How the scores of a subtask's tests become its own. The default is min.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// The worst test decides.
+    #[default]
+    Min,
+    /// The tests share the points equally.
+    Sum,
+}
+
+impl Subtask {
+    /// Whether an input meets `where`. A problem without a layout has no parsed inputs.
+    pub fn admits_input(&self, input: Option<&Input>) -> bool {
+        let both = self.spec.as_ref().zip(input);
+        both.is_none_or(|(spec, input)| spec.check(input).is_ok())
+    }
+
+    /// Whether `tests` was given.
+    pub fn picks_by_name(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// Whether a test's name matches `tests`.
+    pub fn admits_name(&self, name: &str) -> bool {
+        let short = if name.starts_with("secret/") {
+            stem(name)
+        } else {
+            name
+        };
+        let matches = |glob: &GlobMatcher| glob.is_match(name) || glob.is_match(short);
+        self.names.is_empty() || self.names.iter().any(matches)
+    }
+}

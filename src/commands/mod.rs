@@ -1,0 +1,64 @@
+//! The commands, a file each. A command returns its [`Outcome`] and prints nothing itself.
+
+mod audit;
+mod check;
+mod completions;
+mod doctor;
+mod export;
+mod r#gen;
+mod harden;
+mod import;
+mod judge;
+mod man;
+mod new;
+mod report;
+mod statement;
+mod stress;
+mod validate;
+mod verify;
+
+use cairn_problem::Diagnostic;
+
+use crate::app::App;
+use crate::outcome::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    New(new::Args),
+    Gen(r#gen::Args),
+    Validate(validate::Args),
+    Judge(judge::Args),
+    Stress(stress::Args),
+    Audit(audit::Args),
+    Harden(harden::Args),
+    Verify(verify::Args),
+    Report(report::Args),
+    Statement(statement::Args),
+    Export(export::Args),
+    Import(import::Args),
+    Check(check::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+pub fn run(command: Command, app: &App) -> Result<Outcome, Diagnostic> {
+    match command {
+        Command::New(args) => new::run(args, app),
+        Command::Gen(args) => r#gen::run(args, app),
+        Command::Validate(args) => validate::run(args, app),
+        Command::Judge(args) => judge::run(args, app),
+        Command::Stress(args) => stress::run(args, app),
+        Command::Audit(args) => audit::run(args, app),
+        Command::Harden(args) => harden::run(args, app),
+        Command::Verify(args) => verify::run(args, app),
+        Command::Report(args) => report::run(args, app),
+        Command::Statement(args) => statement::run(args, app),
+        Command::Export(args) => export::run(args, app),
+        Command::Import(args) => import::run(args, app),
+        Command::Check(args) => check::run(args, app),
+        Command::Doctor(args) => doctor::run(args, app),
+        Command::Completions(args) => completions::run(args, app),
+        Command::Man(args) => man::run(args, app),
+    }
+}

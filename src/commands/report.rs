@@ -1,0 +1,14 @@
+//! `cairn report`.
+
+use cairn_problem::Diagnostic;
+
+use crate::app::App;
+use crate::outcome::Outcome;
+
+/// Write an HTML report
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    app.each_problem(|_| Err(Diagnostic::usage("`cairn report` is not built yet")))
+}

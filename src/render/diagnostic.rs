@@ -1,0 +1,68 @@
+//! Errors and warnings, with carets under the places that they point at.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use cairn_problem::{Diagnostic, Mark};
+use serde_json::{Value, json};
+
+pub fn diagnostic(error: &Diagnostic) -> String {
+    draw(Level::ERROR, error)
+}
+
+pub fn warning(warning: &Diagnostic) -> String {
+    draw(Level::WARNING, warning)
+}
+
+fn draw(level: Level<'_>, diagnostic: &Diagnostic) -> String {
+    let mut title = level.primary_title(&diagnostic.message);
+    if let Some(name) = diagnostic.name {
+        title = title.id(name);
+    }
+    let mut group = Group::with_title(title);
+    let files = (diagnostic.marks).chunk_by(|a, b| a.place.path() == b.place.path());
+    for (index, marks) in files.enumerate() {
+        group = add_file(group, marks, index == 0);
+    }
+    let notes = diagnostic
+        .notes
+        .iter()
+        .map(|note| Level::NOTE.message(note.trim_end()));
+    let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
+    Renderer::styled().render(&[group.elements(notes.chain(help))])
+}
+
+/// Adds marks that lie in one file.
+fn add_file<'a>(group: Group<'a>, marks: &'a [Mark], has_primary: bool) -> Group<'a> {
+    let place = &marks[0].place;
+    let annotations = marks.iter().enumerate().map(|(index, mark)| {
+        let kind = match has_primary && index == 0 {
+            true => AnnotationKind::Primary,
+            false => AnnotationKind::Context,
+        };
+        let label = Some(mark.label.as_str()).filter(|label| !label.is_empty());
+        kind.span(mark.place.range()).label(label)
+    });
+    let snippet = Snippet::source(place.text())
+        .line_start(place.first_line())
+        .annotations(annotations);
+    if place.text().starts_with('…') {
+        // The text is a window of a long line, so the column cannot be counted from it.
+        let origin = Origin::path(place.path()).line(place.line());
+        return group
+            .element(origin.char_column(place.column()))
+            .element(snippet);
+    }
+    group.element(snippet.path(place.path()))
+}
+
+pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+    let places = diagnostic.marks.iter().map(|Mark { place, label }| {
+        json!({ "path": place.path(), "line": place.line(), "column": place.column(), "label": label })
+    });
+    json!({
+        "name": diagnostic.name,
+        "message": diagnostic.message,
+        "places": places.collect::<Value>(),
+        "notes": diagnostic.notes,
+        "help": diagnostic.help,
+    })
+}

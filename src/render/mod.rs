@@ -1,0 +1,13 @@
+//! Turning values into text for a terminal. Styles are ANSI codes, which the console strips as needed.
+
+mod diagnostic;
+mod quantity;
+pub mod style;
+mod table;
+
+#[allow(unused_imports)]
+pub use cairn_problem::{excerpt, shown as path};
+pub use diagnostic::{diagnostic, diagnostic_json, warning};
+#[allow(unused_imports)]
+pub use quantity::{count, duration, size};
+pub use table::{Align, Table};
