@@ -16,6 +16,7 @@ mod load;
 mod located;
 mod lock;
 mod manifest;
+pub mod pending;
 mod problem;
 mod program;
 mod submission;
