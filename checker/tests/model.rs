@@ -1,7 +1,5 @@
 //! The streaming comparison agrees with a naive one, however the bytes arrive.
 
-use std::io::{self, Read};
-
 use cairn_checker::{Comparison, Mode, Outcome, Position};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -9,19 +7,10 @@ use proptest::test_runner::RngSeed;
 
 #[path = "support/naive.rs"]
 mod naive;
+#[path = "support/trickle.rs"]
+mod trickle;
 
-/// Hands out at most `step` bytes a time, which puts the end of a buffer everywhere.
-struct Trickle<'a> {
-    text: &'a [u8],
-    step: usize,
-}
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let most = buffer.len().min(self.step);
-        self.text.read(&mut buffer[..most])
-    }
-}
+use trickle::Trickle;
 
 fn compare(rules: &Comparison, output: &[u8], answer: &[u8], steps: [usize; 2]) -> Outcome {
     let trickle = |text, step| Trickle { text, step };

@@ -17,12 +17,24 @@ Exit status, with the default protocol:
   0 accepted, 1 wrong, 2 bad usage or an unreadable output, 3 an unreadable input or answer";
 
 #[derive(Debug, clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// [INPUT] OUTPUT ANSWER, unless --protocol says otherwise; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     pub(super) files: Vec<PathBuf>,
 
-    /// What must match [default: tokens, or what the protocol's judge does]
+    #[command(flatten)]
+    pub(super) rules: Rules,
+
+    /// Whose order of arguments and way of answering to follow
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) protocol: Protocol,
+}
+
+// A doc comment here would replace the help of every command that has these flags.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub struct Rules {
+    /// What must match [default: tokens]
     #[arg(long, value_name = "MODE", value_parser = modes())]
     compare: Option<Mode>,
 
@@ -42,15 +54,11 @@ pub struct Args {
     /// Accept numbers with |output - answer| <= E * |answer|
     #[arg(long, value_name = "E", value_parser = tolerance, allow_hyphen_values = true)]
     relative_tolerance: Option<f64>,
-
-    /// Whose order of arguments and way of answering to follow
-    #[arg(long, value_enum, default_value_t)]
-    pub(super) protocol: Protocol,
 }
 
-impl Args {
-    /// A protocol's own rules, changed by whichever flags were given.
-    pub(super) fn override_rules(&self, rules: Comparison) -> Comparison {
+impl Rules {
+    /// The given rules, changed by whichever flags were set.
+    pub fn over(&self, rules: Comparison) -> Comparison {
         let absolute = self.absolute_tolerance.or(self.tolerance);
         let relative = self.relative_tolerance.or(self.tolerance);
         Comparison {
@@ -67,9 +75,9 @@ pub(super) enum Protocol {
     /// [INPUT] OUTPUT ANSWER; exits with 0 or 1
     #[default]
     Testlib,
-    /// INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT; exits with 42 or 43
+    /// INPUT ANSWER FEEDBACK_DIR [FLAG...] < OUTPUT; ignores case; exits with 42 or 43
     Kattis,
-    /// INPUT ANSWER OUTPUT; prints 1.0 or 0.0
+    /// INPUT ANSWER OUTPUT; compares lines; prints 1.0 or 0.0
     Cms,
 }
 

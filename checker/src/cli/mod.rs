@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::text::{Decoder, Encoding};
 use crate::{Comparison, Error, Mode, Outcome};
 use args::Protocol;
-pub use args::{Args, EXAMPLES};
+pub use args::{Args, EXAMPLES, Rules};
 pub use report::{Checked, Failure, Reply, Report};
 
 /// One comparison, with the arguments of its protocol put in their roles.
@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> Report {
 
 fn plan(args: &Args) -> Result<Job<'_>, Failure> {
     let job = |rules, input, output, answer| Job {
-        rules: args.override_rules(rules),
+        rules: args.rules.over(rules),
         input,
         output,
         answer,
