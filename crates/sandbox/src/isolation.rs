@@ -48,17 +48,38 @@ pub struct Protection {
     pub supervised: bool,
 }
 
+/// Something that programs must not be able to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Promise {
+    /// A stable word for it.
+    pub name: &'static str,
+    pub deed: &'static str,
+    pub is_kept: bool,
+}
+
 impl Protection {
-    /// What a program must not be able to do, and whether it is kept from that.
-    pub fn promises(&self) -> [(&'static str, bool); 5] {
+    pub fn promises(&self) -> [Promise; 5] {
         let files = self.landlock.is_some();
         let signals = self.supervised || self.landlock >= Some(6);
         [
-            ("read the answers and your files", files),
-            ("write outside their folder", files && self.seccomp),
-            ("use the network", self.seccomp),
-            ("signal other processes", signals),
-            ("start processes without bound", self.supervised),
+            ("reading", "read the answers or your files", files),
+            (
+                "writing",
+                "write outside the working folder",
+                files && self.seccomp,
+            ),
+            ("network", "use the network", self.seccomp),
+            ("signals", "signal other processes", signals),
+            (
+                "processes",
+                "start processes without bound",
+                self.supervised,
+            ),
         ]
+        .map(|(name, deed, is_kept)| Promise {
+            name,
+            deed,
+            is_kept,
+        })
     }
 }

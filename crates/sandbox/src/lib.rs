@@ -19,7 +19,7 @@ mod sandbox;
 mod scratch;
 mod wire;
 
-pub use isolation::{Isolation, Protection};
+pub use isolation::{Isolation, Promise, Protection};
 pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
 pub use lanes::{Lane, Lanes};
 pub use memory::Memory;
