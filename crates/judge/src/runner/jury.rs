@@ -1,0 +1,150 @@
+//! Runs the programs that make and check inputs and answers. When one fails, the judging is broken.
+
+use std::time::Duration;
+
+use cairn_problem::{Diagnostic, Program, Protocol, excerpt};
+use cairn_sandbox::{Data, End, Job, Limits, Outcome};
+use cairn_toolchain::Executable;
+use rustix::process::Signal;
+
+use super::solution::said;
+use super::{Explain, Runner};
+use crate::protocol::KATTIS_ACCEPTS;
+
+const GENERATOR_TIME: Duration = Duration::from_secs(60);
+const LEAST_TIME: Duration = Duration::from_secs(5);
+/// A jury's program may take this many times the time limit, and a second for every so many bytes.
+const TIME_FACTOR: u32 = 10;
+const BYTES_PER_SECOND: u64 = 4 << 20;
+const STDERR_LINES: usize = 8;
+
+impl Runner<'_> {
+    /// The limits of the reference, a validator, a checker or an interactor on this input.
+    pub(crate) fn jury_limits(&self, input: Data) -> Limits {
+        let size = match input {
+            Data::File(path) => path.metadata().map_or(0, |it| it.len()),
+            Data::Bytes(bytes) => bytes.len() as u64,
+        };
+        let time = (self.limits.time * TIME_FACTOR).max(LEAST_TIME);
+        let limits = Limits::for_tool(time + Duration::from_secs(size / BYTES_PER_SECOND));
+        Limits {
+            memory: limits.memory.max(self.limits.memory),
+            stack: limits.stack.max(self.limits.memory),
+            ..limits
+        }
+    }
+
+    /// The reference's output for the test called `test`.
+    pub fn answer(
+        &self,
+        reference: &Executable,
+        test: &str,
+        input: Data,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let mut job = reference.job(Limits {
+            output: self.limits.output,
+            ..self.jury_limits(input)
+        });
+        job.stdin = input;
+        let outcome = self.pool.lanes.run(&job).explain()?;
+        if outcome.end == End::Exited(0) {
+            return Ok(outcome.stdout);
+        }
+        let mut error = breakdown("reference", reference, &job, &outcome);
+        error.message += &format!(" on {test}");
+        if outcome.end == End::OutputLimit {
+            error = error.help("if the answer is that long, raise `output` under [limits]");
+        }
+        Err(error)
+    }
+
+    pub fn generate(&self, generator: &Executable, args: &[String]) -> Result<Vec<u8>, Diagnostic> {
+        let job = generator
+            .with_args(args)
+            .job(Limits::for_tool(GENERATOR_TIME));
+        let outcome = self.pool.lanes.run(&job).explain()?;
+        match outcome.end {
+            End::Exited(0) => Ok(outcome.stdout),
+            _ => Err(breakdown("generator", generator, &job, &outcome)),
+        }
+    }
+
+    /// Asks an outside validator. The inner error says why the input is invalid.
+    pub fn validate(
+        &self,
+        validator: &Executable,
+        program: &Program,
+        input: Data,
+    ) -> Result<Result<(), String>, Diagnostic> {
+        let mut job = validator.job(self.jury_limits(input));
+        job.stdin = input;
+        job.merge_output = true;
+        if program.protocol == Protocol::Cms {
+            job.attach(input);
+            // The number of a subtask comes next, and 0 stands for none.
+            job.command
+                .extend(program.args.is_empty().then(|| "0".into()));
+        }
+        job.command.extend(program.args.iter().map(Into::into));
+        let outcome = self.pool.lanes.run(&job).explain()?;
+        let valid = if program.protocol == Protocol::Kattis {
+            KATTIS_ACCEPTS
+        } else {
+            0
+        };
+        // A failed assertion is a common way to reject.
+        let aborted = End::Signalled(Signal::ABORT.as_raw());
+        match outcome.end {
+            End::Exited(status) if status == valid => Ok(Ok(())),
+            End::Exited(KATTIS_ACCEPTS) => Ok(Err(
+                "it exited with status 42; if that means valid, set protocol = \"kattis\""
+                    .to_owned(),
+            )),
+            End::Exited(0) => Ok(Err(
+                "it exited with status 0, and in the kattis protocol only 42 means valid"
+                    .to_owned(),
+            )),
+            end if matches!(end, End::Exited(_)) || end == aborted => {
+                let why = last_lines(&said(validator, &outcome), STDERR_LINES);
+                Ok(Err(if why.is_empty() {
+                    format!("it {}", end.describe(&job.limits))
+                } else {
+                    why
+                }))
+            }
+            _ => Err(breakdown("validator", validator, &job, &outcome).at(&program.place, "")),
+        }
+    }
+}
+
+fn breakdown(role: &str, program: &Executable, job: &Job, outcome: &Outcome) -> Diagnostic {
+    let (name, how) = (program.name(), outcome.end.describe(&job.limits));
+    let error = Diagnostic::judge(format!("the {role} {name} {how}"));
+    match last_lines(&said(program, outcome), STDERR_LINES) {
+        end if end.is_empty() => error,
+        end => error.note(format!("its standard error ends:\n{end}")),
+    }
+}
+
+/// The end of what a program said, fit to print.
+pub fn last_lines(text: &str, count: usize) -> String {
+    // A Java stack trace says what matters first, and may then run to a thousand frames.
+    let mut frames = 0;
+    let is_kept = |line: &&str| {
+        frames = if line.starts_with("\tat ") {
+            frames + 1
+        } else {
+            0
+        };
+        frames <= count / 2 && !line.trim().is_empty()
+    };
+    let lines: Vec<_> = text.lines().filter(is_kept).collect();
+    let end = lines[lines.len().saturating_sub(count)..]
+        .join("\n")
+        .replace('\t', "    ");
+    if end.is_empty() {
+        end
+    } else {
+        excerpt(end.as_bytes(), count).trim_end().to_owned()
+    }
+}

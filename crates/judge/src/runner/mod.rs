@@ -1,0 +1,295 @@
+//! Builds and runs the programs of one problem.
+
+mod jury;
+mod solution;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use cairn_problem::{Diagnostic, Fault, Limits, Problem, Program, shown};
+use cairn_toolchain::{
+    Builder, CompileError, Compiled, Executable, Extras, Languages, Reach, Sources,
+};
+use tempfile::TempDir;
+
+pub use self::jury::last_lines;
+pub(crate) use self::solution::Allowance;
+use crate::Pool;
+
+/// What a jury's C or C++ program includes to get the problem's constants.
+const CONSTANTS_HEADER: &str = "constants.h";
+
+pub struct Runner<'p> {
+    pool: &'p Pool,
+    problem: Option<&'p Problem>,
+    limits: Limits,
+    languages: Languages,
+    /// The id of the language that solutions are in, whatever their names say.
+    forced_language: Option<String>,
+    builder: Builder<'p>,
+    cache: CacheFolder,
+}
+
+impl<'p> Runner<'p> {
+    pub fn new(problem: &'p Problem, pool: &'p Pool) -> Result<Self, Diagnostic> {
+        let languages = Languages::configured(&problem.languages).explain()?;
+        // A problem on a read-only disk can still be judged.
+        let cache = problem
+            .cache_dir()
+            .map(CacheFolder::Kept)
+            .or_else(|_| CacheFolder::of_user())?;
+        Ok(Self::with(
+            pool,
+            Some(problem),
+            problem.limits,
+            languages,
+            cache,
+        ))
+    }
+
+    /// For judging without a problem.
+    pub fn bare(pool: &'p Pool) -> Result<Self, Diagnostic> {
+        let languages = Languages::configured(&Default::default()).explain()?;
+        Ok(Self::with(
+            pool,
+            None,
+            Limits::default(),
+            languages,
+            CacheFolder::of_user()?,
+        ))
+    }
+
+    fn with(
+        pool: &'p Pool,
+        problem: Option<&'p Problem>,
+        limits: Limits,
+        languages: Languages,
+        cache: CacheFolder,
+    ) -> Self {
+        let builder = Builder::new(&pool.lanes, &pool.tools, cache.path().join("builds"));
+        Self {
+            pool,
+            problem,
+            limits,
+            languages,
+            forced_language: None,
+            builder,
+            cache,
+        }
+    }
+
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Takes every solution to be in this language.
+    #[must_use]
+    pub fn in_language(self, id: Option<String>) -> Self {
+        Self {
+            forced_language: id,
+            ..self
+        }
+    }
+
+    pub fn pool(&self) -> &'p Pool {
+        self.pool
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    pub(crate) fn problem(&self) -> Option<&'p Problem> {
+        self.problem
+    }
+
+    pub(crate) fn cache_dir(&self) -> &Path {
+        self.cache.path()
+    }
+
+    /// Builds a solution, which is a file or a folder.
+    pub fn solution(&self, path: &Path) -> Result<Compiled, Diagnostic> {
+        let sources = self.solution_sources(path)?;
+        self.builder
+            .build(&self.name_of(path), sources, &Extras::default())
+            .explain()
+    }
+
+    /// Builds a solution with another text in its main file, and `flags` after its language's.
+    pub fn variant(&self, path: &Path, text: &str, flags: &[&str]) -> Result<Compiled, Diagnostic> {
+        let sources = self.solution_sources(path)?.with_main_text(text);
+        let flags = flags.iter().map(|flag| flag.to_string()).collect();
+        let extras = Extras {
+            flags,
+            ..Extras::default()
+        };
+        self.builder
+            .build(&self.name_of(path), sources, &extras)
+            .explain()
+    }
+
+    /// The id of a solution's language, and the text of its main file.
+    pub fn source(&self, path: &Path) -> Result<(String, String), Diagnostic> {
+        let sources = self.solution_sources(path)?;
+        Ok((sources.language().id.clone(), sources.main_text()))
+    }
+
+    pub fn reference(&self) -> Result<Executable, Diagnostic> {
+        let problem = self
+            .problem
+            .ok_or_else(|| Diagnostic::usage("this needs a problem.toml"))?;
+        let reference = problem.reference()?;
+        let built = required(self.solution(&reference.path), reference)?;
+        Ok(built.with_args(&reference.args))
+    }
+
+    /// Builds a generator, validator, checker or interactor. Its arguments are not included.
+    pub fn jury(&self, program: &Program) -> Result<Executable, Diagnostic> {
+        let built = self.jury_sources(program).and_then(|(sources, extras)| {
+            self.builder
+                .build(&program.name, sources, &extras)
+                .explain()
+        });
+        required(built, program)
+    }
+
+    /// A digest of the reference or a jury's program that starts no process. It covers the sources,
+    /// what they import, the constants, the flags and the compiler's file, but not the arguments.
+    pub fn fingerprint(&self, program: &Program) -> Result<String, Diagnostic> {
+        let (sources, extras) = self
+            .jury_sources(program)
+            .map_err(|error| error.at(&program.place, ""))?;
+        Ok(extras.fingerprint(&sources))
+    }
+
+    fn root(&self) -> Option<&'p Path> {
+        self.problem.map(|problem| &*problem.root)
+    }
+
+    fn name_of(&self, path: &Path) -> String {
+        let inside = self.root().and_then(|root| path.strip_prefix(root).ok());
+        inside.map_or_else(|| shown(path), |name| name.display().to_string())
+    }
+
+    fn solution_sources(&self, path: &Path) -> Result<Sources, Diagnostic> {
+        let (id, reach) = (
+            self.forced_language.as_deref(),
+            Reach::own_folder(self.root()),
+        );
+        Sources::in_language(path, &self.languages, id, &reach).explain()
+    }
+
+    fn jury_sources(&self, program: &Program) -> Result<(Sources, Extras), Diagnostic> {
+        let constants = self
+            .problem
+            .iter()
+            .flat_map(|problem| problem.constants.iter());
+        let env: BTreeMap<_, _> = constants
+            .map(|(name, value)| (name.to_owned(), value.to_string()))
+            .collect();
+        let reach = self.problem.map(jury_reach).unwrap_or_default();
+        let sources = Sources::of(&program.path, &self.languages, &reach).explain()?;
+        Ok((
+            sources,
+            Extras {
+                env,
+                ..Extras::default()
+            },
+        ))
+    }
+}
+
+/// Where a jury's program finds what it imports: beside itself, in the problem's folder, and for
+/// `constants.h` in problem.toml.
+pub fn jury_reach(problem: &Problem) -> Reach {
+    let mut header = "#pragma once\n".to_owned();
+    for (name, value) in problem.constants.iter() {
+        let text = value.to_string();
+        let suffix = match (text.parse::<i64>(), text.parse::<u64>()) {
+            (Ok(_), _) => "LL",
+            (_, Ok(_)) => "ULL",
+            _ => "",
+        };
+        header += &format!("#define {name} ({text}{suffix})\n");
+    }
+    Reach::anywhere(&[&problem.root]).providing(CONSTANTS_HEADER, header)
+}
+
+/// The error for a program that had to compile.
+pub fn compile_failure(error: &CompileError, fault: Fault) -> Diagnostic {
+    let failure = Diagnostic::judge(format!("{} does not compile", error.name));
+    let failure = failure.blame(fault).note(&error.message);
+    if error.message.contains("testlib.h: No such file")
+        || error.message.contains("'testlib.h' file not found")
+    {
+        return failure.help("put your testlib.h beside it, or in the problem's folder");
+    }
+    failure
+}
+
+fn required(
+    built: Result<Compiled, Diagnostic>,
+    program: &Program,
+) -> Result<Executable, Diagnostic> {
+    let built = built.and_then(|it| it.map_err(|error| compile_failure(&error, Fault::Judge)));
+    built.map_err(|error| error.at(&program.place, ""))
+}
+
+enum CacheFolder {
+    Kept(PathBuf),
+    Temporary(TempDir),
+}
+
+impl CacheFolder {
+    fn of_user() -> Result<Self, Diagnostic> {
+        let chosen = env::var_os("XDG_CACHE_HOME")
+            .map(PathBuf::from)
+            .filter(|it| it.is_absolute());
+        let folder = chosen
+            .or_else(|| Some(env::home_dir()?.join(".cache")))
+            .map(|it| it.join("cairn"));
+        let is_writable =
+            |it: &PathBuf| fs::create_dir_all(it).is_ok() && tempfile::tempfile_in(it).is_ok();
+        match folder.filter(is_writable) {
+            Some(folder) => Ok(Self::Kept(folder)),
+            None => TempDir::with_prefix("cairn-")
+                .map(Self::Temporary)
+                .map_err(|error| Diagnostic::io("write in", &env::temp_dir(), error)),
+        }
+    }
+
+    fn path(&self) -> &Path {
+        match self {
+            Self::Kept(folder) => folder,
+            Self::Temporary(folder) => folder.path(),
+        }
+    }
+}
+
+/// Turns the errors of the sandbox and the toolchain into diagnostics.
+pub trait Explain<T> {
+    fn explain(self) -> Result<T, Diagnostic>;
+}
+
+impl<T, E: Into<cairn_toolchain::Error>> Explain<T> for Result<T, E> {
+    fn explain(self) -> Result<T, Diagnostic> {
+        self.map_err(|error| {
+            let error = error.into();
+            let fault = if error.is_usage {
+                Fault::Usage
+            } else {
+                Fault::Judge
+            };
+            Diagnostic {
+                help: error.help,
+                ..Diagnostic::judge(error.message).blame(fault)
+            }
+        })
+    }
+}

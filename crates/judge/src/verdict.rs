@@ -1,0 +1,144 @@
+//! What can be said of a solution on one test.
+
+use std::fmt;
+use std::time::Duration;
+
+use cairn_sandbox::Memory;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Verdict {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    #[serde(rename = "TLE")]
+    TimeLimit,
+    #[serde(rename = "MLE")]
+    MemoryLimit,
+    #[serde(rename = "OLE")]
+    OutputLimit,
+    #[serde(rename = "RTE")]
+    RunTimeError,
+    #[serde(rename = "CE")]
+    CompileError,
+    /// The checker or the interactor broke, so nothing is known of the solution.
+    #[serde(rename = "JE")]
+    JudgeError,
+}
+
+impl Verdict {
+    pub fn is_accepted(self) -> bool {
+        self == Self::Accepted
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Why a run does not count, whatever it printed.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub verdict: Verdict,
+    /// The rest of a sentence that begins with the program's name.
+    pub reason: String,
+}
+
+/// A solution's run, before its output is checked.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub failure: Option<Failure>,
+    pub cpu: Duration,
+    pub memory: Memory,
+    /// Whether it was killed for its time, which makes `cpu` a lower bound.
+    pub stopped: bool,
+    pub output: Vec<u8>,
+    /// Its first and last few KiB.
+    pub stderr: String,
+}
+
+/// What a checker or an interactor makes of an output.
+#[derive(Clone, Debug)]
+pub struct Check {
+    /// AC, WA or JE. A partial score is AC.
+    pub verdict: Verdict,
+    /// From 0 to 1.
+    pub score: f64,
+    /// A score that the checker gave in points, to be set against what the test is worth.
+    pub points: Option<f64>,
+    /// One printable line.
+    pub message: String,
+    /// The lines round the first difference; for JE, the end of the checker's standard error.
+    pub diff: String,
+}
+
+impl Check {
+    pub(crate) fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        let score = if verdict.is_accepted() { 1.0 } else { 0.0 };
+        Self {
+            verdict,
+            score,
+            points: None,
+            message: message.into(),
+            diff: String::new(),
+        }
+    }
+}
+
+/// A solution's result on one test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// From 0 to 1.
+    pub score: f64,
+    pub(crate) points: Option<f64>,
+    pub cpu: Duration,
+    pub memory: Memory,
+    /// Whether it was killed for its time, which makes `cpu` a lower bound.
+    pub stopped: bool,
+    pub message: String,
+    pub diff: String,
+    /// In a report only its start, and only without full marks.
+    pub output: Vec<u8>,
+    pub stderr: String,
+    /// The interactor's lines after `<`, the solution's after `>`.
+    pub transcript: String,
+    /// Whether it came close to the time limit, and so was run again alone.
+    pub rerun: bool,
+    /// Whether it is remembered from an earlier run.
+    #[serde(skip)]
+    pub cached: bool,
+}
+
+impl Judgement {
+    pub(crate) fn new(run: Run, check: Check) -> Self {
+        Self {
+            verdict: check.verdict,
+            score: check.score,
+            points: check.points,
+            cpu: run.cpu,
+            memory: run.memory,
+            stopped: run.stopped,
+            message: check.message,
+            diff: check.diff,
+            output: run.output,
+            stderr: run.stderr,
+            transcript: String::new(),
+            rerun: false,
+            cached: false,
+        }
+    }
+
+    pub fn is_full_marks(&self) -> bool {
+        self.verdict.is_accepted() && self.score >= 1.0
+    }
+}
+
+impl From<&Failure> for Check {
+    fn from(failure: &Failure) -> Self {
+        Self::new(failure.verdict, &failure.reason)
+    }
+}
