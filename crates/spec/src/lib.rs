@@ -1,1 +1,52 @@
-//! Internal to Cairn: the input language.
+//! Cairn's input language. Internal: its interface may change in any release.
+//!
+//! A [`Spec`] is made in three steps:
+//!
+//! 1. [`syntax`] parses each constraint as it was written.
+//! 2. Lowering turns it into [`Rule`]s over integers alone. A real is a scaled integer, a word is its
+//!    place in a list, and a string is a length and a series of character codes.
+//! 3. [`solve`] finds the range of every variable, or the constraints that conflict.
+//!
+//! An [`Input`] holds one column per variable. Arrays, strings and `repeat` blocks are all
+//! [`Series`]; two with the same parent and the same length are one series, so their values line up.
+
+pub mod arithmetic;
+mod check;
+mod constants;
+mod error;
+mod expr;
+mod graph;
+mod input;
+mod layout;
+mod lower;
+mod model;
+mod number;
+mod place;
+pub mod solve;
+mod spec;
+pub mod syntax;
+mod text;
+
+pub use constants::Constants;
+pub use error::{Fragment, InputError, Label, Span, SpecError};
+pub use expr::{Expr, Op, Relation, Test, Total, TotalKind};
+pub use graph::Components;
+pub use input::{Column, Input};
+pub use model::{
+    Demand, GraphProperty, Item, Kind, Line, Model, Node, Presence, Rule, Series, SeriesId, VarId,
+    Variable,
+};
+pub use number::Number;
+pub use place::Place;
+pub use spec::Spec;
+
+/// The most values that one variable may have in one input.
+pub const MOST_VALUES: usize = 200_000_000;
+/// How deep blocks, and brackets in an expression, may nest.
+pub const MOST_NESTING: usize = 32;
+/// The most variables in a layout.
+pub const MOST_VARIABLES: usize = 256;
+/// The most comparisons that the constraints may expand to.
+pub const MOST_RULES: usize = 2_000;
+/// The most terms in one constraint or length.
+pub const MOST_TERMS: usize = 500;

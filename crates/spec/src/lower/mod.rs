@@ -1,0 +1,227 @@
+//! Turns constraints as written into rules over integers.
+
+mod calls;
+mod conditions;
+mod position;
+mod scaled;
+mod structure;
+mod terms;
+mod words;
+
+pub(crate) use structure::declared_range;
+pub(crate) use words::make_words;
+
+use crate::syntax::{Condition, Names, Term};
+use crate::{
+    Constants, Expr, Kind, Model, Number, Presence, Rule, SeriesId, Span, SpecError, Test,
+};
+use position::Position;
+use terms::Lowering;
+
+const FUNCTIONS: [&str; 7] = ["sum", "max", "min", "xor", "count", "len", "abs"];
+const FACTS: [&str; 8] = [
+    "distinct",
+    "sorted",
+    "permutation",
+    "prime",
+    "tree",
+    "simple",
+    "connected",
+    "acyclic",
+];
+
+pub(crate) fn is_function(word: &str) -> bool {
+    FUNCTIONS.contains(&word) || FACTS.contains(&word)
+}
+
+/// The names that are known while lowering.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub model: &'a Model,
+    pub constants: &'a Constants,
+}
+
+impl Names for Scope<'_> {
+    fn is_declared(&self, name: &str) -> bool {
+        self.is_variable(name) || self.constants.get(name).is_some()
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        self.model.named(name).is_some()
+    }
+
+    fn is_string(&self, name: &str) -> bool {
+        self.model
+            .named(name)
+            .is_some_and(|var| !self.model.var(var).is_number())
+    }
+}
+
+impl Scope<'_> {
+    /// The rules for `conditions`. `declared` holds the problem's own rules if these narrow them.
+    pub fn rules(
+        &self,
+        conditions: &[(Condition, Span)],
+        declared: &[Rule],
+    ) -> Result<Vec<Rule>, SpecError> {
+        let mut rules = Vec::new();
+        for (condition, span) in conditions {
+            if !matches!(condition, Condition::Fact(_)) {
+                rules.extend(self.comparisons(condition)?);
+            }
+            if rules.len() > crate::MOST_RULES {
+                return Err(SpecError::at(
+                    *span,
+                    format!(
+                        "the constraints make more than {} comparisons",
+                        crate::MOST_RULES
+                    ),
+                ));
+            }
+        }
+        // Structure words come second, because they refer to the ranges that the others declare.
+        let mut structures = Vec::new();
+        for (condition, _) in conditions {
+            if let Condition::Fact(call) = condition {
+                structures.extend(self.fact(
+                    call,
+                    if declared.is_empty() {
+                        &rules
+                    } else {
+                        declared
+                    },
+                )?);
+            }
+        }
+        rules.extend(structures);
+        Ok(rules)
+    }
+
+    /// The value of a term without variables.
+    pub fn constant(&self, term: &Term) -> Result<Number, SpecError> {
+        let value = Lowering::new(*self, Position::NONE).number(term)?;
+        match value.expr.constant() {
+            Some(digits) => Ok(Number {
+                digits,
+                places: value.places,
+            }
+            .trimmed()),
+            None => Err(SpecError::at(
+                term.span,
+                format!("`{term}` is not a constant"),
+            )),
+        }
+    }
+
+    /// The length of an array or `repeat` that stands in `home`.
+    pub fn length(
+        &self,
+        term: &Term,
+        home: SeriesId,
+        presence: Option<&Presence>,
+    ) -> Result<Expr, SpecError> {
+        let position = Position {
+            series: Some(home).filter(|&home| home != SeriesId::ROOT),
+            is_index: false,
+        };
+        let length = Lowering::new(*self, position)
+            .integer(term)
+            .map_err(|error| match error.help {
+                Some(_) => error,
+                None => {
+                    error.help("a length is an expression of values that come earlier in the input")
+                }
+            })?;
+        let is_in_reach = self
+            .model
+            .homes(&length)
+            .iter()
+            .all(|&series| self.model.encloses(series, home));
+        let is_present = |guard: &Test| {
+            matches!((guard, presence), (Test::In(Expr::Value(choice), lines), Some(here))
+                if *choice == here.choice && lines.contains(&here.lines[0]))
+        };
+        let is_unfinished = length.contains(|part| match part {
+            Expr::Total(total) => self.model.encloses(total.series, home),
+            Expr::At(var, _) => self.model.encloses(self.model.var(*var).series, home),
+            _ => false,
+        });
+        if !is_in_reach
+            || is_unfinished
+            || !self
+                .presence_guards(&length, term.span)?
+                .iter()
+                .all(is_present)
+        {
+            return Err(SpecError::at(term.span, format!("`{term}` has no single value here"))
+                .help("a length may use earlier values of its own block and the blocks round it, `i`, and totals such as `sum(a)`"));
+        }
+        Ok(length)
+    }
+
+    /// The tests under which every variable that `expr` reads is present.
+    fn presence_guards(&self, expr: &Expr, span: Span) -> Result<Vec<Test>, SpecError> {
+        let mut presences: Vec<Presence> = Vec::new();
+        expr.walk(&mut |part| {
+            let presence = match part {
+                Expr::Value(var) => &self.model.var(*var).presence,
+                Expr::At(var, _) => &self.model.series[self.model.var(*var).series.0].presence,
+                Expr::Total(total) => {
+                    let outermost = self
+                        .model
+                        .lineage(total.series)
+                        .find(|&s| self.model.parent(s) == total.scope);
+                    &self.model.series[outermost.unwrap_or(total.series).0].presence
+                }
+                _ => &None,
+            };
+            if let Some(new) = presence {
+                match presences
+                    .iter_mut()
+                    .find(|known| known.choice == new.choice)
+                {
+                    Some(known) => known.lines.retain(|line| new.lines.contains(line)),
+                    None => presences.push(new.clone()),
+                }
+            }
+            !matches!(part, Expr::Total(_))
+        });
+        if presences.iter().any(|presence| presence.lines.is_empty()) {
+            return Err(SpecError::at(
+                span,
+                "these values never stand on the same line of the `one of`",
+            ));
+        }
+        let is_needed = |presence: &&Presence| !matches!(&self.model.var(presence.choice).kind, Kind::Choice { literals } if literals.len() == presence.lines.len());
+        Ok(presences
+            .iter()
+            .filter(is_needed)
+            .map(Presence::test)
+            .collect())
+    }
+
+    /// The series in whose repetitions `expr` has a value.
+    fn series_of(&self, expr: &Expr, span: Span) -> Result<SeriesId, SpecError> {
+        let innermost = self.model.home(expr);
+        match self
+            .model
+            .homes(expr)
+            .into_iter()
+            .find(|&home| !self.model.encloses(home, innermost))
+        {
+            None => Ok(innermost),
+            Some(other) => {
+                let repeated = |series: SeriesId| &self.model.series[series.0];
+                Err(SpecError::at(
+                    span,
+                    "these values repeat apart from each other, so they cannot be paired",
+                )
+                .label(repeated(other).span, "one repeats this often")
+                .label(repeated(innermost).span, "and the other this often")
+                .help(
+                    "compare with a total such as `min(a)` or `max(a)`, or index both with `[i]`",
+                ))
+            }
+        }
+    }
+}

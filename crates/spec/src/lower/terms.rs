@@ -1,0 +1,204 @@
+//! Lowers a term: resolves names and indices.
+
+use super::Scope;
+use super::position::Position;
+use super::scaled::Scaled;
+use crate::syntax::{Names, Term, TermKind};
+use crate::{Expr, Kind, Op, Relation, SeriesId, SpecError, Test, VarId};
+
+/// What a term stands for.
+#[derive(Clone)]
+pub(super) enum Operand {
+    Number(Scaled),
+    Literal(String),
+    /// A whole string, by its character variable.
+    String(VarId),
+    /// One character of a string.
+    Character(Expr),
+    /// A string from the variable's fixed list.
+    Word(VarId, Expr),
+}
+
+/// Lowers the terms of one comparison, or of one total.
+pub(super) struct Lowering<'a> {
+    pub scope: Scope<'a>,
+    pub position: Position,
+    /// `row[1][2]` is "the value, where the row is 1 and the column is 2": these are those tests.
+    pub cell_guards: Vec<Test>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(scope: Scope<'a>, position: Position) -> Self {
+        Self {
+            scope,
+            position,
+            cell_guards: Vec::new(),
+        }
+    }
+
+    pub fn integer(&mut self, term: &Term) -> Result<Expr, SpecError> {
+        match self.number(term)? {
+            Scaled {
+                expr, places: 0, ..
+            } => Ok(expr),
+            _ => Err(SpecError::at(
+                term.span,
+                format!("`{term}` must be an integer"),
+            )),
+        }
+    }
+
+    pub fn number(&mut self, term: &Term) -> Result<Scaled, SpecError> {
+        match self.operand(term)? {
+            Operand::Number(number) => Ok(number),
+            _ => Err(SpecError::at(term.span, format!("`{term}` is text, but a number is needed here"))
+                .help("bound a string's length as in `1 <= len(s) <= 100`, and its characters as in `s in [a-z]`")),
+        }
+    }
+
+    pub fn operand(&mut self, term: &Term) -> Result<Operand, SpecError> {
+        let number = match &term.kind {
+            TermKind::Number(number) => (*number).into(),
+            TermKind::Text(text) => return Ok(Operand::Literal(text.clone())),
+            TermKind::Name(name) => return self.name(name, term),
+            TermKind::Index(name, indices) => {
+                return self.element(self.variable(name, term)?, indices, term);
+            }
+            TermKind::Negate(inner) => self
+                .number(inner)?
+                .map(|expr| Expr::Const(0).with(Op::Subtract, expr)),
+            TermKind::Abs(inner) => self.magnitude(inner)?,
+            TermKind::Binary(op, left, right) => {
+                self.number(left)?
+                    .with(*op, self.number(right)?, term.span)?
+            }
+            TermKind::Call(name, arguments) => self.call(name, arguments, term)?,
+            TermKind::Count(condition) => self.count(condition, term)?,
+            TermKind::Ellipsis => return Err(SpecError::at(term.span, "`...` cannot stand here")),
+        };
+        Ok(Operand::Number(number))
+    }
+
+    pub fn variable(&self, name: &str, term: &Term) -> Result<VarId, SpecError> {
+        let Scope { model, constants } = self.scope;
+        model.named(name).ok_or_else(|| {
+            let variables = model
+                .variables
+                .iter()
+                .map(|variable| variable.name.as_str());
+            let mut known: Vec<_> = variables
+                .chain(constants.iter().map(|entry| entry.0))
+                .collect();
+            known.retain(|name| !name.is_empty());
+            known.dedup();
+            let otherwise = match known.len() {
+                0 => "nothing is declared before this".to_owned(),
+                _ => format!("the names that can be used here are {}", known.join(", ")),
+            };
+            SpecError::at(term.span, format!("unknown name `{name}`"))
+                .suggest(name, known, otherwise)
+        })
+    }
+
+    fn name(&mut self, name: &str, term: &Term) -> Result<Operand, SpecError> {
+        if self.scope.is_position(term)
+            && (self.position.is_index || (name == "i" && !self.scope.is_declared(name)))
+        {
+            return match self.position.series {
+                Some(series) => Ok(Operand::Number(Expr::Repetition(series).into())),
+                None => Err(SpecError::at(term.span, "`i` is a position, but nothing here repeats")
+                    .help("use it with an array or a value inside a `repeat`, as in `1 <= parent[i] <= i`")),
+            };
+        }
+        if let Some(number) = self.scope.constants.get(name) {
+            return Ok(Operand::Number(number.into()));
+        }
+        let var = self.variable(name, term)?;
+        Ok(match self.scope.model.var(var).kind {
+            Kind::Character { .. } => Operand::String(var),
+            _ => self.typed(var, Expr::Value(var)),
+        })
+    }
+
+    fn typed(&self, var: VarId, expr: Expr) -> Operand {
+        match self.scope.model.var(var).kind {
+            Kind::Real { places } => Operand::Number(Scaled {
+                expr,
+                places,
+                is_rounded: false,
+            }),
+            Kind::Word { .. } => Operand::Word(var, expr),
+            Kind::Character { .. } => Operand::Character(expr),
+            _ => Operand::Number(expr.into()),
+        }
+    }
+
+    pub fn element(
+        &mut self,
+        var: VarId,
+        indices: &[Term],
+        term: &Term,
+    ) -> Result<Operand, SpecError> {
+        let model = self.scope.model;
+        let variable = model.var(var);
+        let lineage: Vec<SeriesId> = model.lineage(variable.series).collect();
+        if indices.len() > lineage.len() {
+            return Err(SpecError::at(
+                term.span,
+                format!(
+                    "`{}` does not repeat, so it cannot have this index",
+                    variable.name
+                ),
+            )
+            .label(variable.span, "declared here")
+            .help("declare an array as `a[n]`, or put the value inside a `repeat`"));
+        }
+        let is_plain = indices.iter().all(|index| self.scope.is_position(index));
+        let picks_string = variable.is_array
+            && matches!(variable.kind, Kind::Character { .. })
+            && indices.len() == 1;
+        if picks_string && is_plain {
+            return Ok(Operand::String(var));
+        }
+        if is_plain
+            && (self.position.series == Some(variable.series) || variable.presence.is_some())
+        {
+            return Ok(self.typed(var, Expr::Value(var)));
+        }
+        if picks_string || variable.presence.is_some() {
+            return Err(SpecError::at(
+                term.span,
+                format!("`{}` can only be indexed by `i`", variable.name),
+            ));
+        }
+        if let [index] = indices {
+            let index = self.index(index)?;
+            return Ok(self.typed(var, Expr::At(var, Box::new(index))));
+        }
+        for (index, &series) in indices.iter().rev().zip(&lineage) {
+            if self.scope.is_position(index) {
+                continue;
+            }
+            if !self.cell_guards.is_empty() && series == lineage[0]
+                || index.contains(&|part| self.scope.is_position(part))
+            {
+                return Err(SpecError::at(term.span, "a comparison can name only one cell with two indices, at a fixed place")
+                    .help("write `a[i]` for every cell, `a[i+1]` for the next in its row, and `a[1][1]` for one cell"));
+            }
+            let index = self.index(index)?;
+            self.cell_guards.push(Test::Compare(
+                Expr::Repetition(series),
+                Relation::Equal,
+                index,
+            ));
+        }
+        Ok(self.typed(var, Expr::Value(var)))
+    }
+
+    fn index(&mut self, term: &Term) -> Result<Expr, SpecError> {
+        match self.integer(term)? {
+            Expr::Const(..1) => Err(SpecError::at(term.span, "positions count from 1")),
+            index => Ok(index),
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! What a layout declares (variables, series, lines) and the rules that constrain them.
+
+use crate::{Expr, Number, Op, Span, Test};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SeriesId(pub usize);
+
+impl SeriesId {
+    /// The input as a whole, which has one repetition.
+    pub const ROOT: SeriesId = SeriesId(0);
+}
+
+/// Something repeated: the elements of an array, the characters of a string or a `repeat` block.
+/// Its repetitions within one repetition of its parent are a *run*.
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// The root is its own parent.
+    pub parent: SeriesId,
+    pub count: Expr,
+    /// Set for an array or string on some lines of a `one of`. Elsewhere its run is empty.
+    pub presence: Option<Presence>,
+    pub span: Span,
+    /// The length as it was written.
+    pub count_text: String,
+}
+
+/// The lines of a `one of` on which something appears.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Presence {
+    pub choice: VarId,
+    pub lines: Vec<i128>,
+}
+
+/// A variable has one value per repetition of its series, and stores 0 where it is not present.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub kind: Kind,
+    pub series: SeriesId,
+    pub presence: Option<Presence>,
+    /// Declared as `name[length]`.
+    pub is_array: bool,
+    /// Its values pass the signed 64-bit range.
+    pub is_unsigned: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Integer,
+    /// Held as the value times 10^places.
+    Real {
+        places: u32,
+    },
+    /// A string from a fixed, sorted list, held as its place in the list.
+    Word {
+        words: Vec<String>,
+    },
+    /// The characters of a string, held as their codes.
+    Character {
+        length: VarId,
+    },
+    /// The length of a string; not written in the input.
+    Length,
+    /// Which line of a `one of` was taken, from 0.
+    Choice {
+        literals: Vec<String>,
+    },
+    /// The characters of a string that turned out to be a word. [`Model::ids`] leaves it out.
+    Unused,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Line(Line),
+    Repeat {
+        series: SeriesId,
+        body: Vec<Node>,
+    },
+    /// Each line starts with a different literal.
+    OneOf {
+        choice: VarId,
+        lines: Vec<Line>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub items: Vec<Item>,
+    /// The line as it stands in the layout.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Literal(String),
+    /// One token: a number, a word, or (for a character variable) a whole string.
+    Token(VarId),
+    /// One such token for each repetition of the series.
+    Tokens(SeriesId, VarId),
+}
+
+/// A demand on every repetition of `series` that passes the guards, in their order.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub series: SeriesId,
+    pub guards: Vec<Test>,
+    pub demand: Demand,
+    pub span: Span,
+    /// The part of the constraint that this rule stands for, such as `l <= r`.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Demand {
+    Test(Test),
+    /// Within a run no two repetitions agree in all of these. A character variable of a series
+    /// below the rule's stands for its whole string.
+    Distinct(Vec<VarId>),
+    /// The run is the list of edges of a graph on the vertices `first..=last`.
+    Graph {
+        property: GraphProperty,
+        from: VarId,
+        to: VarId,
+        first: Expr,
+        last: Expr,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GraphProperty {
+    Tree,
+    /// No loops, and no two edges between the same vertices in either direction.
+    Simple,
+    /// With the edges taken as undirected.
+    Connected,
+    /// With the edges taken as directed.
+    Acyclic,
+}
+
+/// The variables, series and lines of a layout.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub variables: Vec<Variable>,
+    /// A parent comes before its children.
+    pub series: Vec<Series>,
+    pub nodes: Vec<Node>,
+}
+
+impl Presence {
+    pub fn test(&self) -> Test {
+        Test::In(Expr::Value(self.choice), self.lines.clone())
+    }
+}
+
+impl Series {
+    /// The length of a run, wherever it stands.
+    pub fn extent(&self) -> Expr {
+        match &self.presence {
+            Some(presence) => presence
+                .test()
+                .indicator()
+                .with(Op::Multiply, self.count.clone()),
+            None => self.count.clone(),
+        }
+    }
+}
+
+impl Variable {
+    /// What is taken from a value to store it in an `i64`, keeping the order.
+    pub fn bias(&self) -> i128 {
+        if self.is_unsigned { 1 << 63 } else { 0 }
+    }
+
+    /// The name by which a constraint speaks of one of its values.
+    pub fn title(&self) -> String {
+        match self.kind {
+            Kind::Character { .. } => format!("{}[i]", self.name),
+            Kind::Length => format!("len({})", self.name),
+            Kind::Choice { .. } => "the kind of line".to_owned(),
+            _ if self.is_array => format!("{}[i]", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// A value as a constraint would spell it.
+    pub fn show(&self, value: i128) -> String {
+        let listed = |list: &[String]| {
+            let word = usize::try_from(value)
+                .ok()
+                .and_then(|place| list.get(place));
+            word.map_or_else(|| value.to_string(), |word| format!("\"{word}\""))
+        };
+        match &self.kind {
+            Kind::Real { places } => Number {
+                digits: value,
+                places: *places,
+            }
+            .to_string(),
+            Kind::Word { words: list } | Kind::Choice { literals: list } => listed(list),
+            Kind::Character { .. } => format!("\"{}\"", [value as u8].escape_ascii()),
+            Kind::Integer | Kind::Length | Kind::Unused => value.to_string(),
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Integer | Kind::Real { .. })
+    }
+}
+
+impl Rule {
+    pub fn test(&self) -> Option<&Test> {
+        match &self.demand {
+            Demand::Test(test) => Some(test),
+            _ => None,
+        }
+    }
+
+    /// The variables that the demand reads, in the order of the layout.
+    pub fn variables(&self) -> Vec<VarId> {
+        match &self.demand {
+            Demand::Test(test) => test.variables(),
+            Demand::Distinct(members) => members.clone(),
+            Demand::Graph { from, to, .. } => vec![*from.min(to), *from.max(to)],
+        }
+    }
+}
+
+impl Model {
+    pub fn var(&self, var: VarId) -> &Variable {
+        &self.variables[var.0]
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = VarId> + '_ {
+        (0..self.variables.len())
+            .map(VarId)
+            .filter(|&var| self.var(var).kind != Kind::Unused)
+    }
+
+    /// The variable with this name; for a string, its characters.
+    pub fn named(&self, name: &str) -> Option<VarId> {
+        self.ids().rfind(|&var| self.var(var).name == name)
+    }
+
+    pub fn parent(&self, series: SeriesId) -> SeriesId {
+        self.series[series.0].parent
+    }
+
+    /// `series`, its parent and so on, without the root.
+    pub fn lineage(&self, series: SeriesId) -> impl Iterator<Item = SeriesId> + '_ {
+        std::iter::successors(Some(series), |&series| Some(self.parent(series)))
+            .take_while(|&series| series != SeriesId::ROOT)
+    }
+
+    /// Whether `inner` is `outer` or lies within it.
+    pub fn encloses(&self, outer: SeriesId, inner: SeriesId) -> bool {
+        outer == SeriesId::ROOT || self.lineage(inner).any(|series| series == outer)
+    }
+
+    /// The series in whose repetitions the parts of `expr` have their values.
+    pub fn homes(&self, expr: &Expr) -> Vec<SeriesId> {
+        let mut homes = Vec::new();
+        expr.walk(&mut |part| {
+            match part {
+                Expr::Value(var) => homes.push(self.var(*var).series),
+                Expr::At(var, _) => homes.push(self.parent(self.var(*var).series)),
+                Expr::Repetition(series) => homes.push(*series),
+                Expr::Total(total) => homes.push(total.scope),
+                _ => {}
+            }
+            !matches!(part, Expr::Total(_))
+        });
+        homes
+    }
+
+    /// The innermost of [`Model::homes`].
+    pub fn home(&self, expr: &Expr) -> SeriesId {
+        self.homes(expr).into_iter().max().unwrap_or(SeriesId::ROOT)
+    }
+
+    /// Whether `expr` has one value throughout a run of `series`.
+    pub fn is_steady(&self, expr: &Expr, series: SeriesId) -> bool {
+        if series == SeriesId::ROOT {
+            return expr.constant().is_some();
+        }
+        !self
+            .homes(expr)
+            .into_iter()
+            .any(|home| self.encloses(series, home))
+    }
+
+    /// Whether the guards let through every repetition in which `var` is present.
+    pub fn covers(&self, guards: &[Test], var: VarId) -> bool {
+        let variable = self.var(var);
+        let around = self
+            .lineage(variable.series)
+            .map(|series| &self.series[series.0].presence);
+        let presences: Vec<_> = around.chain([&variable.presence]).flatten().collect();
+        guards.iter().all(|guard| {
+            presences.iter().any(|presence| {
+                matches!(guard, Test::In(Expr::Value(choice), lines)
+                    if *choice == presence.choice
+                        && presence.lines.iter().all(|line| lines.contains(line)))
+            })
+        })
+    }
+}

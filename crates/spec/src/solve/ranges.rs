@@ -1,0 +1,257 @@
+//! The range of each variable over all valid inputs.
+
+use super::{Interval, shave, span_of, truth_of};
+use crate::arithmetic::INFINITY;
+use crate::{Expr, Kind, Model, Op, Rule, SeriesId, Test, Total, TotalKind, VarId};
+
+/// Narrowing that still goes on after this many rounds creeps, and stopping it loses only precision.
+const MOST_ROUNDS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub struct Ranges {
+    intervals: Vec<Interval>,
+}
+
+/// Evaluates with one value of a variable confined to part of its range.
+#[derive(Clone, Copy)]
+struct Trial<'a> {
+    model: &'a Model,
+    ranges: &'a Ranges,
+    cut: Option<(VarId, Interval)>,
+}
+
+impl Ranges {
+    pub(crate) fn unbounded(model: &Model) -> Self {
+        let interval = |variable: &crate::Variable| match &variable.kind {
+            Kind::Word { words: list } | Kind::Choice { literals: list } => {
+                Interval::new(0, list.len() as i128 - 1)
+            }
+            _ => Interval::ALL,
+        };
+        Self {
+            intervals: model.variables.iter().map(interval).collect(),
+        }
+    }
+
+    pub fn of(&self, var: VarId) -> Interval {
+        self.intervals[var.0]
+    }
+
+    pub fn set(&mut self, var: VarId, interval: Interval) {
+        self.intervals[var.0] = interval;
+    }
+
+    /// An interval that holds every value of `expr`.
+    pub fn span(&self, model: &Model, expr: &Expr) -> Interval {
+        Trial {
+            model,
+            ranges: self,
+            cut: None,
+        }
+        .span(expr)
+    }
+
+    /// Whether the test always holds or always fails; `None` if neither is certain.
+    pub fn truth(&self, model: &Model, test: &Test) -> Option<bool> {
+        Trial {
+            model,
+            ranges: self,
+            cut: None,
+        }
+        .truth(test)
+    }
+
+    /// How many repetitions of `series` one repetition of `scope` holds.
+    pub fn repetitions(&self, model: &Model, series: SeriesId, scope: SeriesId) -> Interval {
+        Trial {
+            model,
+            ranges: self,
+            cut: None,
+        }
+        .repetitions(series, scope)
+    }
+
+    /// Narrows the ranges by the rules. Returns false if no input satisfies them.
+    pub fn narrow(&mut self, model: &Model, rules: &[&Rule]) -> bool {
+        let tests: Vec<_> = rules
+            .iter()
+            .filter_map(|rule| Some((*rule, rule.test()?, rule.variables())))
+            .collect();
+        for _ in 0..MOST_ROUNDS {
+            let before = self.intervals.clone();
+            for (rule, test, variables) in &tests {
+                if !self.narrow_by(model, rule, test, variables) && !self.rule_out(model, rule) {
+                    return false;
+                }
+            }
+            if self.intervals == before {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Returns false if the rule fails wherever it applies.
+    fn narrow_by(&mut self, model: &Model, rule: &Rule, test: &Test, variables: &[VarId]) -> bool {
+        if test.contains(|part| matches!(part, Expr::At(..))) {
+            // It does not apply where an index is out of range.
+            let is_in_range = |part: &Expr| match part {
+                Expr::At(var, index) => {
+                    let count = self.span(model, &model.series[model.var(*var).series.0].extent());
+                    let index = self.span(model, index);
+                    index.least >= 1 && index.greatest <= count.least
+                }
+                _ => true,
+            };
+            return test.contains(|part| !is_in_range(part))
+                || self.truth(model, test) != Some(false);
+        }
+        match self.truth(model, test) {
+            Some(holds) => return holds,
+            None if rule.guards.is_empty()
+                || variables.iter().any(|&var| model.covers(&rule.guards, var)) => {}
+            None => return true,
+        }
+        for &var in variables {
+            let own = model.var(var).series;
+            let reaches_every_value = !model.encloses(own, rule.series)
+                || self.repetitions(model, rule.series, own).least >= 1;
+            if !reaches_every_value || !model.covers(&rule.guards, var) {
+                continue;
+            }
+            let mut is_possible = |cut| {
+                Trial {
+                    model,
+                    ranges: self,
+                    cut: Some((var, cut)),
+                }
+                .truth(test)
+                    != Some(false)
+            };
+            match shave(self.of(var), &mut is_possible) {
+                Some(interval) => self.set(var, interval),
+                // A variable of an empty series has no value to be wrong.
+                None if !model.encloses(own, rule.series)
+                    && self.repetitions(model, own, rule.series).least < 1 => {}
+                None => return false,
+            }
+        }
+        true
+    }
+
+    /// A rule that cannot hold is no conflict if it may be applied to nothing. Returns whether so.
+    fn rule_out(&mut self, model: &Model, rule: &Rule) -> bool {
+        let may_be_skipped = rule
+            .guards
+            .iter()
+            .any(|guard| self.truth(model, guard) != Some(true));
+        may_be_skipped || self.repetitions(model, rule.series, SeriesId::ROOT).least < 1
+    }
+}
+
+impl Trial<'_> {
+    fn span(self, expr: &Expr) -> Interval {
+        span_of(expr, &mut |part| self.leaf(part))
+    }
+
+    fn truth(self, test: &Test) -> Option<bool> {
+        truth_of(test, &mut |part| self.leaf(part))
+    }
+
+    fn leaf(self, expr: &Expr) -> Option<Interval> {
+        Some(match (expr, self.cut) {
+            (Expr::Value(var), Some((cut_var, cut))) if *var == cut_var => cut,
+            (Expr::Value(var) | Expr::At(var, _), _) => self.ranges.of(*var),
+            (Expr::Repetition(series), _) => Interval::new(
+                1,
+                self.span(&self.model.series[series.0].count)
+                    .greatest
+                    .max(1),
+            ),
+            (Expr::Total(total), _) => self.total(total),
+            _ => return None,
+        })
+    }
+
+    fn repetitions(self, series: SeriesId, scope: SeriesId) -> Interval {
+        let levels = self
+            .model
+            .lineage(series)
+            .take_while(|&level| level != scope);
+        levels.fold(Interval::point(1), |product, level| {
+            let count = self.span(&self.model.series[level.0].extent());
+            product.apply(
+                Op::Multiply,
+                Interval::new(count.least.max(0), count.greatest.max(0)),
+            )
+        })
+    }
+
+    fn total(self, total: &Total) -> Interval {
+        // A cut of a variable that repeats within the total confines one term only.
+        let inner_cut = self.cut.filter(|(var, _)| {
+            !self
+                .model
+                .encloses(self.model.var(*var).series, total.scope)
+        });
+        let others = if inner_cut.is_some() {
+            Trial { cut: None, ..self }
+        } else {
+            self
+        };
+        let term = others.span(&total.term);
+        let mut count = others.repetitions(total.series, total.scope);
+        let is_skippable = total.term.contains(|part| matches!(part, Expr::At(..)));
+        if is_skippable
+            || total
+                .guards
+                .iter()
+                .any(|guard| others.truth(guard) != Some(true))
+        {
+            count.least = 0;
+        }
+        let is_one_term = |var| {
+            !is_skippable
+                && self.model.var(var).series == total.series
+                && self.model.covers(&total.guards, var)
+        };
+        let one = inner_cut
+            .filter(|(var, _)| is_one_term(*var))
+            .map(|_| self.span(&total.term));
+        if one.is_some() {
+            count = Interval::new(count.least.max(1), count.greatest.max(1))
+                .apply(Op::Subtract, Interval::point(1));
+        }
+        let empty = Interval::point(total.kind.empty());
+        let rest = match total.kind {
+            TotalKind::Sum => count.apply(Op::Multiply, term),
+            _ if count.greatest == 0 => empty,
+            TotalKind::Xor if count.single() == Some(1) => term,
+            TotalKind::Xor => bit_range(term),
+            _ if count.least == 0 => term.hull(empty),
+            _ => term,
+        };
+        match (one, total.kind) {
+            (None, _) => rest,
+            (Some(one), TotalKind::Sum) => one.apply(Op::Add, rest),
+            (Some(one), TotalKind::Max) => one.apply(Op::Max, rest),
+            (Some(one), TotalKind::Min) => one.apply(Op::Min, rest),
+            (Some(one), TotalKind::Xor) if count.greatest == 0 => one,
+            (Some(_), TotalKind::Xor) => bit_range(term),
+        }
+    }
+}
+
+/// Where the xor of any values in `term` lies.
+fn bit_range(term: Interval) -> Interval {
+    let widest = term.greatest.max(-term.least).max(0) as u128;
+    let bound = ((widest + 1).next_power_of_two()).min(INFINITY as u128 + 1) as i128 - 1;
+    Interval::new(
+        if term.least < 0 {
+            (-bound - 1).max(-INFINITY)
+        } else {
+            0
+        },
+        bound,
+    )
+}

@@ -1,0 +1,191 @@
+//! A checked description of an input.
+
+use crate::lower::{self, Scope};
+use crate::solve::{self, Implied, Ranges};
+use crate::syntax::{self, Condition};
+use crate::{
+    Constants, Expr, Fragment, Input, InputError, Model, Rule, Span, SpecError, VarId, check,
+    layout, text,
+};
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    model: Model,
+    constants: Constants,
+    conditions: Vec<(Condition, Span)>,
+    rules: Vec<Rule>,
+    /// How many of the rules are the problem's own; the others narrow them.
+    declared: usize,
+    implied: Vec<Implied>,
+    ranges: Ranges,
+}
+
+impl Spec {
+    pub fn parse(
+        layout: &Fragment,
+        constraints: &[Fragment],
+        constants: &Constants,
+    ) -> Result<Self, SpecError> {
+        let mut model = layout::parse(layout, constants)?;
+        let conditions = parse_conditions(
+            constraints,
+            Scope {
+                model: &model,
+                constants,
+            },
+        )?;
+        lower::make_words(&mut model, &conditions)?;
+        let rules = Scope {
+            model: &model,
+            constants,
+        }
+        .rules(&conditions, &[])?;
+        let mut ranges = Ranges::unbounded(&model);
+        if !ranges.narrow(&model, &rules.iter().collect::<Vec<_>>()) {
+            return Err(solve::explain(&model, &rules));
+        }
+        solve::settle_bounds(&mut model, &ranges)?;
+        let (declared, constants) = (rules.len(), constants.clone());
+        Self {
+            model,
+            constants,
+            conditions,
+            rules,
+            declared,
+            implied: Vec::new(),
+            ranges,
+        }
+        .solved()
+    }
+
+    /// This description with more constraints. An [`Input`] of either is an input of the other.
+    pub fn narrow(&self, more: &[Fragment]) -> Result<Self, SpecError> {
+        let scope = Scope {
+            model: &self.model,
+            constants: &self.constants,
+        };
+        let conditions = parse_conditions(more, scope)?;
+        let mut narrowed = self.clone();
+        narrowed
+            .rules
+            .extend(scope.rules(&conditions, &self.rules[..self.declared])?);
+        narrowed.conditions.extend(conditions);
+        narrowed.solved()
+    }
+
+    /// This description with one more rule, which has no written form.
+    pub fn with_rule(&self, rule: Rule) -> Result<Self, SpecError> {
+        let mut narrowed = self.clone();
+        narrowed.rules.push(rule);
+        narrowed.solved()
+    }
+
+    fn solved(mut self) -> Result<Self, SpecError> {
+        let Self {
+            model,
+            rules,
+            ranges,
+            implied,
+            ..
+        } = &mut self;
+        let mut all: Vec<&Rule> = rules.iter().collect();
+        let mut is_possible = ranges.narrow(model, &all);
+        *implied = solve::implied(model, rules, ranges);
+        all.extend(implied.iter().map(|implied| &implied.rule));
+        is_possible = is_possible && ranges.narrow(model, &all);
+        if !is_possible {
+            return Err(solve::explain(model, rules));
+        }
+        for rule in rules.iter() {
+            if let Some(test) = rule.test() {
+                solve::check_arithmetic(model, ranges, &test.clone().indicator(), rule.span)?;
+            }
+        }
+        for series in &model.series {
+            solve::check_arithmetic(model, ranges, &series.count, series.span)?;
+        }
+        Ok(self)
+    }
+
+    /// Reads a text strictly, and checks every constraint.
+    pub fn read(&self, text: &[u8]) -> Result<Input, InputError> {
+        let (input, format) = text::read(self, text);
+        let broken = check::violations(self, &input, format.is_ok())
+            .map(|violation| violation.located(self, &input, text));
+        match broken.chain(format.err()).min_by_key(|error| error.offset) {
+            Some(error) => Err(error),
+            None => Ok(input),
+        }
+    }
+
+    /// Checks every constraint. Positions in the error are those of the input as it is written.
+    pub fn check(&self, input: &Input) -> Result<(), InputError> {
+        match check::violations(self, input, true).next() {
+            Some(violation) => Err(violation.located(self, input, &self.write(input))),
+            None => Ok(()),
+        }
+    }
+
+    /// The first rule that the input breaks.
+    pub fn broken_rule(&self, input: &Input) -> Option<&Rule> {
+        check::violations(self, input, true)
+            .next()
+            .map(|violation| violation.rule)
+    }
+
+    pub fn satisfied_by(&self, input: &Input) -> bool {
+        self.broken_rule(input).is_none()
+    }
+
+    pub fn write(&self, input: &Input) -> Vec<u8> {
+        text::write(&self.model, input)
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn constants(&self) -> &Constants {
+        &self.constants
+    }
+
+    /// The constraints as written, the problem's own first.
+    pub fn conditions(&self) -> &[(Condition, Span)] {
+        &self.conditions
+    }
+
+    /// The constraints as rules. A text that has the layout and obeys these is valid.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    /// What else every valid input obeys.
+    pub fn implied(&self) -> impl Iterator<Item = &Rule> {
+        self.implied.iter().map(|implied| &implied.rule)
+    }
+
+    /// Every value of a valid input lies in its variable's range.
+    pub fn ranges(&self) -> &Ranges {
+        &self.ranges
+    }
+
+    /// The lower and upper bound that the problem's own constraints give `var` directly.
+    pub fn declared_range(&self, var: VarId) -> [Option<Expr>; 2] {
+        lower::declared_range(&self.model, &self.rules[..self.declared], var)
+    }
+}
+
+fn parse_conditions(
+    constraints: &[Fragment],
+    scope: Scope,
+) -> Result<Vec<(Condition, Span)>, SpecError> {
+    let mut conditions = Vec::new();
+    for fragment in constraints {
+        conditions.extend(
+            syntax::parse_condition(fragment, &scope)?
+                .into_iter()
+                .map(|condition| (condition, fragment.span())),
+        );
+    }
+    Ok(conditions)
+}

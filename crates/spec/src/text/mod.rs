@@ -1,0 +1,11 @@
+//! Inputs as text: reading, writing, and finding a value's place.
+
+mod fault;
+mod locate;
+mod numbers;
+mod read;
+mod write;
+
+pub(crate) use locate::locate;
+pub(crate) use read::read;
+pub(crate) use write::write;

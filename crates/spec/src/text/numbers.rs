@@ -1,0 +1,114 @@
+//! Reads one number in its only valid spelling.
+
+/// The value of the digits that `text` starts with, and how many there are; at most 24 are read.
+#[inline(always)]
+fn digits(text: &[u8]) -> (u128, usize) {
+    const POWERS: [u64; 9] = [
+        1,
+        10,
+        100,
+        1_000,
+        10_000,
+        100_000,
+        1_000_000,
+        10_000_000,
+        100_000_000,
+    ];
+    let (first, count) = up_to_eight_digits(text);
+    if count < 8 {
+        return (first.into(), count);
+    }
+    let (second, more) = up_to_eight_digits(&text[8..]);
+    let value = first * POWERS[more] + second;
+    if more < 8 {
+        return (value.into(), 8 + more);
+    }
+    let (third, more) = up_to_eight_digits(&text[16..]);
+    (
+        u128::from(value) * u128::from(POWERS[more]) + u128::from(third),
+        16 + more,
+    )
+}
+
+/// Converts all eight bytes at once, in one word.
+#[inline(always)]
+fn up_to_eight_digits(text: &[u8]) -> (u64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let bytes = text.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 8];
+        padded[..text.len()].copy_from_slice(text);
+        padded
+    });
+    let values = u64::from_le_bytes(bytes) ^ (EACH * 0x30);
+    // A byte is a digit if it is now below 10. A carry can only spoil bytes after the first that is not.
+    let others = (values | values.wrapping_add(EACH * 0x76)) & (EACH * 0x80);
+    let count = others.trailing_zeros() as usize / 8;
+    let Some(values) = values.checked_shl(64 - 8 * count as u32) else {
+        return (0, 0);
+    };
+    let pairs = (values.wrapping_mul(10) + (values >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    (
+        (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xFFFF_FFFF,
+        count,
+    )
+}
+
+/// The number at the start of `text`, times 10^places, and its length in bytes. `None` for a leading
+/// zero, a negative zero or no digits. The caller checks what follows.
+#[inline(always)]
+pub(super) fn number(text: &[u8], places: u32) -> Option<(i128, usize)> {
+    let sign = usize::from(text.first() == Some(&b'-'));
+    let (mut size, count) = digits(&text[sign..]);
+    if count == 0 || count > 20 || (count > 1 && text[sign] == b'0') {
+        return None;
+    }
+    let mut length = sign + count;
+    if places > 0 {
+        size *= 10u128.pow(places);
+        if text.get(length) == Some(&b'.') {
+            let (fraction, count) = digits(&text[length + 1..]);
+            let missing = places.checked_sub(count as u32).filter(|_| count > 0)?;
+            size += fraction * 10u128.pow(missing);
+            length += 1 + count;
+        }
+    }
+    match sign {
+        0 => Some((size as i128, length)),
+        _ => (size > 0).then_some((-(size as i128), length)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::number;
+
+    #[test]
+    fn reads_numbers_of_every_length() {
+        let mut value: i128 = 0;
+        for digit in (1..=9).cycle().take(20) {
+            value = value * 10 + digit;
+            for (value, after) in [
+                (value, ""),
+                (-value, " 12345678"),
+                (value, ":\u{ff}"),
+                (value, "/"),
+            ] {
+                let text = format!("{value}{after}");
+                assert_eq!(
+                    number(text.as_bytes(), 0),
+                    Some((value, text.len() - after.len()))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn scales_decimals() {
+        assert_eq!(number(b"-0.25\n", 3), Some((-250, 5)));
+        assert_eq!(number(b"7 ", 2), Some((700, 1)));
+        for text in ["1.", ".5", "0.1234", "-0.00", "01.5"] {
+            assert_eq!(number(text.as_bytes(), 3), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Writes an input in its one valid spelling.
+
+use crate::{Input, Item, Kind, Line, Model, Node, Place, VarId};
+
+struct Writer<'a> {
+    model: &'a Model,
+    input: &'a Input,
+    place: Place,
+    text: Vec<u8>,
+}
+
+pub(crate) fn write(model: &Model, input: &Input) -> Vec<u8> {
+    let mut writer = Writer {
+        model,
+        input,
+        place: Place::new(input),
+        text: Vec::with_capacity(room(model, input)),
+    };
+    writer.nodes(&model.nodes);
+    writer.text
+}
+
+/// Enough for most texts, so that a large one is not copied as it grows. Unused room is never touched.
+fn room(model: &Model, input: &Input) -> usize {
+    let width = |var| {
+        if matches!(model.var(var).kind, Kind::Character { .. }) {
+            1
+        } else {
+            12
+        }
+    };
+    model
+        .ids()
+        .map(|var| input.column(var).stored.len() * width(var))
+        .sum()
+}
+
+impl Writer<'_> {
+    fn nodes(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            match node {
+                Node::Line(line) => self.line(line),
+                Node::OneOf { choice, lines } => self.line(&lines[self.stored(*choice) as usize]),
+                Node::Repeat { series, body } => {
+                    for repetition in self
+                        .input
+                        .run(*series, self.place.at(self.model.parent(*series)))
+                    {
+                        self.place.step(*series, repetition);
+                        self.nodes(body);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Each token is written with a space after it, and the last space becomes the line feed.
+    fn line(&mut self, line: &Line) {
+        let start = self.text.len();
+        for item in &line.items {
+            match *item {
+                Item::Literal(ref literal) => self.word(literal),
+                Item::Token(var) => self.token(var),
+                Item::Tokens(series, var) => {
+                    for repetition in self
+                        .input
+                        .run(series, self.place.at(self.model.parent(series)))
+                    {
+                        self.place.step(series, repetition);
+                        self.token(var);
+                    }
+                }
+            }
+        }
+        match self.text[start..].last_mut() {
+            Some(space) => *space = b'\n',
+            None => self.text.push(b'\n'),
+        }
+    }
+
+    #[inline(always)]
+    fn stored(&self, var: VarId) -> i64 {
+        let column = self.input.column(var);
+        column.stored[self.place.at(column.series)]
+    }
+
+    #[inline(always)]
+    fn word(&mut self, word: &str) {
+        self.text.extend_from_slice(word.as_bytes());
+        self.text.push(b' ');
+    }
+
+    #[inline(always)]
+    fn token(&mut self, var: VarId) {
+        let variable = self.model.var(var);
+        match &variable.kind {
+            Kind::Character { .. } => {
+                let codes = self
+                    .input
+                    .string(var, self.place.at(self.model.parent(variable.series)));
+                self.text
+                    .extend(codes.unwrap_or_default().iter().map(|&code| code as u8));
+                self.text.push(b' ');
+            }
+            Kind::Word { words } => self.word(&words[self.stored(var) as usize]),
+            Kind::Real { places } => self.decimal(self.stored(var), *places),
+            _ if variable.is_unsigned => {
+                self.word(itoa::Buffer::new().format(self.stored(var) as u64 ^ (1 << 63)))
+            }
+            _ => self.word(itoa::Buffer::new().format(self.stored(var))),
+        }
+    }
+
+    fn decimal(&mut self, scaled: i64, places: u32) {
+        let (size, unit) = (scaled.unsigned_abs(), 10u64.pow(places));
+        if scaled < 0 {
+            self.text.push(b'-');
+        }
+        self.text
+            .extend_from_slice(itoa::Buffer::new().format(size / unit).as_bytes());
+        self.text.push(b'.');
+        // The leading 1 keeps the zeros of the fraction.
+        self.word(&itoa::Buffer::new().format(size % unit + unit)[1..]);
+    }
+}
