@@ -1,11 +1,14 @@
 //! What a command works with: the problem or contest, the worker pool and the console.
 
+mod building;
 mod contest;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::{env, thread};
 
+use cairn_judging::Pool;
 use cairn_problem::{CONTEST_FILE, Diagnostic, Fault, PROBLEM_FILE, Problem};
 
 use crate::cli::Global;
@@ -15,6 +18,7 @@ pub struct App<'c> {
     global: Global,
     console: &'c Console,
     here: PathBuf,
+    pool: OnceLock<Result<Pool, Diagnostic>>,
 }
 
 impl<'c> App<'c> {
@@ -30,6 +34,7 @@ impl<'c> App<'c> {
             global,
             console,
             here,
+            pool: OnceLock::new(),
         })
     }
 
@@ -44,6 +49,20 @@ impl<'c> App<'c> {
     pub fn jobs(&self) -> usize {
         let cores = || thread::available_parallelism().ok();
         self.global.jobs.or_else(cores).map_or(1, NonZeroUsize::get)
+    }
+
+    /// The workers that every problem shares. The first call says what the sandbox cannot enforce.
+    pub fn pool(&self) -> Result<&Pool, Diagnostic> {
+        let pool = self.pool.get_or_init(|| {
+            let pool = Pool::new(self.jobs(), self.global.isolation)?;
+            pool.warning().inspect(|warning| self.warn(warning));
+            Ok(pool)
+        });
+        pool.as_ref().map_err(Diagnostic::clone)
+    }
+
+    pub fn isolation(&self) -> cairn_sandbox::Isolation {
+        self.global.isolation
     }
 
     /// The problem in the current folder or above.

@@ -37,7 +37,11 @@ fn page(cairn: &Command) -> io::Result<String> {
     section("OVERVIEW", &overview.unwrap_or_default()).to_writer(&mut page)?;
     for command in cairn.get_subcommands() {
         let name = format!("cairn {}", command.get_name());
-        let help = command.clone().bin_name(&name).term_width(72).render_long_help();
+        let help = command
+            .clone()
+            .bin_name(&name)
+            .term_width(72)
+            .render_long_help();
         section(&name.to_uppercase(), &help.to_string()).to_writer(&mut page)?;
     }
     Ok(String::from_utf8_lossy(&page).into_owned())

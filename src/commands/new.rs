@@ -72,7 +72,12 @@ pub fn run(args: Args, _: &App) -> Result<Outcome, Diagnostic> {
     refuse_occupied(dir)?;
     let templates = templates(&title(dir), args.language);
     let mut table = Table::new(&[Align::Left]);
-    for Template { path, purpose, text } in &templates {
+    for Template {
+        path,
+        purpose,
+        text,
+    } in &templates
+    {
         let file = dir.join(path);
         add(&file, text).map_err(|error| Diagnostic::io("write", &file, error))?;
         table.row([file.display().to_string(), style::dim(purpose)]);
@@ -81,7 +86,11 @@ pub fn run(args: Args, _: &App) -> Result<Outcome, Diagnostic> {
     let quoted = shlex::try_quote(&shown).unwrap_or_default();
     let text = format!("{table}\nNext: cd {quoted} && cairn gen && cairn judge");
     let files: Vec<_> = templates.iter().map(|template| &template.path).collect();
-    Ok(Outcome::new(Status::Ok, text, json!({ "path": shown, "files": files })))
+    Ok(Outcome::new(
+        Status::Ok,
+        text,
+        json!({ "path": shown, "files": files }),
+    ))
 }
 
 fn templates(title: &str, language: Language) -> Vec<Template> {
@@ -93,12 +102,32 @@ fn templates(title: &str, language: Language) -> Vec<Template> {
         .replace("{name}", &json!(title).to_string());
     let wrong = format!("submissions/wrong_answer/starts_at_zero.{extension}");
     let files = [
-        ("problem.toml", "the input's format, the samples and the suites", &*manifest),
-        ("statement.md", "the task in words", include_str!("new/statement.md")),
+        (
+            "problem.toml",
+            "the input's format, the samples and the suites",
+            &*manifest,
+        ),
+        (
+            "statement.md",
+            "the task in words",
+            include_str!("new/statement.md"),
+        ),
         (&reference, "writes the answers", solution),
-        (&wrong, "a mistake that the tests must catch", &solution.replace("-1000000000", "0")),
-        (".gitignore", "data/ stays out of git: the lock pins it", "/.cairn/\n/data/\n"),
-        (".gitattributes", "git leaves the line ends of tests alone", "data/** -text\ncases/** -text\n"),
+        (
+            &wrong,
+            "a mistake that the tests must catch",
+            &solution.replace("-1000000000", "0"),
+        ),
+        (
+            ".gitignore",
+            "data/ stays out of git: the lock pins it",
+            "/.cairn/\n/data/\n",
+        ),
+        (
+            ".gitattributes",
+            "git leaves the line ends of tests alone",
+            "data/** -text\ncases/** -text\n",
+        ),
     ];
     let template = |(path, purpose, text): (&str, _, &str)| Template {
         path: path.to_owned(),
@@ -114,10 +143,20 @@ fn title(dir: &Path) -> String {
     let name = dir.file_name().unwrap_or_default().to_string_lossy();
     let words = name.split(['-', '_', ' ']).filter_map(|word| {
         let mut letters = word.chars().filter(|letter| !letter.is_control());
-        Some(letters.next()?.to_uppercase().chain(letters).collect::<String>())
+        Some(
+            letters
+                .next()?
+                .to_uppercase()
+                .chain(letters)
+                .collect::<String>(),
+        )
     });
     let title = words.collect::<Vec<_>>().join(" ");
-    if title.trim().is_empty() { "Untitled".to_owned() } else { title }
+    if title.trim().is_empty() {
+        "Untitled".to_owned()
+    } else {
+        title
+    }
 }
 
 /// Hidden files do not count, so that a fresh git repository will do.
@@ -128,8 +167,10 @@ fn refuse_occupied(dir: &Path) -> Result<(), Diagnostic> {
         Err(error) => return Err(Diagnostic::io("use", dir, error).blame(Fault::Usage)),
     };
     match entries.any(|entry| !is_litter(&entry.file_name())) {
-        true => Err(Diagnostic::usage(format!("{} exists and is not empty", dir.display()))
-            .help("name a new folder for the problem")),
+        true => Err(
+            Diagnostic::usage(format!("{} exists and is not empty", dir.display()))
+                .help("name a new folder for the problem"),
+        ),
         false => Ok(()),
     }
 }

@@ -54,7 +54,8 @@ pub fn needs(program: &str) -> bool {
     let thread = std::thread::current();
     let test = thread.name().unwrap_or("a test");
     // Written past the harness, which hides what a passing test prints.
-    writeln!(io::stderr(), "skipped {test}: {program} is not installed").unwrap();
+    let note = format!("skipped {test}: {program} is not installed\n");
+    io::stderr().write_all(note.as_bytes()).unwrap();
     false
 }
 
@@ -90,9 +91,16 @@ impl Folder {
         let folder = Self::new();
         let source = checkout().join(source);
         let kept = |entry: &walkdir::DirEntry| {
-            !matches!(entry.file_name().to_str(), Some(".cairn" | ".git" | "target"))
+            !matches!(
+                entry.file_name().to_str(),
+                Some(".cairn" | ".git" | "target")
+            )
         };
-        for entry in WalkDir::new(&source).min_depth(1).into_iter().filter_entry(kept) {
+        for entry in WalkDir::new(&source)
+            .min_depth(1)
+            .into_iter()
+            .filter_entry(kept)
+        {
             let entry = entry.unwrap();
             let copy = folder.join(entry.path().strip_prefix(&source).unwrap());
             if entry.file_type().is_dir() {
@@ -164,7 +172,10 @@ impl Folder {
     /// The `cairn` binary, ready to run in this folder.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cairn"));
-        command.args(args).current_dir(self.path()).stdin(Stdio::null());
+        command
+            .args(args)
+            .current_dir(self.path())
+            .stdin(Stdio::null());
         command.env_remove("CLICOLOR_FORCE");
         command
     }
@@ -194,7 +205,10 @@ impl Run {
 
     #[track_caller]
     pub fn exits(&self, status: i32) -> &Self {
-        assert!(self.status == status, "expected exit status {status}\n{self}");
+        assert!(
+            self.status == status,
+            "expected exit status {status}\n{self}"
+        );
         self
     }
 

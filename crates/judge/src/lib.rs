@@ -2,6 +2,7 @@
 //!
 //! Nothing here prints. Work reports to a [`Progress`] and returns values for the caller to draw.
 
+pub mod build;
 mod judge;
 mod judging;
 mod pairs;
