@@ -83,6 +83,13 @@ impl<'c> App<'c> {
         Problem::load(dir)
     }
 
+    /// For commands that also work outside a problem.
+    pub fn problem_if_any(&self) -> Result<Option<Problem>, Diagnostic> {
+        self.folder_with(PROBLEM_FILE)
+            .map(Problem::load)
+            .transpose()
+    }
+
     fn folder_with(&self, file: &str) -> Option<&std::path::Path> {
         self.here.ancestors().find(|dir| dir.join(file).exists())
     }

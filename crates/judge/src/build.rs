@@ -14,6 +14,7 @@ mod guard;
 mod inputs;
 mod jury;
 mod maker;
+mod pending;
 mod plan;
 mod record;
 mod slots;

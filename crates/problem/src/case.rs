@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::pending::{Input, InputError};
+use cairn_spec::{Input, InputError};
 
 use crate::files::{draft, extension, walk_files};
 use crate::fragments::within_string;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::pending::{Fragment, Span, SpecError};
+use cairn_spec::{Fragment, Span, SpecError};
 
 use crate::document::Document;
 use crate::located::At;

@@ -16,7 +16,6 @@ mod load;
 mod located;
 mod lock;
 mod manifest;
-pub mod pending;
 mod problem;
 mod program;
 mod submission;

@@ -5,7 +5,7 @@ mod suites;
 
 use std::path::Path;
 
-use crate::pending::{Constants, Fragment, Spec};
+use cairn_spec::{Constants, Fragment, Spec};
 
 use crate::document::Document;
 use crate::fragments::Fragments;

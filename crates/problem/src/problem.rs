@@ -4,8 +4,8 @@ use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use crate::pending::{Constants, Fragment, InputError, Spec, SpecError};
 use cairn_checker::{Comparison, Mode};
+use cairn_spec::{Constants, Fragment, InputError, Spec, SpecError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

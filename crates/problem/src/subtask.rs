@@ -1,6 +1,6 @@
 //! A `[[subtask]]`: a scored part of the problem, and which tests belong to it.
 
-use crate::pending::{Fragment, Input, Spec};
+use cairn_spec::{Fragment, Input, Spec};
 use globset::GlobMatcher;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 //! A `[[suite]]`: a named group of generated tests.
 
-use crate::pending::{Fragment, Spec};
+use cairn_spec::{Fragment, Spec};
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::{Diagnostic, Place, Program};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use cairn_problem::pending::Seed;
+use super::pending::Seed;
 use cairn_problem::{Case, Diagnostic};
 
 use super::doubt::Doubt;

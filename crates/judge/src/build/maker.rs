@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-use cairn_problem::pending::Input;
 use cairn_problem::{Case, Diagnostic, Digest, Problem};
+use cairn_spec::Input;
 
 use super::jury::Jury;
 use super::plan::Plan;

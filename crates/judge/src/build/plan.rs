@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use cairn_problem::pending::{Generator, Probe, Recipe};
-use cairn_problem::pending::{Input, Spec, SpecError};
+use super::pending::{Generator, Probe, Recipe};
 use cairn_problem::{
     Case, DERIVED_SUITE, Diagnostic, Problem, Program, Suite, SuiteSource, caps, numbered,
 };
+use cairn_spec::{Input, Spec, SpecError};
 
 use crate::{Executable, Runner};
 

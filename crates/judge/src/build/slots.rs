@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::PoisonError;
 
-use cairn_problem::pending::Seed;
+use super::pending::Seed;
 use cairn_problem::{AnswerFilter, Diagnostic, Digest, excerpt};
 
 use super::doubt::Doubt;

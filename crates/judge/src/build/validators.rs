@@ -1,7 +1,7 @@
 //! Checking an input against the layout and the outside validators.
 
-use cairn_problem::pending::Input;
 use cairn_problem::{Diagnostic, Digest, Problem, Program};
+use cairn_spec::Input;
 
 use crate::{Data, Executable, Runner};
 

@@ -1,6 +1,6 @@
 //! The keys that say which tests there are: samples, suites and subtasks.
 
-use crate::pending::{Fragment, Spec};
+use cairn_spec::{Fragment, Spec};
 
 use super::Loader;
 use crate::case::sample_files;
