@@ -12,6 +12,7 @@ mod judge;
 mod man;
 mod new;
 mod report;
+mod schema;
 mod statement;
 mod stress;
 mod validate;
@@ -40,6 +41,7 @@ pub enum Command {
     Doctor(doctor::Args),
     Completions(completions::Args),
     Man(man::Args),
+    Schema(schema::Args),
 }
 
 pub fn run(command: Command, app: &App) -> Result<Outcome, Diagnostic> {
@@ -60,5 +62,6 @@ pub fn run(command: Command, app: &App) -> Result<Outcome, Diagnostic> {
         Command::Doctor(args) => doctor::run(args, app),
         Command::Completions(args) => completions::run(args, app),
         Command::Man(args) => man::run(args, app),
+        Command::Schema(args) => schema::run(args, app),
     }
 }
