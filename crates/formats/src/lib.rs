@@ -1,1 +1,3 @@
 //! Internal to Cairn: packages and statements.
+
+pub mod statement;

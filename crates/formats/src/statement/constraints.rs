@@ -1,0 +1,351 @@
+//! Says the constraints and the subtasks in mathematics and in words.
+
+use cairn_problem::{Problem, Scoring, Subtask};
+use cairn_spec::syntax::{Condition, Set, Term, TermKind};
+use cairn_spec::{Fragment, Kind, Number, Op, Relation, Spec, Variable};
+
+use super::document::{Align, Block, Inline, Table};
+use super::math::Formula;
+use super::render::latex;
+
+pub(super) fn list(problem: &Problem) -> Vec<Block> {
+    let sentences = sentences(problem, problem.spec.as_ref(), &problem.constraints);
+    if sentences.is_empty() {
+        return Vec::new();
+    }
+    let items = sentences.into_iter().map(|s| vec![Block::Paragraph(s)]);
+    vec![Block::List {
+        first_number: None,
+        items: items.collect(),
+    }]
+}
+
+pub(super) fn subtasks(problem: &Problem) -> Vec<Block> {
+    if problem.subtasks.is_empty() {
+        return Vec::new();
+    }
+    let cell = |text: &str| vec![Inline::text(text)];
+    let rows = problem.subtasks.iter().map(|subtask| {
+        let points = match subtask.scoring {
+            Scoring::Min => subtask.points.to_string(),
+            Scoring::Sum => format!("up to {}", subtask.points),
+        };
+        vec![
+            cell(&subtask.name),
+            cell(&points),
+            further(problem, subtask),
+        ]
+    });
+    vec![Block::Table(Table {
+        columns: vec![Align::Left, Align::Right, Align::Left],
+        head: ["Subtask", "Points", "Further constraints"]
+            .map(cell)
+            .into(),
+        rows: rows.collect(),
+    })]
+}
+
+fn further(problem: &Problem, subtask: &Subtask) -> Vec<Inline> {
+    let mut cell = Vec::new();
+    for sentence in sentences(problem, subtask.spec.as_ref(), &subtask.constraints) {
+        if !cell.is_empty() {
+            cell.push(Inline::text("; "));
+        }
+        cell.extend(sentence);
+    }
+    if cell.is_empty() {
+        // A subtask that picks its tests by name has constraints that only its setter knows.
+        let unknown = subtask.picks_by_name();
+        cell.push(Inline::text(if unknown { "–" } else { "None" }));
+    }
+    cell
+}
+
+/// One for each of the specification's constraints that is `written` in these fragments.
+fn sentences(problem: &Problem, spec: Option<&Spec>, written: &[Fragment]) -> Vec<Vec<Inline>> {
+    let Some(spec) = spec else {
+        return Vec::new();
+    };
+    let writer = Writer { problem, spec };
+    let constraints = spec.conditions().iter();
+    constraints
+        .filter(|(_, span)| written.iter().any(|fragment| fragment.id == span.fragment))
+        .map(|(condition, _)| writer.sentence(condition))
+        .collect()
+}
+
+/// `10^9`, `2 \cdot 10^5` and `998\,244\,353`, as statements write them.
+pub(super) fn number_tex(number: Number) -> String {
+    let plain = number.to_string();
+    let (sign, size) = plain.split_at(usize::from(plain.starts_with('-')));
+    let significant = size.trim_matches(['0', '.']);
+    let exponent = match size.split_once('.') {
+        Some(("0", fraction)) => -(fraction.len() as isize),
+        Some(_) => return plain,
+        None => size.len() as isize - 1,
+    };
+    match significant {
+        "1" if exponent.abs() >= 4 => format!("{sign}10^{{{exponent}}}"),
+        _ if significant.len() == 1 && exponent.abs() >= 5 => {
+            format!("{sign}{significant} \\cdot 10^{{{exponent}}}")
+        }
+        _ if exponent >= 4 => {
+            let groups = size
+                .as_bytes()
+                .rchunks(3)
+                .rev()
+                .map(String::from_utf8_lossy);
+            format!("{sign}{}", groups.collect::<Vec<_>>().join("\\,"))
+        }
+        _ => plain,
+    }
+}
+
+fn math(tex: &str) -> Inline {
+    Formula::parse(tex).map_or_else(|_| Inline::Code(tex.to_owned()), Inline::Math)
+}
+
+fn name_tex(name: &str) -> String {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    match (stem.trim_end_matches('_').len(), &name[stem.len()..]) {
+        (1, "") if name.len() == 1 => name.to_owned(),
+        (1, digits) if !digits.is_empty() => format!("{{{}_{{{digits}}}}}", &name[..1]),
+        _ => format!("\\mathit{{{}}}", name.replace('_', "\\_")),
+    }
+}
+
+struct Writer<'a> {
+    problem: &'a Problem,
+    spec: &'a Spec,
+}
+
+impl Writer<'_> {
+    fn sentence(&self, condition: &Condition) -> Vec<Inline> {
+        match condition {
+            Condition::Member {
+                items,
+                set: Set::Characters { members, .. },
+            } => {
+                let verb = if items.len() == 1 { "has" } else { "have" };
+                let mut sentence = vec![
+                    math(&self.list(items)),
+                    Inline::text(format!(" {verb} only the characters ")),
+                ];
+                sentence.extend(character_ranges(members));
+                sentence
+            }
+            Condition::Fact(Term {
+                kind: TermKind::Call(word, terms),
+                ..
+            }) => self.fact(word, terms),
+            _ => vec![math(&self.condition(condition))],
+        }
+    }
+
+    fn fact(&self, word: &str, terms: &[Term]) -> Vec<Inline> {
+        let subject = match terms {
+            [single] => self.term(single),
+            several => format!("({})", self.list(several)),
+        };
+        let (before, after) = match (word, terms.len()) {
+            ("distinct", 1) => ("The values ", " are distinct"),
+            ("distinct", 2) => ("The pairs ", " are distinct"),
+            ("distinct", _) => ("The tuples ", " are distinct"),
+            ("sorted", _) => ("The values ", " are in non-decreasing order"),
+            ("permutation", 1) if self.may_be_zero(&terms[0]) => {
+                ("The values ", " are 0, 1, 2, … in some order")
+            }
+            ("permutation", _) => ("The values ", " are 1, 2, 3, … in some order"),
+            ("prime", 1) => ("", " is prime"),
+            ("prime", _) => ("The values ", " are prime"),
+            ("tree", _) => ("The edges ", " form a tree"),
+            ("simple", _) => (
+                "The edges ",
+                " include no loop, and no two join the same vertices",
+            ),
+            ("connected", _) => ("The edges ", " form a connected graph"),
+            ("acyclic", _) => ("The directed edges ", " form no cycle"),
+            _ => return vec![math(&self.call(word, terms))],
+        };
+        vec![Inline::text(before), math(&subject), Inline::text(after)]
+    }
+
+    fn condition(&self, condition: &Condition) -> String {
+        match condition {
+            Condition::Chain { first, rest } => {
+                let links = rest.iter().map(|(relation, terms)| {
+                    format!(" {} {}", relation_tex(*relation), self.list(terms))
+                });
+                self.list(first) + &links.collect::<String>()
+            }
+            Condition::Member { items, set } => {
+                let set = match set {
+                    Set::Characters { text, .. } => typewriter(&format!("[{text}]")),
+                    Set::Values(values) => format!("\\{{{}\\}}", self.list(values)),
+                    Set::Range(low, high) => format!("[{}, {}]", self.term(low), self.term(high)),
+                };
+                format!("{} \\in {set}", self.list(items))
+            }
+            Condition::Fact(call) => self.term(call),
+        }
+    }
+
+    fn list(&self, terms: &[Term]) -> String {
+        let terms: Vec<_> = terms.iter().map(|term| self.term(term)).collect();
+        terms.join(", ")
+    }
+
+    fn term(&self, term: &Term) -> String {
+        match &term.kind {
+            TermKind::Number(number) => number_tex(*number),
+            TermKind::Text(text) => typewriter(text),
+            TermKind::Name(name) => match self.problem.constants.get(name) {
+                Some(value) => number_tex(value),
+                None if self.variable(name).is_some_and(|v| v.is_array) => name_tex(name) + "_i",
+                None => name_tex(name),
+            },
+            TermKind::Index(name, at) => format!("{}_{{{}}}", name_tex(name), self.list(at)),
+            TermKind::Negate(inner) => format!("-{}", self.operand(inner, 4)),
+            TermKind::Abs(inner) => format!("|{}|", self.term(inner)),
+            TermKind::Binary(op, left, right) => self.binary(*op, left, right),
+            TermKind::Call(name, terms) => self.call(name, terms),
+            TermKind::Count(counted) => format!("\\#\\{{{}\\}}", self.condition(counted)),
+            TermKind::Ellipsis => "\\ldots".to_owned(),
+        }
+    }
+
+    /// The term, in brackets if it holds together less tightly than `precedence`.
+    fn operand(&self, term: &Term, precedence: u8) -> String {
+        let tex = self.term(term);
+        // A plain number or a constant may have been written as a product or a power.
+        let own = match &term.kind {
+            TermKind::Number(_) | TermKind::Name(_) if tex.starts_with('-') => 1,
+            TermKind::Number(_) | TermKind::Name(_) if tex.contains("\\cdot") => 2,
+            TermKind::Number(_) | TermKind::Name(_) if tex.contains('^') => 4,
+            TermKind::Call(name, _) if name == "sum" || name == "xor" => 1,
+            _ => term.precedence(),
+        };
+        if own < precedence {
+            format!("({tex})")
+        } else {
+            tex
+        }
+    }
+
+    fn binary(&self, op: Op, left: &Term, right: &Term) -> String {
+        let infix = |symbol, [before, after]: [u8; 2]| {
+            let (left, right) = (self.operand(left, before), self.operand(right, after));
+            format!("{left} {symbol} {right}")
+        };
+        match op {
+            Op::Add => infix("+", [1, 1]),
+            Op::Subtract => infix("-", [1, 2]),
+            Op::Multiply if is_remainder(right) => infix("\\cdot", [2, 3]),
+            Op::Multiply => infix("\\cdot", [if is_remainder(left) { 3 } else { 2 }, 2]),
+            Op::Remainder => infix("\\bmod", [3, 3]),
+            Op::Divide if self.is_real(left) || self.is_real(right) => infix("/", [2, 3]),
+            Op::Divide => format!("\\lfloor {} \\rfloor", infix("/", [2, 3])),
+            Op::Power => format!("{}^{{{}}}", self.operand(left, 5), self.term(right)),
+            Op::Min => self.call("min", &[left.clone(), right.clone()]),
+            Op::Max => self.call("max", &[left.clone(), right.clone()]),
+        }
+    }
+
+    fn call(&self, name: &str, terms: &[Term]) -> String {
+        match (name, terms) {
+            ("len" | "abs", [inner]) => format!("|{}|", self.term(inner)),
+            ("sum", [inner]) => format!("\\sum {}", self.operand(inner, 2)),
+            ("xor", [inner]) => format!("\\operatorname{{xor}}({})", self.term(inner)),
+            ("min" | "max", _) => format!("\\{name}({})", self.list(terms)),
+            _ => format!("\\operatorname{{{name}}}({})", self.list(terms)),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<&Variable> {
+        let model = self.spec.model();
+        model.named(name).map(|id| model.var(id))
+    }
+
+    fn may_be_zero(&self, term: &Term) -> bool {
+        let id = term.name().and_then(|name| self.spec.model().named(name));
+        id.is_some_and(|id| self.spec.ranges().of(id).contains(0))
+    }
+
+    fn is_real(&self, term: &Term) -> bool {
+        term.contains(&|part| match (&part.kind, part.name()) {
+            (TermKind::Number(number), _) => !number.is_integer(),
+            (_, Some(name)) => match self.variable(name) {
+                Some(variable) => matches!(variable.kind, Kind::Real { .. }),
+                None => self
+                    .problem
+                    .constants
+                    .get(name)
+                    .is_some_and(|n| !n.is_integer()),
+            },
+            _ => false,
+        })
+    }
+}
+
+fn is_remainder(term: &Term) -> bool {
+    matches!(term.kind, TermKind::Binary(Op::Remainder, ..))
+}
+
+fn relation_tex(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Less => "<",
+        Relation::AtMost => "\\le",
+        Relation::Equal => "=",
+        Relation::NotEqual => "\\ne",
+        Relation::AtLeast => "\\ge",
+        Relation::Greater => ">",
+    }
+}
+
+fn typewriter(text: &str) -> String {
+    format!("\\texttt{{{}}}", latex::escape(text))
+}
+
+/// Sorted characters as `a`–`z`, `_`.
+fn character_ranges(members: &[u8]) -> Vec<Inline> {
+    let code = |&byte: &u8| Inline::Code(char::from(byte).to_string());
+    let follows =
+        |a: &u8, b: &u8| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
+    let mut inlines = Vec::new();
+    for run in members.chunk_by(follows) {
+        if let [first, _, _, .., last] = run {
+            inlines.extend([
+                code(first),
+                Inline::text("–"),
+                code(last),
+                Inline::text(", "),
+            ]);
+        } else {
+            inlines.extend(run.iter().flat_map(|byte| [code(byte), Inline::text(", ")]));
+        }
+    }
+    inlines.pop();
+    inlines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_written_as_statements_write_them() {
+        for (digits, places, tex) in [
+            (0, 0, "0"),
+            (1000, 0, "1000"),
+            (10_000, 0, "10^{4}"),
+            (50_000, 0, r"50\,000"),
+            (-200_000, 0, r"-2 \cdot 10^{5}"),
+            (1_000_000_007, 0, r"1\,000\,000\,007"),
+            (1, 6, "10^{-6}"),
+            (25, 3, "0.025"),
+            (1_000_001, 1, "100000.1"),
+        ] {
+            assert_eq!(number_tex(Number { digits, places }), tex);
+        }
+    }
+}
