@@ -18,10 +18,10 @@ use crate::commands::Command;
     max_term_width = 100,
     after_help = "\
 Examples:
-  cairn new sums       start a problem in sums/
-  cairn gen            write its tests to data/
-  cairn judge mine.cpp judge a solution
-  cairn verify --all   check every problem of the contest
+  cairn new sums        start a problem in sums/
+  cairn gen             write its tests to data/
+  cairn judge mine.cpp  judge a solution
+  cairn verify --all    check every problem of the contest
 
 Exit status:
   0  all is well

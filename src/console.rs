@@ -65,9 +65,8 @@ impl Console {
 
     /// Prints a command's result, and returns the status to exit with.
     pub fn finish(&self, outcome: Outcome) -> ExitCode {
-        for error in &outcome.errors {
-            self.eprint(&render::diagnostic(error));
-        }
+        let errors: Vec<_> = outcome.errors.iter().map(render::diagnostic).collect();
+        self.eprint(&errors.join("\n\n"));
         let written = if self.json {
             let mut document = outcome.document();
             let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,7 +1,7 @@
 //! Errors and warnings, with carets under the places that they point at.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use cairn_problem::{Diagnostic, Mark};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use cairn_problem::{Diagnostic, Mark, Place};
 use serde_json::{Value, json};
 
 pub fn diagnostic(error: &Diagnostic) -> String {
@@ -27,7 +27,22 @@ fn draw(level: Level<'_>, diagnostic: &Diagnostic) -> String {
         .iter()
         .map(|note| Level::NOTE.message(note.trim_end()));
     let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
-    Renderer::styled().render(&[group.elements(notes.chain(help))])
+    let text = Renderer::styled().render(&[group.elements(notes.chain(help))]);
+    match diagnostic.marks.first() {
+        Some(mark) => with_true_column(&text, &mark.place),
+        None => text,
+    }
+}
+
+/// The renderer counts the column in the text that it is given, which for a test's input is only an
+/// escaped window of the line.
+fn with_true_column(text: &str, place: &Place) -> String {
+    let position = |column| format!("{}:{}:{column}\n", place.path(), place.line());
+    text.replacen(
+        &position(place.column_in_text()),
+        &position(place.column()),
+        1,
+    )
 }
 
 /// Adds marks that lie in one file.
@@ -44,13 +59,6 @@ fn add_file<'a>(group: Group<'a>, marks: &'a [Mark], has_primary: bool) -> Group
     let snippet = Snippet::source(place.text())
         .line_start(place.first_line())
         .annotations(annotations);
-    if place.text().starts_with('…') {
-        // The text is a window of a long line, so the column cannot be counted from it.
-        let origin = Origin::path(place.path()).line(place.line());
-        return group
-            .element(origin.char_column(place.column()))
-            .element(snippet);
-    }
     group.element(snippet.path(place.path()))
 }
 

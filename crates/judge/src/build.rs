@@ -103,6 +103,9 @@ pub fn build(
     loop {
         let mut survey = Survey::take(problem, options, &mut build.fingerprints)?;
         if options.mode == Mode::Check {
+            if guard.is_exclusive() {
+                Stage::clear_leftovers(problem)?;
+            }
             guard.share(progress)?;
             return build.check(survey, guard);
         }

@@ -75,6 +75,9 @@ impl Case {
         text.push(b'\n');
         let first_error = match spec.read(&text) {
             Ok(input) => return Ok((text, Some(input))),
+            Err(error) if error.offset + 1 < text.len() => {
+                return Err(self.explain(problem, &text, &error));
+            }
             Err(error) => error,
         };
         // An input may end in empty lines, for arrays of length 0, which editors add and strip.

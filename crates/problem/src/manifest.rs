@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::located::{At, List, Scalar};
 use crate::{About, Protocol, Scoring};
@@ -193,12 +195,30 @@ pub(crate) struct Verify {
 }
 
 /// The JSON Schema of problem.toml, for editors.
-pub fn schema() -> serde_json::Value {
+pub fn schema() -> Value {
     let settings = schemars::generate::SchemaSettings::draft07().with(|settings| {
         settings.inline_subschemas = true;
     });
+    let settings = settings.with_transform(RecursiveTransform(drop_null));
     let schema = settings.into_generator().into_root_schema_for::<Manifest>();
     schema.to_value()
+}
+
+/// TOML has no null, so editors should not offer one for an optional key.
+fn drop_null(schema: &mut Schema) {
+    for keyword in ["type", "enum", "oneOf", "anyOf"] {
+        if let Some(Value::Array(choices)) = schema.get_mut(keyword) {
+            choices
+                .retain(|choice| !choice.is_null() && choice != "null" && choice["type"] != "null");
+        }
+    }
+    if let Some([only]) = schema
+        .get("type")
+        .and_then(Value::as_array)
+        .map(Vec::as_slice)
+    {
+        schema.insert("type".to_owned(), only.clone());
+    }
 }
 
 /// Where `key` belongs, for a message about finding it elsewhere or not at all.
@@ -208,7 +228,7 @@ pub(crate) fn home_of(key: &str) -> Option<String> {
     if key == "input" {
         return Some("the [input] table holds the `layout` and the `constraints`".to_owned());
     }
-    let is_table = |value: &serde_json::Value| value.get("properties").is_some();
+    let is_table = |value: &Value| value.get("properties").is_some();
     if top
         .get(key)
         .is_some_and(|value| !is_table(value) && !is_table(&value["items"]))

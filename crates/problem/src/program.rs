@@ -89,8 +89,13 @@ impl Program {
 
 /// A path that exists needs no quotes round its spaces, and may be written with backslashes.
 fn split(command: &str, root: &Path) -> Option<Vec<String>> {
+    const LONGEST_PATH: usize = 4096;
     let gaps = command.match_indices(' ').map(|(offset, _)| offset);
-    for end in gaps.chain([command.len()]).rev().filter(|&end| end > 0) {
+    for end in gaps
+        .chain([command.len()])
+        .rev()
+        .filter(|&end| (1..LONGEST_PATH).contains(&end))
+    {
         let name = command[..end].replace('\\', "/");
         if root.join(&name).exists() {
             return Some([vec![name], shlex::split(&command[end..])?].concat());

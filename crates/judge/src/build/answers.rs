@@ -119,31 +119,34 @@ impl Maker<'_> {
         let path = self.stage.path(&input.file());
         let computed = self.reference_answer(&input.name, input.digest, Data::File(&path))?;
         // A checker program trusts its answer file, so each side has to pass as the other's output.
+        // But the answer files of an imported problem may be hints for its checker, and no outputs.
+        let imported = self.problem.spec.is_none() && matches!(content, Content::File(_));
         let trials = [
             ("the reference's", &computed, &written),
             ("the written one", &written, &computed),
         ];
-        for (whose, output, answer) in trials {
-            let check = judge.check(Data::File(&path), output, Data::Bytes(answer))?;
-            if check.verdict == Verdict::JudgeError && written == computed {
-                let message = format!("the checker broke on {}", case.origin());
-                return Err(Diagnostic::judge(message).note(check.message));
+        for (whose, output, answer) in trials.into_iter().take(if imported { 1 } else { 2 }) {
+            let check =
+                |output, answer| judge.check(Data::File(&path), output, Data::Bytes(answer));
+            let found = check(output, answer)?;
+            if found.verdict.is_accepted() && found.score >= 1.0 {
+                continue;
             }
-            if !check.verdict.is_accepted() || check.score < 1.0 {
-                let why = format!("the checker refuses {whose}: {}", check.message);
-                return Err(disagreement(case, content, [&written, &computed], &why));
-            }
+            let own = check(&computed, &computed)?;
+            return Err(match own.verdict {
+                Verdict::JudgeError => {
+                    Diagnostic::judge(format!("the checker broke on {}", case.origin()))
+                        .note(own.message)
+                }
+                _ => disagreement(case, content, [&written, &computed])
+                    .note(format!("the checker refuses {whose}: {}", found.message)),
+            });
         }
         Ok(Some(digest))
     }
 }
 
-fn disagreement(
-    case: &Case,
-    content: &Content,
-    [written, computed]: [&[u8]; 2],
-    why: &str,
-) -> Diagnostic {
+fn disagreement(case: &Case, content: &Content, [written, computed]: [&[u8]; 2]) -> Diagnostic {
     let show = |whose: &str, answer| match excerpt(answer, 8) {
         line if !line.contains('\n') => format!("{whose}: {line}"),
         lines => format!("{whose}:\n{lines}"),
@@ -159,7 +162,6 @@ fn disagreement(
     .named("wrong-sample-answer")
     .note(show(&given, written))
     .note(show("the reference says", computed))
-    .note(why)
     .help("mend the answer or the reference; without an answer, the reference's is used");
     content.mark(error, "")
 }
