@@ -7,8 +7,10 @@
 
 #![allow(unsafe_code)]
 
-#[cfg(not(target_os = "linux"))]
-compile_error!("Cairn runs programs on Linux only; elsewhere, use WSL 2 or a Linux container");
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+compile_error!(
+    "Cairn runs programs on 64-bit Linux only; elsewhere, use WSL 2 or a Linux container"
+);
 
 mod helper;
 mod isolation;

@@ -14,6 +14,7 @@ use landlock::{
 };
 
 use super::path_of;
+use super::shed::shed_pages;
 use crate::Isolation;
 
 /// Not `/usr`, `/opt` or `/etc` as a whole: people keep projects and secrets there.
@@ -111,6 +112,7 @@ impl FileRules {
                 self.prepared.clear();
             }
             self.prepared.insert(key, Rc::clone(&ruleset));
+            shed_pages();
         }
         Ok(ruleset)
     }

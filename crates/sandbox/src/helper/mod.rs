@@ -7,6 +7,7 @@ mod filter;
 mod program;
 mod relay;
 mod session;
+mod shed;
 mod spawn;
 mod tree;
 
@@ -70,6 +71,7 @@ fn serve() -> io::Result<()> {
         (Filter::install(), FileRules::new(setup.isolation))
     };
     let spawner = Spawner::new(filter.pass);
+    shed::shed_pages();
     let result = Helper {
         socket,
         child_ended,
