@@ -1,8 +1,9 @@
 //! Reads a bare folder of inputs and answers, named as the common judges name them.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{env, fs, io};
 
 use cairn_checker::text::decode;
 use cairn_problem::{Diagnostic, Digest, Test, caps, read_up_to, shown, walk_files, with_lf};
@@ -25,8 +26,26 @@ pub struct Pairs {
     pub tests: Vec<Test>,
     /// Files that look like inputs but have no answer.
     pub unanswered: Vec<PathBuf>,
-    /// Clean copies of files that were saved with a byte order mark, as UTF-16 or with CRLF.
-    _copies: TempDir,
+    _copies: Copies,
+}
+
+/// A folder, made on demand, for clean copies of files saved with a byte order mark or CRLF.
+#[derive(Default)]
+struct Copies(OnceLock<io::Result<TempDir>>);
+
+impl Copies {
+    fn add(&self, original: &Path, bytes: &[u8]) -> Result<PathBuf, Diagnostic> {
+        let folder = self
+            .0
+            .get_or_init(|| TempDir::with_prefix("cairn-"))
+            .as_ref();
+        let folder = folder
+            .map_err(|error| Diagnostic::io("write in", &env::temp_dir(), error.kind().into()))?;
+        let name = Digest::of(original.as_os_str().as_encoded_bytes());
+        let copy = folder.path().join(name.to_string());
+        fs::write(&copy, bytes).map_err(|error| Diagnostic::io("write", &copy, error))?;
+        Ok(copy)
+    }
 }
 
 impl Pairs {
@@ -66,10 +85,9 @@ impl Pairs {
             return Err(Diagnostic::usage(format!("there is no input with an answer in {}", shown(folder)))
                 .help("pairs are NAME.in with NAME.ans or NAME.out, input1.txt with output1.txt, or 01 with 01.a"));
         }
-        let copies = TempDir::with_prefix("cairn-")
-            .map_err(|error| Diagnostic::io("write in", &std::env::temp_dir(), error))?;
+        let copies = Copies::default();
         let tests = pool.try_map(&pairs, |(input, answer)| {
-            load(&relative(input), input, answer, copies.path())
+            load(&relative(input), input, answer, &copies)
         })?;
         Ok(Self {
             tests,
@@ -79,7 +97,7 @@ impl Pairs {
     }
 }
 
-fn load(name: &str, input: &Path, answer: &Path, copies: &Path) -> Result<Test, Diagnostic> {
+fn load(name: &str, input: &Path, answer: &Path, copies: &Copies) -> Result<Test, Diagnostic> {
     let (input, input_digest, input_size) = clean_file(input, copies)?;
     let (answer, answer_digest, _) = clean_file(answer, copies)?;
     let name = match name.rsplit_once('.') {
@@ -103,7 +121,7 @@ fn load(name: &str, input: &Path, answer: &Path, copies: &Path) -> Result<Test, 
 }
 
 /// The file itself, or a clean copy if it needs one; with its digest and size.
-fn clean_file(path: &Path, copies: &Path) -> Result<(PathBuf, Digest, u64), Diagnostic> {
+fn clean_file(path: &Path, copies: &Copies) -> Result<(PathBuf, Digest, u64), Diagnostic> {
     let bytes = read_up_to(path, caps::TEST_MIB)?;
     let (text, _) = decode(&bytes);
     let is_text = || !text.contains(&0);
@@ -111,8 +129,7 @@ fn clean_file(path: &Path, copies: &Path) -> Result<(PathBuf, Digest, u64), Diag
         return Ok((path.to_owned(), Digest::of(&bytes), bytes.len() as u64));
     }
     let clean = with_lf(&text);
-    let copy = copies.join(Digest::of(path.as_os_str().as_encoded_bytes()).to_string());
-    fs::write(&copy, &clean).map_err(|error| Diagnostic::io("write", &copy, error))?;
+    let copy = copies.add(path, &clean)?;
     Ok((copy, Digest::of(&clean), clean.len() as u64))
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use cairn_problem::{Diagnostic, Program, Protocol, excerpt};
+use cairn_checker::text::excerpt;
+use cairn_problem::{Diagnostic, Program, Protocol};
 use cairn_sandbox::{Data, End, Job, Limits, Outcome};
 use cairn_toolchain::Executable;
 use rustix::process::Signal;
@@ -17,6 +18,7 @@ const LEAST_TIME: Duration = Duration::from_secs(5);
 const TIME_FACTOR: u32 = 10;
 const BYTES_PER_SECOND: u64 = 4 << 20;
 const STDERR_LINES: usize = 8;
+const STDERR_WIDTH: usize = 240;
 
 impl Runner<'_> {
     /// The limits of the reference, a validator, a checker or an interactor on this input.
@@ -139,12 +141,7 @@ pub fn last_lines(text: &str, count: usize) -> String {
         frames <= count / 2 && !line.trim().is_empty()
     };
     let lines: Vec<_> = text.lines().filter(is_kept).collect();
-    let end = lines[lines.len().saturating_sub(count)..]
-        .join("\n")
-        .replace('\t', "    ");
-    if end.is_empty() {
-        end
-    } else {
-        excerpt(end.as_bytes(), count).trim_end().to_owned()
-    }
+    let printable = |line: &&str| excerpt(line.replace('\t', "    ").as_bytes(), STDERR_WIDTH);
+    let end = lines[lines.len().saturating_sub(count)..].iter();
+    end.map(printable).collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,14 @@
+//! `cairn judge` and `cairn doctor`, with real programs.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bench;
+mod builds;
+mod checkers;
+mod folders;
+mod interaction;
+mod isolation;
+mod limits;
+mod pairs;
+mod verdicts;
