@@ -99,6 +99,7 @@ fn what_a_solution_may_need_is_allowed() {
         "read /dev/urandom",
         "fork 20",
         "signal-child 1",
+        "raise stack",
     ];
     let deeds = deeds.map(str::to_owned);
     set_tests(&dir, &deeds, "allowed");

@@ -154,8 +154,16 @@ impl Filter {
             libc::SECCOMP_RET_ERRNO | libc::EPERM as u32,
         );
         let ignored = compile(ignored, libc::SECCOMP_RET_ERRNO);
+        // It would fill a disk at once, past any limit. This error makes callers write instead.
+        let unsupported = libc::SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32;
+        let fallocate = compile(always(&[libc::SYS_fallocate]).collect(), unsupported);
         let asked = compile(asked(pass).ok()?, libc::SECCOMP_RET_USER_NOTIF).ok()?;
-        for program in [refused.ok()?, ignored.ok()?, unknown_calls()] {
+        for program in [
+            refused.ok()?,
+            ignored.ok()?,
+            fallocate.ok()?,
+            unknown_calls(),
+        ] {
             seccompiler::apply_filter(&program).ok()?;
         }
         let listener = can_consent().then(|| listen(&asked)).flatten();

@@ -31,7 +31,7 @@ struct Plan<'a> {
     env: Vec<*const c_char>,
     descriptors: &'a [BorrowedFd<'a>],
     ruleset: Option<BorrowedFd<'a>>,
-    limits: [u64; 3],
+    limits: [Rlimit; 3],
     pass: Pass,
     failure: Option<io::Error>,
 }
@@ -83,7 +83,7 @@ impl Spawner {
         unsafe { libc::syscall(libc::SYS_kill, target, libc::SIGKILL, 0, self.pass.0) };
     }
 
-    fn resource_limits(&self, limits: &Limits) -> [u64; 3] {
+    fn resource_limits(&self, limits: &Limits) -> [Rlimit; 3] {
         let wanted = [
             limits.stack.bytes(),
             // One byte more tells a flood from an output that fits exactly.
@@ -91,7 +91,19 @@ impl Spawner {
             // Matters only if the helper is killed.
             limits.cpu.as_secs().saturating_add(3),
         ];
-        std::array::from_fn(|at| wanted[at].min(self.ceilings[at]))
+        std::array::from_fn(|at| {
+            let (current, ceiling) = (wanted[at].min(self.ceilings[at]), self.ceilings[at]);
+            // Solutions often raise their own stack limit, and crash if refused.
+            let maximum = if LIMITED[at] == Resource::Stack {
+                ceiling
+            } else {
+                current
+            };
+            Rlimit {
+                current: Some(current),
+                maximum: Some(maximum),
+            }
+        })
     }
 }
 
@@ -107,14 +119,8 @@ impl Plan<'_> {
     fn execute(&self) -> io::Result<()> {
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         process::chdir(&self.launch.folder)?;
-        for (resource, limit) in LIMITED.into_iter().zip(self.limits.map(Some)) {
-            process::setrlimit(
-                resource,
-                Rlimit {
-                    current: limit,
-                    maximum: limit,
-                },
-            )?;
+        for (resource, limit) in LIMITED.into_iter().zip(self.limits) {
+            process::setrlimit(resource, limit)?;
         }
         let mut no_signals = MaybeUninit::uninit();
         // SAFETY: the signal set is filled before use, and both lists end in a null pointer.
