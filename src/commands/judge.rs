@@ -11,7 +11,9 @@ use std::time::Duration;
 use cairn_checker::Comparison;
 use cairn_checker::cli::Rules;
 use cairn_judging::{Entrant, Judge, JudgeOptions, Pairs, Report, Runner, Verdict};
-use cairn_problem::{Checker, Diagnostic, Limits, Memory, Problem, Test, parse_size, parse_time};
+use cairn_problem::{
+    Checker, Diagnostic, Fault, Limits, Memory, Problem, Test, parse_size, parse_time,
+};
 
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
@@ -117,7 +119,6 @@ impl Args {
         tests: &[Test],
         app: &App,
     ) -> Result<Outcome, Diagnostic> {
-        let entrants = self.entrants(problem)?;
         if tests.is_empty() {
             return Err(Diagnostic::usage("the problem has no tests")
                 .help("add a [[sample]] or a [[suite]] to problem.toml"));
@@ -130,6 +131,7 @@ impl Args {
         let runner = runner
             .with_limits(limits)
             .in_language(self.language.clone());
+        let (entrants, unjudged) = self.entrants(problem, &runner, app)?;
         let judge = match self.comparison(problem)? {
             Some(comparison) => Judge::comparing(&runner, comparison),
             None => Judge::new(&runner)?,
@@ -139,7 +141,7 @@ impl Args {
             no_cache: self.no_cache,
         };
         let reports = judge.solutions(&entrants, tests, &options, &app.progress())?;
-        Ok(self.outcome(
+        let mut outcome = self.outcome(
             &Results {
                 problem,
                 limits,
@@ -147,26 +149,41 @@ impl Args {
                 reports,
             },
             app,
-        ))
+        );
+        if !unjudged.is_empty() {
+            outcome.status = Status::Judge;
+        }
+        Ok(outcome.errors(unjudged))
     }
 
-    fn entrants(&self, problem: Option<&Problem>) -> Result<Vec<Entrant>, Diagnostic> {
-        let entrants: Vec<_> = match problem.filter(|_| self.files.is_empty()) {
-            Some(problem) => problem.submissions()?.iter().map(Entrant::from).collect(),
-            None => (self.files.iter())
-                .map(|path| Entrant {
-                    path: path.clone(),
-                    name: render::path(path),
-                    expected: None,
-                    score: None,
-                })
-                .collect(),
+    /// The solutions to judge, and an error for each one in submissions/ that lacks its compiler.
+    fn entrants(
+        &self,
+        problem: Option<&Problem>,
+        runner: &Runner,
+        app: &App,
+    ) -> Result<(Vec<Entrant>, Vec<Diagnostic>), Diagnostic> {
+        let Some(problem) = problem.filter(|_| self.files.is_empty()) else {
+            let entrant = |path: &PathBuf| Entrant {
+                path: path.clone(),
+                name: render::path(path),
+                expected: None,
+                score: None,
+            };
+            return Ok((self.files.iter().map(entrant).collect(), Vec::new()));
         };
-        if entrants.is_empty() {
-            return Err(Diagnostic::usage("there are no solutions in submissions/")
-                .help("put some in submissions/accepted/, or name a FILE"));
+        let (entrants, mut unjudged) =
+            runner.sift(problem.submissions()?.iter().map(Entrant::from).collect());
+        for foreign in unjudged.extract_if(.., |it| it.fault == Fault::Usage) {
+            app.warn(&foreign);
         }
-        Ok(entrants)
+        if entrants.is_empty() {
+            return Err(unjudged.pop().unwrap_or_else(|| {
+                Diagnostic::usage("there are no solutions in submissions/")
+                    .help("put some in submissions/accepted/, or name a FILE")
+            }));
+        }
+        Ok((entrants, unjudged))
     }
 
     fn limits(&self, given: Limits) -> Limits {

@@ -57,6 +57,22 @@ fn each_folder_takes_what_it_promises_and_nothing_else() {
 }
 
 #[test]
+fn a_solution_that_cannot_be_built_here_does_not_hide_the_others() {
+    let dir = echo_problem("[languages.rust]\ntool = 'no-such-rustc'\n", [1]);
+    dir.write("submissions/accepted/a.sh", RIGHT);
+    dir.write("submissions/accepted/b.hs", "main = interact id");
+    judge(&dir, "")
+        .exits(0)
+        .says("b.hs is not judged")
+        .says("1 solution as expected");
+    dir.write("submissions/accepted/c.rs", "fn main() {}");
+    judge(&dir, "")
+        .exits(3)
+        .says("c.rs is not judged")
+        .says("1 solution as expected");
+}
+
+#[test]
 fn judging_stops_at_the_first_failure_whatever_the_number_of_jobs() {
     let dir = echo_problem("", 1..=9);
     dir.write("a.sh", WRONG_ON_2);

@@ -8,11 +8,20 @@ use std::path::Path;
 pub struct Error {
     pub message: String,
     pub help: Option<String>,
+    /// A stable name, for the faults that callers tell apart.
+    pub name: Option<&'static str>,
     /// Whether the fault is in what was asked for, rather than in the machine.
     pub is_usage: bool,
 }
 
 impl Error {
+    pub(crate) fn named(self, name: &'static str) -> Self {
+        Self {
+            name: Some(name),
+            ..self
+        }
+    }
+
     pub(crate) fn usage(message: impl Display) -> Self {
         Self {
             is_usage: true,
@@ -24,6 +33,7 @@ impl Error {
         Self {
             message: message.to_string(),
             help: None,
+            name: None,
             is_usage: false,
         }
     }

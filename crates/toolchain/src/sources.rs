@@ -251,6 +251,7 @@ fn guess_language<'a>(
             "cannot tell which language {} is in",
             path.display()
         ))
+        .named("unknown-language")
         .help(format!(
             "source files end in .{}; [languages] in problem.toml adds more",
             known.join(", .")

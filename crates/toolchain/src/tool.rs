@@ -78,6 +78,7 @@ impl Tool {
             Error::machine(format!(
                 "{name} needs {tool}, which is not installed or not on PATH"
             ))
+            .named("missing-compiler")
             .help("install it; `cairn doctor` lists what was found")
         }))
     }

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 pub use self::jury::last_lines;
 pub(crate) use self::solution::Allowance;
-use crate::Pool;
+use crate::{Entrant, Pool};
 
 /// What a jury's C or C++ program includes to get the problem's constants.
 const CONSTANTS_HEADER: &str = "constants.h";
@@ -111,6 +111,26 @@ impl<'p> Runner<'p> {
 
     pub(crate) fn cache_dir(&self) -> &Path {
         self.cache.path()
+    }
+
+    /// Sets aside the solutions in a language that is unknown, or whose compiler is missing, so
+    /// that the others can still be judged. Each gets a diagnostic with its cause's name.
+    pub fn sift(&self, entrants: Vec<Entrant>) -> (Vec<Entrant>, Vec<Diagnostic>) {
+        let obstacles = self.pool.map(&entrants, |entrant| {
+            let tool = self
+                .solution_sources(&entrant.path)
+                .and_then(|it| self.pool.tool(it.language()));
+            let obstacle = tool.err().filter(|error| error.name.is_some())?;
+            Some(obstacle.within(&format!("{} is not judged", entrant.name)))
+        });
+        let kept = entrants
+            .into_iter()
+            .zip(&obstacles)
+            .filter(|(_, it)| it.is_none());
+        (
+            kept.map(|(entrant, _)| entrant).collect(),
+            obstacles.into_iter().flatten().collect(),
+        )
     }
 
     /// Builds a solution, which is a file or a folder.
@@ -288,6 +308,7 @@ impl<T, E: Into<cairn_toolchain::Error>> Explain<T> for Result<T, E> {
             };
             Diagnostic {
                 help: error.help,
+                name: error.name,
                 ..Diagnostic::judge(error.message).blame(fault)
             }
         })
