@@ -130,6 +130,8 @@ fn breakdown(role: &str, program: &Executable, job: &Job, outcome: &Outcome) -> 
 
 /// The end of what a program said, fit to print.
 pub fn last_lines(text: &str, count: usize) -> String {
+    // A sanitizer follows its finding with a dump of memory.
+    let text = text.split("Shadow bytes around").next().unwrap_or(text);
     // A Java stack trace says what matters first, and may then run to a thousand frames.
     let mut frames = 0;
     let is_kept = |line: &&str| {
