@@ -108,6 +108,22 @@ fn runs_at_once_share_the_cache() {
 }
 
 #[test]
+fn a_header_in_constant_use_is_precompiled() {
+    if !needs("g++") {
+        return;
+    }
+    let dir = one_test();
+    // With -H the compiler lists its headers, a precompiled one after "!".
+    dir.write(SETTINGS, "[cpp]\nprecompile = 'stdbool.h'\nflags = '-H'");
+    for number in 1..=5 {
+        dir.write("a.cpp", format!("#include <stdbool.h>\n#error {number}\n"));
+        let message =
+            assert_verdict(&dir, "a.cpp --tests tests", "CE")["compile_error"].to_string();
+        assert_eq!(message.contains("! "), number >= 4, "{message}");
+    }
+}
+
+#[test]
 fn a_compiler_that_loops_is_a_compile_error() {
     let dir = one_test();
     dir.write("a.c", echo());

@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::cache::{Cache, Product, hex, make_executable, unwritable};
 use crate::executable::{Build, STAGED_STEM};
+use crate::precompiled::Headers;
 use crate::template::Template;
 use crate::{Error, Executable, Sources, Tool, Tools, jvm, tool};
 
@@ -77,15 +78,23 @@ pub struct Builder<'a> {
     lanes: &'a Lanes,
     tools: &'a Tools,
     cache: Cache,
+    headers: Option<Headers>,
 }
 
 impl<'a> Builder<'a> {
-    /// `cache` is an absolute path, made on demand.
-    pub fn new(lanes: &'a Lanes, tools: &'a Tools, cache: PathBuf) -> Self {
+    /// `cache` holds the builds and `shared` what all problems can use. Both are absolute paths,
+    /// made on demand.
+    pub fn new(
+        lanes: &'a Lanes,
+        tools: &'a Tools,
+        cache: PathBuf,
+        shared: Option<PathBuf>,
+    ) -> Self {
         Self {
             lanes,
             tools,
             cache: Cache::new(cache),
+            headers: shared.map(|folder| Headers::new(folder.join("headers"))),
         }
     }
 
@@ -176,18 +185,17 @@ impl<'a> Builder<'a> {
         let Some(command) = &language.compile else {
             return Ok(Product::default());
         };
-        let flags = language
-            .flags
-            .words()
-            .iter()
-            .chain(static_flags.words())
-            .chain(&extras.flags);
+        let mut flags = [language.flags.words(), &extras.flags].concat();
+        let header =
+            (self.headers.as_ref()).and_then(|it| it.get(sources, tool, &flags, self.lanes));
+        flags.extend(header.iter().map(|it| format!("-I{}", it.folder.display())));
+        flags.extend_from_slice(static_flags.words());
         let units: Vec<_> = sources.units.iter().map(|unit| as_argument(unit)).collect();
         let main = as_argument(&sources.main);
         let source_dir = sources.main.with_file_name(".");
         let values = (tool
             .values()
-            .with_list("flags", flags)
+            .with_list("flags", &flags)
             .with_list("sources", &units))
         .with("main", &main)
         .with("source_dir", &source_dir)
@@ -198,6 +206,9 @@ impl<'a> Builder<'a> {
         for (name, value) in &extras.env {
             job.env.entry(name.into()).or_insert(value.into());
         }
+        job.readable
+            .get_or_insert_default()
+            .extend(header.iter().map(|it| it.folder.clone()));
         job.folder = Some(folder);
         job.merge_output = true;
         let outcome = self.lanes.run(&job)?;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -104,6 +104,20 @@ impl Cache {
             product,
             _in_use: in_use,
         })
+    }
+
+    /// Whether an entry has been finished, sound or not. Does not wait for one being built.
+    pub fn holds(&self, key: &str) -> bool {
+        self.root.join(key).join(MANIFEST).exists()
+    }
+
+    /// Notes that an entry was missed, and says how often it has been.
+    pub fn count_miss(&self, key: &str) -> io::Result<u64> {
+        fs::create_dir_all(&self.root)?;
+        let path = self.root.join(format!("{key}.misses"));
+        let mut tally = File::options().append(true).create(true).open(path)?;
+        tally.write_all(b".")?;
+        tally.stream_position()
     }
 
     /// Keys share a fixed set of lock files, because removing one is never safe.
@@ -212,13 +226,16 @@ fn survey(folder: &Path) -> io::Result<(u64, BTreeMap<String, String>)> {
             if fs::metadata(entry.path())?.permissions().mode() & 0o500 != 0o500 {
                 make_executable(entry.path())?;
             }
-            let bytes = fs::read(entry.path())?;
-            size += bytes.len() as u64;
+            let mut file = BufReader::with_capacity(1 << 16, File::open(entry.path())?);
+            let mut hasher = Sha256::new();
+            while let chunk @ [_, ..] = file.fill_buf()? {
+                hasher.update(chunk);
+                let length = chunk.len();
+                file.consume(length);
+                size += length as u64;
+            }
             let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            digests.insert(
-                name.to_string_lossy().into_owned(),
-                hex(&Sha256::digest(bytes)),
-            );
+            digests.insert(name.to_string_lossy().into_owned(), hex(&hasher.finalize()));
         }
     }
     Ok((size, digests))

@@ -15,7 +15,7 @@ use crate::template::Template;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 /// Keys that reach outside the sandbox, which a problem from a stranger must not.
-const USER_ONLY: [&str; 2] = ["locate", "reads"];
+const USER_ONLY: [&str; 3] = ["locate", "reads", "precompile"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +37,8 @@ pub struct Language {
     #[serde(default)]
     pub(crate) static_flags: Template,
     pub(crate) compile: Option<Template>,
+    /// A C++ header worth precompiling.
+    pub(crate) precompile: Option<String>,
     /// Seconds.
     pub(crate) compile_time: Option<u32>,
     pub(crate) run: Template,

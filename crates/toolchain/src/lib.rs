@@ -11,6 +11,7 @@ mod executable;
 mod imports;
 mod jvm;
 mod language;
+mod precompiled;
 mod sources;
 mod template;
 mod tool;

@@ -67,7 +67,12 @@ impl<'p> Runner<'p> {
         languages: Languages,
         cache: CacheFolder,
     ) -> Self {
-        let builder = Builder::new(&pool.lanes, &pool.tools, cache.path().join("builds"));
+        let builder = Builder::new(
+            &pool.lanes,
+            &pool.tools,
+            cache.path().join("builds"),
+            user_cache(),
+        );
         Self {
             pool,
             problem,
@@ -261,6 +266,18 @@ fn required(
     built.map_err(|error| error.at(&program.place, ""))
 }
 
+fn user_cache() -> Option<PathBuf> {
+    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let folders = [chosen, env::home_dir().map(|home| home.join(".cache"))];
+    Some(
+        folders
+            .into_iter()
+            .flatten()
+            .find(|it| it.is_absolute())?
+            .join("cairn"),
+    )
+}
+
 enum CacheFolder {
     Kept(PathBuf),
     Temporary(TempDir),
@@ -268,15 +285,9 @@ enum CacheFolder {
 
 impl CacheFolder {
     fn of_user() -> Result<Self, Diagnostic> {
-        let chosen = env::var_os("XDG_CACHE_HOME")
-            .map(PathBuf::from)
-            .filter(|it| it.is_absolute());
-        let folder = chosen
-            .or_else(|| Some(env::home_dir()?.join(".cache")))
-            .map(|it| it.join("cairn"));
         let is_writable =
             |it: &PathBuf| fs::create_dir_all(it).is_ok() && tempfile::tempfile_in(it).is_ok();
-        match folder.filter(is_writable) {
+        match user_cache().filter(is_writable) {
             Some(folder) => Ok(Self::Kept(folder)),
             None => TempDir::with_prefix("cairn-")
                 .map(Self::Temporary)

@@ -1,0 +1,120 @@
+//! Precompiles the header that most C++ solutions begin with, which is most of their compile time.
+//!
+//! That costs as much as three compilations, so it waits until a few have been paid for. It only
+//! saves time: whatever goes wrong, the solution is compiled without it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use cairn_sandbox::{End, Lanes, Limits};
+use sha2::{Digest, Sha256};
+
+use crate::cache::{Cache, Entry, Product, hex, unwritable};
+use crate::{Error, Sources, Tool};
+
+/// The compilation that precompiles, and how many later it is tried again if the result is gone.
+const WORTH_IT_AT: u64 = 4;
+const RETRY_AFTER: u64 = 8;
+const TIME: Duration = Duration::from_secs(120);
+
+/// Shared by all problems, since each takes over 100 MiB.
+pub struct Headers(Cache);
+
+impl Headers {
+    pub fn new(folder: PathBuf) -> Self {
+        Self(Cache::new(folder))
+    }
+
+    /// An entry whose folder goes first on the include path.
+    pub fn get(
+        &self,
+        sources: &Sources,
+        tool: &Tool,
+        flags: &[String],
+        lanes: &Lanes,
+    ) -> Option<Entry> {
+        let header = sources.language.precompile.as_deref()?;
+        let has_its_own = sources.files.keys().any(|file| file.ends_with(header));
+        // Only GCC picks one up from the include path.
+        if has_its_own
+            || tool.version.contains("clang")
+            || !begins_with(&sources.main_text(), header)
+        {
+            return None;
+        }
+        let settings = format!("{:?}", (&sources.language, tool.identity(), flags));
+        let key = hex(&Sha256::digest(settings)[..16]);
+        if !self.0.holds(&key) && self.0.count_miss(&key).ok()? % RETRY_AFTER != WORTH_IT_AT {
+            return None;
+        }
+        let entry = self.0.get_or_build(&key, |folder| {
+            precompile(header, tool, flags, folder, lanes)
+        });
+        entry.ok().filter(|entry| entry.product.refusal.is_none())
+    }
+}
+
+/// A macro or a pragma before the header could change what it means.
+fn begins_with(mut text: &str, header: &str) -> bool {
+    while let Some(close) = [("//", "\n"), ("/*", "*/")]
+        .iter()
+        .find(|(open, _)| text.trim_start().starts_with(open))
+        .map(|it| it.1)
+    {
+        text = text.trim_start()[2..]
+            .split_once(close)
+            .map_or("", |(_, after)| after);
+    }
+    let line = text
+        .trim_start()
+        .lines()
+        .next()
+        .unwrap_or("")
+        .replace([' ', '\t'], "");
+    [
+        format!("#include<{header}>"),
+        format!("#include\"{header}\""),
+    ]
+    .iter()
+    .any(|it| line.starts_with(it))
+}
+
+fn precompile(
+    header: &str,
+    tool: &Tool,
+    flags: &[String],
+    folder: &Path,
+    lanes: &Lanes,
+) -> Result<Product, Error> {
+    let output = folder.join(format!("{header}.gch"));
+    fs::create_dir_all(output.parent().unwrap_or(folder))
+        .and_then(|()| fs::write(folder.join("all.h"), format!("#include <{header}>\n")))
+        .map_err(|error| unwritable(folder, error))?;
+    let mut command = vec![tool.path.clone().into()];
+    command.extend(flags.iter().map(Into::into));
+    command.extend(["-pthread", "-c", "-xc++-header", "all.h", "-o"].map(Into::into));
+    command.push(output.into());
+    let mut job = tool.job(command, Limits::for_tool(TIME));
+    job.folder = Some(folder);
+    let failed = lanes.run(&job)?.end != End::Exited(0);
+    Ok(Product {
+        refusal: failed.then(String::new),
+        ..Product::default()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::begins_with;
+
+    #[test]
+    fn only_comments_may_come_first() {
+        assert!(begins_with(
+            "// a\n\n/* b\n*/ # include <all.h> // c\n",
+            "all.h"
+        ));
+        assert!(!begins_with("#define DEBUG\n#include <all.h>\n", "all.h"));
+        assert!(!begins_with("/* #include <all.h>", "all.h"));
+    }
+}
