@@ -23,7 +23,7 @@ mod survey;
 mod validators;
 
 use std::collections::BTreeMap;
-use std::{panic, thread};
+use std::thread;
 
 use cairn_problem::{Diagnostic, Digest, LOCK_FILE, Lock, Problem, Test, write_atomically};
 
@@ -174,13 +174,8 @@ impl Build<'_> {
     ) -> Result<Record, Diagnostic> {
         let jury = Jury::new(self.problem, self.runner, &survey.cases);
         thread::scope(|scope| {
-            let compiling = scope.spawn(|| jury.answerer().map(drop));
-            let made =
-                Maker::new(&jury, stage, earlier, survey, self.progress).and_then(Maker::make);
-            let compiled = compiling
-                .join()
-                .unwrap_or_else(|bug| panic::resume_unwind(bug));
-            made.and_then(|record| compiled.map(|()| record))
+            scope.spawn(|| jury.compile_ahead());
+            Maker::new(&jury, stage, earlier, survey, self.progress)?.make()
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use cairn_problem::{Case, Checker, Diagnostic, Digest, Problem, SuiteSource};
+use cairn_problem::{Case, Checker, Diagnostic, Digest, Problem, Program, SuiteSource};
 use serde::{Deserialize, Serialize};
 
 use super::Validators;
@@ -39,6 +39,26 @@ impl<'a> Jury<'a> {
             has_written_answers: cases.iter().any(|case| case.answer.is_some()),
             answerer: OnceLock::new(),
         }
+    }
+
+    /// Compiles every program in parallel. Errors are left for whoever needs the program to meet.
+    pub fn compile_ahead(&self) {
+        let outside = self.generators().chain(&self.problem.validators);
+        let programs: Vec<_> = outside.map(Some).chain([None]).collect();
+        self.runner.pool().map(&programs, |program| match program {
+            Some(program) => self.runner.jury(program).is_ok(),
+            None => self.answerer().is_ok(),
+        });
+    }
+
+    fn generators(&self) -> impl Iterator<Item = &'a Program> {
+        self.problem
+            .suites
+            .iter()
+            .filter_map(|suite| match &suite.source {
+                SuiteSource::Generator { program, .. } => Some(program),
+                _ => None,
+            })
     }
 
     /// Waits if another thread is compiling it.
@@ -80,16 +100,12 @@ impl<'a> Jury<'a> {
     }
 
     pub fn keys(&self) -> Result<Keys, Diagnostic> {
-        let mut generators = Vec::new();
-        for suite in &self.problem.suites {
-            if let SuiteSource::Generator { program, .. } = &suite.source {
-                generators.push(self.runner.jury(program)?.key().to_owned());
-            }
-        }
+        let key = |program| Ok(self.runner.jury(program)?.key().to_owned());
+        let generators: Result<Vec<_>, Diagnostic> = self.generators().map(key).collect();
         Ok(Keys {
             answerer: self.answerer()?.key,
             validators: Validators::prepare(self.runner, self.problem)?.key(),
-            generators: Digest::of_parts(generators),
+            generators: Digest::of_parts(generators?),
         })
     }
 }
