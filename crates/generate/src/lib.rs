@@ -1,1 +1,35 @@
-//! Internal to Cairn: drawing and shrinking inputs.
+//! Draws, derives and shrinks inputs for a [`cairn_spec::Spec`]. Internal: its interface may change in
+//! any release.
+//!
+//! The bytes that [`Generator::draw`], [`Generator::exhaustive`] and [`Generator::edge_cases`] lead to
+//! may not: stored problems must regenerate exactly. So nothing here uses floats, hash order or the
+//! width of `usize`, and a change to how they draw needs a new [`VERSION`] beside the old way.
+
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
+mod bounds;
+mod corrupt;
+mod derive;
+mod draw;
+mod exhaustive;
+mod generator;
+mod lattice;
+mod plan;
+mod random;
+mod recipe;
+mod roles;
+mod shrink;
+mod style;
+mod vary;
+
+#[cfg(feature = "arbitrary")]
+pub use arbitrary::arbitrary_spec;
+pub use bounds::Bound;
+pub use corrupt::Corruption;
+pub use derive::{Probe, Scale};
+pub use generator::Generator;
+pub use random::Seed;
+pub use recipe::Recipe;
+
+/// The way of drawing, as a lock records it.
+pub const VERSION: u32 = 1;

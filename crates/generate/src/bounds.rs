@@ -1,0 +1,160 @@
+//! The bounds that good tests reach: each end of each range, and each comparison where it is tight.
+
+use std::fmt;
+use std::sync::Arc;
+
+use cairn_spec::{
+    Demand, Expr, Input, Kind, Place, Relation, Rule, SeriesId, Span, Test, Total, TotalKind,
+};
+
+use crate::derive::Scale;
+use crate::generator::Generator;
+use crate::random::Seed;
+use crate::recipe::Recipe;
+use crate::style::{Band, Style};
+
+/// Something that holds somewhere in an input that is at a limit.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    text: String,
+    series: SeriesId,
+    guards: Vec<Test>,
+    test: Test,
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Generator {
+    /// The bounds for which an input that reaches them is known.
+    pub fn bounds(&self) -> Vec<Bound> {
+        let mut bounds = self.ends();
+        bounds.extend(self.spec.rules().iter().filter_map(tight));
+        let mut texts = std::collections::HashSet::new();
+        bounds.retain(|bound| {
+            texts.insert(bound.text.clone())
+                && self.reach(bound, Seed::for_test(0, "bounds", 0)).is_some()
+        });
+        bounds
+    }
+
+    fn ends(&self) -> Vec<Bound> {
+        let model = self.spec.model();
+        let mut bounds = Vec::new();
+        for var in model.ids() {
+            let (variable, step) = (model.var(var), self.plan.step(var));
+            let Some(range) = step
+                .lattice
+                .window(step.range)
+                .map(|window| step.lattice.interval(window))
+            else {
+                continue;
+            };
+            let values = match variable.kind {
+                _ if range.single().is_some() || self.plan.tied(var).is_some() => Vec::new(),
+                Kind::Choice { .. } | Kind::Word { .. } => (range.least..=range.greatest).collect(),
+                _ => vec![range.least, range.greatest],
+            };
+            bounds.extend(values.into_iter().map(|value| Bound {
+                text: format!("{} = {}", variable.title(), variable.show(value)),
+                series: variable.series,
+                guards: step.presence.clone(),
+                test: Test::Compare(Expr::Value(var), Relation::Equal, Expr::Const(value)),
+            }));
+        }
+        bounds
+    }
+
+    pub fn reaches(&self, input: &Input, bound: &Bound) -> bool {
+        let mut place = Place::new(input);
+        (0..input.repetitions(bound.series)).any(|repetition| {
+            place.seek(input, bound.series, repetition);
+            place.passes(input, &bound.guards) && place.test(input, &bound.test) == Some(true)
+        })
+    }
+
+    /// An input that reaches the bound, with sizes as small as that allows.
+    pub fn reach(&self, bound: &Bound, seed: Seed) -> Option<Input> {
+        let rule = |series, guards, test| Rule {
+            series,
+            guards,
+            demand: Demand::Test(test),
+            span: Span::default(),
+            text: bound.text.clone(),
+        };
+        let count = Total {
+            kind: TotalKind::Sum,
+            series: bound.series,
+            scope: SeriesId::ROOT,
+            guards: bound.guards.clone(),
+            term: bound.test.clone().indicator(),
+        };
+        let somewhere = Test::Compare(
+            Expr::Total(Arc::new(count)),
+            Relation::AtLeast,
+            Expr::Const(1),
+        );
+        let everywhere = rule(bound.series, bound.guards.clone(), bound.test.clone());
+        let rules = [everywhere].into_iter().chain(
+            (bound.series != SeriesId::ROOT).then(|| rule(SeriesId::ROOT, Vec::new(), somewhere)),
+        );
+        let narrowed: Vec<Generator> = rules
+            .filter_map(|rule| self.spec.with_rule(rule).ok())
+            .map(|spec| Generator::new(&spec))
+            .collect();
+        let built = [Band::Low(0, 3), Band::Low(4, 12)]
+            .into_iter()
+            .flat_map(|band| narrowed.iter().map(move |generator| (generator, band)));
+        let built = built.filter_map(|(generator, band)| {
+            let mut recipe = Recipe::default();
+            recipe.insists = true;
+            self.roles
+                .sizes
+                .iter()
+                .for_each(|&size| recipe.set(size, Style::band(band)));
+            generator.draw(&recipe, seed).ok()
+        });
+        let scales = [Scale::Tiny; 24]
+            .into_iter()
+            .chain([Scale::Greatest; 2])
+            .filter(|_| !narrowed.is_empty());
+        let explored = scales
+            .zip(0..)
+            .filter_map(|(scale, step)| self.explore(seed, step, scale));
+        built
+            .chain(explored)
+            .find(|input| self.reaches(input, bound))
+    }
+}
+
+/// The case in which a comparison between varying things only just holds.
+fn tight(rule: &Rule) -> Option<Bound> {
+    let Test::Compare(left, relation, right) = rule.test()? else {
+        return None;
+    };
+    let is_plain_end =
+        |one: &Expr, other: &Expr| matches!(one, Expr::Value(_)) && other.constant().is_some();
+    let symbol = format!(" {} ", relation.symbol());
+    if is_plain_end(left, right)
+        || is_plain_end(right, left)
+        || rule.text.matches(&symbol).count() != 1
+    {
+        return None;
+    }
+    let (margin, text) = match relation {
+        Relation::AtMost | Relation::AtLeast => (0, rule.text.replace(&symbol, " = ")),
+        Relation::Less => (1, format!("{}, only just", rule.text)),
+        Relation::Greater => (-1, format!("{}, only just", rule.text)),
+        Relation::Equal | Relation::NotEqual => return None,
+    };
+    let test = Test::Compare(left.clone().plus(margin), Relation::Equal, right.clone());
+    Some(Bound {
+        text,
+        series: rule.series,
+        guards: rule.guards.clone(),
+        test,
+    })
+}

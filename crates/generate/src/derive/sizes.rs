@@ -1,0 +1,470 @@
+//! Size profiles: which combinations of sizes are worth a test, and what the constraints make of them.
+
+use cairn_spec::solve::{Interval, Ranges};
+use cairn_spec::{Rule, SeriesId, VarId};
+
+use super::Scale;
+use crate::generator::Generator;
+use crate::plan::all_rules;
+use crate::random::Random;
+use crate::style::{Band, Shape, Spot, Style};
+
+/// In the order in which the tests run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Class {
+    Least,
+    NextLeast,
+    Tiny,
+    Small,
+    Medium,
+    Lopsided,
+    Greatest,
+}
+
+impl Class {
+    pub const COUNT: usize = Class::Greatest as usize + 1;
+}
+
+#[derive(Clone)]
+pub(super) struct Profile {
+    pub name: String,
+    pub styles: Vec<(VarId, Style)>,
+    /// About how many values the largest series has.
+    pub volume: i128,
+    /// There are many test cases, and each should have a style of its own.
+    pub is_varied: bool,
+}
+
+pub(super) struct Profiles<'a> {
+    sizer: Sizer<'a>,
+    greatest: Vec<Profile>,
+    lopsided: Vec<Profile>,
+}
+
+/// Nested sizes that nothing bounds together are not multiplied beyond this.
+const USUAL_VOLUME: i128 = 16_000_000;
+/// Sizes past this many get no profiles of their own.
+const MOST_VARIED_SIZES: usize = 5;
+const MAX: i128 = 1 << 70;
+
+/// Fixes sizes one after another, each as near to its wish as the earlier ones allow.
+struct Sizer<'a> {
+    generator: &'a Generator,
+    rules: Vec<&'a Rule>,
+    /// The sizes within a test case.
+    inner: Vec<VarId>,
+    cases: Option<VarId>,
+}
+
+impl<'a> Sizer<'a> {
+    fn new(generator: &'a Generator) -> Self {
+        let cases = generator.roles.cases.map(|cases| cases.0);
+        let inner = generator
+            .roles
+            .sizes
+            .iter()
+            .copied()
+            .filter(|&size| Some(size) != cases)
+            .collect();
+        Self {
+            generator,
+            rules: all_rules(&generator.spec).collect(),
+            inner,
+            cases,
+        }
+    }
+
+    fn volume(&self, ranges: &Ranges) -> i128 {
+        let model = self.generator.spec.model();
+        (0..model.series.len())
+            .map(|series| {
+                ranges
+                    .repetitions(model, SeriesId(series), SeriesId::ROOT)
+                    .least
+            })
+            .max()
+            .unwrap_or(1)
+    }
+
+    fn confined(&self, ranges: &Ranges, var: VarId, interval: Interval) -> Option<Ranges> {
+        let (model, all) = (self.generator.spec.model(), self.generator.spec.ranges());
+        let longest = model
+            .series
+            .iter()
+            .map(|series| all.span(model, &series.count).greatest)
+            .max()
+            .unwrap_or(0);
+        let allowed = USUAL_VOLUME.max(longest).max(self.volume(ranges));
+        let mut confined = ranges.clone();
+        confined.set(var, interval);
+        (confined.narrow(model, &self.rules) && self.volume(&confined) <= allowed)
+            .then_some(confined)
+    }
+
+    /// The ranges with `var` fixed at the greatest value up to `wish` that is possible, or else its least.
+    fn fix(&self, ranges: &Ranges, var: VarId, wish: i128) -> Ranges {
+        let range = ranges.of(var);
+        let wish = wish.clamp(range.least, range.greatest);
+        let from = |least| self.confined(ranges, var, Interval::new(least, wish));
+        let (mut possible, mut impossible) = if from(wish).is_some() {
+            (wish, wish + 1)
+        } else {
+            (range.least, wish)
+        };
+        while impossible - possible > 1 {
+            let middle = (possible + impossible) / 2;
+            if from(middle).is_some() {
+                possible = middle
+            } else {
+                impossible = middle
+            }
+        }
+        self.confined(ranges, var, Interval::point(possible))
+            .unwrap_or_else(|| ranges.clone())
+    }
+
+    /// Sizes without a wish are made as large as they can be, the number of test cases last.
+    fn resolve(&self, name: String, wishes: &[(VarId, i128)]) -> Profile {
+        let rest = self
+            .inner
+            .iter()
+            .chain(&self.cases)
+            .map(|&size| (size, MAX));
+        let mut ranges = self.generator.spec.ranges().clone();
+        for (size, wish) in wishes.iter().copied().chain(rest) {
+            if ranges.of(size).single().is_none() {
+                ranges = self.fix(&ranges, size, wish);
+            }
+        }
+        let exactly = |&size: &VarId| (size, Style::band(Band::exactly(ranges.of(size).least)));
+        Profile {
+            name,
+            styles: self.generator.roles.sizes.iter().map(exactly).collect(),
+            volume: self.volume(&ranges),
+            is_varied: false,
+        }
+    }
+
+    /// The inner sizes as large as they can be together, as a square grid is.
+    fn balanced(&self, name: &str, first: &[(VarId, i128)]) -> Profile {
+        let start = first.iter().fold(
+            self.generator.spec.ranges().clone(),
+            |ranges, &(size, wish)| self.fix(&ranges, size, wish),
+        );
+        let all_reach = |level: i128| {
+            self.inner.iter().try_fold(start.clone(), |ranges, &size| {
+                let (least, range) = (level.min(start.of(size).greatest), ranges.of(size));
+                self.confined(
+                    &ranges,
+                    size,
+                    Interval::new(least.max(range.least), range.greatest),
+                )
+                .filter(|_| least <= range.greatest)
+            })
+        };
+        let top = self
+            .inner
+            .iter()
+            .map(|&size| start.of(size).greatest)
+            .max()
+            .unwrap_or(0);
+        let (mut possible, mut impossible) = if all_reach(top).is_some() {
+            (top, top + 1)
+        } else {
+            (0, top)
+        };
+        while impossible - possible > 1 {
+            let middle = (possible + impossible) / 2;
+            if all_reach(middle).is_some() {
+                possible = middle
+            } else {
+                impossible = middle
+            }
+        }
+        let level = self
+            .inner
+            .iter()
+            .rev()
+            .skip(1)
+            .rev()
+            .map(|&size| (size, possible));
+        self.resolve(
+            name.to_owned(),
+            &first.iter().copied().chain(level).collect::<Vec<_>>(),
+        )
+    }
+
+    fn name(&self, size: VarId) -> &str {
+        &self.generator.spec.model().var(size).name
+    }
+
+    /// Every inner size drawn from a band, and as many test cases of that size as fit, up to `cases`.
+    fn banded(&self, name: &str, bands: impl Fn(usize) -> (i128, i128), cases: i128) -> Profile {
+        let tops: Vec<_> = self
+            .inner
+            .iter()
+            .enumerate()
+            .map(|(place, &size)| (size, bands(place).1))
+            .collect();
+        let mut profile = self.resolve(
+            name.to_owned(),
+            &tops
+                .into_iter()
+                .chain(self.cases.map(|count| (count, cases)))
+                .collect::<Vec<_>>(),
+        );
+        for (place, size) in self.inner.iter().enumerate() {
+            let (least, greatest) = bands(place);
+            let band = Band::Values(least, greatest);
+            profile
+                .styles
+                .iter_mut()
+                .filter(|entry| entry.0 == *size)
+                .for_each(|entry| entry.1 = Style::band(band));
+        }
+        profile
+    }
+}
+
+impl<'a> Profiles<'a> {
+    pub fn new(generator: &'a Generator) -> Self {
+        let sizer = Sizer::new(generator);
+        let mut profiles = Self {
+            greatest: vec![sizer.balanced("max-size", &[])],
+            lopsided: Vec::new(),
+            sizer,
+        };
+        for profile in profiles.lopsided() {
+            if profiles
+                .greatest
+                .iter()
+                .chain(&profiles.lopsided)
+                .all(|known| known.styles != profile.styles)
+            {
+                profiles.lopsided.push(profile);
+            }
+        }
+        profiles
+    }
+
+    fn lopsided(&self) -> Vec<Profile> {
+        let sizer = &self.sizer;
+        let sizes = &sizer.inner[..sizer.inner.len().min(MOST_VARIED_SIZES)];
+        let mut profiles = Vec::new();
+        if let Some(cases) = sizer.cases {
+            let many = sizer.balanced("most-cases", &[(cases, MAX)]);
+            let mut uneven = Profile {
+                name: "one-huge-case".to_owned(),
+                ..sizer.balanced("", &[(cases, 1_000)])
+            };
+            uneven
+                .styles
+                .iter_mut()
+                .filter(|entry| entry.0 != cases)
+                .for_each(|entry| entry.1 = Style::shape(Shape::Spike(Spot::First)));
+            profiles.extend([
+                many,
+                sizer.banded("most-cases-tiny", |_| (1, 5), MAX),
+                uneven,
+                sizer.balanced("some-cases", &[(cases, 10)]),
+            ]);
+        }
+        let others = |size: VarId, wish: i128| {
+            sizes
+                .iter()
+                .filter(move |&&other| other != size)
+                .map(move |&other| (other, wish))
+        };
+        for &size in sizes.iter().rev().filter(|_| sizes.len() > 1) {
+            let wishes: Vec<_> = [(size, MAX)].into_iter().chain(others(size, 0)).collect();
+            profiles.push(sizer.resolve(format!("only-{}-max", sizer.name(size)), &wishes));
+        }
+        for (word, wish) in [
+            ("min", Some(0)),
+            ("tiny", Some(3)),
+            ("half", None),
+            ("small", Some(40)),
+        ] {
+            for &size in sizes.iter().filter(|_| sizes.len() > 1) {
+                let wish = wish.unwrap_or(sizer.generator.spec.ranges().of(size).greatest / 2);
+                profiles.push(sizer.resolve(
+                    format!("{}-{word}-rest-max", sizer.name(size)),
+                    &[(size, wish)],
+                ));
+            }
+        }
+        profiles
+    }
+
+    /// The class itself, or one to take its place if this input has no such sizes.
+    pub fn available(&self, class: Class) -> Class {
+        match class {
+            Class::Lopsided if self.lopsided.is_empty() && !self.sizer.inner.is_empty() => {
+                Class::Greatest
+            }
+            Class::Least | Class::Greatest => class,
+            _ if self.sizer.inner.is_empty() => Class::Medium,
+            _ => class,
+        }
+    }
+
+    /// The profile for a class's test number `turn`.
+    pub fn pick(&self, class: Class, turn: usize, random: &mut Random) -> Profile {
+        let sizer = &self.sizer;
+        let name = |name: &'static str| if sizer.inner.is_empty() { "" } else { name };
+        let everywhere = |name: &str, band: Band| {
+            let styles = sizer.generator.roles.sizes.iter().map(|&size| {
+                (
+                    size,
+                    Style::band(if Some(size) == sizer.cases {
+                        Band::LEAST
+                    } else {
+                        band
+                    }),
+                )
+            });
+            Profile {
+                styles: styles.collect(),
+                ..sizer.banded(name, |_| (0, 0), 0)
+            }
+        };
+        // With few elements, many queries or cases cost little and try much.
+        let is_busy = turn % 3 == 1;
+        let cases = if turn % 4 == 3 {
+            random.between(1, 3).into()
+        } else {
+            500
+        };
+        let mut profile = match class {
+            Class::Least if turn < 3 || sizer.inner.len() < 2 => {
+                everywhere(name("min-size"), Band::LEAST)
+            }
+            Class::Least => sizer.banded(
+                "near-min-size",
+                |place| {
+                    if place == turn % sizer.inner.len() {
+                        (0, 0)
+                    } else {
+                        (1, 6)
+                    }
+                },
+                cases,
+            ),
+            Class::NextLeast => everywhere("above-min-size", Band::Low(1, 1)),
+            Class::Tiny => sizer.banded(
+                "tiny",
+                |place| {
+                    if is_busy && place > 0 {
+                        (10, 30)
+                    } else {
+                        (2 + turn as i128 % 3, 7)
+                    }
+                },
+                cases,
+            ),
+            Class::Small => sizer.banded(
+                "small",
+                |place| {
+                    if is_busy && place > 0 {
+                        (30, 100)
+                    } else {
+                        (8, 24)
+                    }
+                },
+                cases.min(100),
+            ),
+            Class::Medium if turn.is_multiple_of(2) => {
+                sizer.banded(name("medium"), |_| (40, 200), cases.min(20))
+            }
+            Class::Medium => sizer.banded(name("medium"), |_| (300, 2_000), cases.min(3)),
+            Class::Lopsided => self.lopsided[turn % self.lopsided.len()].clone(),
+            // One less than the limit has the other parity.
+            Class::Greatest if turn % 6 == 5 && !sizer.inner.is_empty() => {
+                let first = sizer.inner[0];
+                let top =
+                    self.greatest[0]
+                        .styles
+                        .iter()
+                        .find_map(|&(size, style)| match style.band {
+                            Band::Values(top, _) if size == first => Some(top),
+                            _ => None,
+                        });
+                sizer.resolve(
+                    "below-max-size".to_owned(),
+                    &[(first, top.unwrap_or(MAX) - 1)],
+                )
+            }
+            Class::Greatest => Profile {
+                name: name("max-size").to_owned(),
+                ..self.greatest[0].clone()
+            },
+        };
+        if sizer.cases.is_some()
+            && matches!(class, Class::Tiny | Class::Small)
+            && cases > 3
+            && turn.is_multiple_of(2)
+        {
+            profile.is_varied = true;
+            profile.name += "-varied-cases";
+        }
+        profile
+    }
+}
+
+/// Styles for the sizes of one explored input.
+pub(super) fn explore(
+    generator: &Generator,
+    scale: Scale,
+    random: &mut Random,
+) -> Vec<(VarId, Style)> {
+    let sizer = Sizer::new(generator);
+    let top = match scale {
+        Scale::Tiny => 6,
+        Scale::Small => 40,
+        Scale::Medium => 1_000,
+        Scale::Large | Scale::Greatest => {
+            let mut wishes: Vec<(VarId, i128)> = generator
+                .roles
+                .sizes
+                .iter()
+                .map(|&size| (size, MAX))
+                .collect();
+            random.shuffle(&mut wishes);
+            for (size, wish) in wishes.iter_mut().filter(|_| scale == Scale::Large) {
+                let greatest = generator.spec.ranges().of(*size).greatest.max(0) as u64;
+                *wish = if random.one_in(2) {
+                    random.up_to(greatest)
+                } else {
+                    random.any_magnitude(greatest)
+                }
+                .into();
+            }
+            let is_balanced = scale == Scale::Greatest && random.one_in(2);
+            return if is_balanced {
+                sizer.balanced("", &[])
+            } else {
+                sizer.resolve(String::new(), &wishes)
+            }
+            .styles;
+        }
+    };
+    let model = generator.spec.model();
+    let depth = (0..model.series.len())
+        .map(|series| {
+            model
+                .lineage(SeriesId(series))
+                .filter(|&level| generator.roles.cases.is_none_or(|cases| cases.1 != level))
+                .count()
+        })
+        .max();
+    let top = if depth > Some(1) && top > 40 { 60 } else { top };
+    let style = |&size: &VarId| {
+        let band = match random.up_to(7) {
+            _ if Some(size) == sizer.cases => Band::Low(0, 2),
+            0 => Band::Low(0, 2),
+            _ => Band::Values(top / 6, top),
+        };
+        (size, Style::band(band))
+    };
+    generator.roles.sizes.iter().map(style).collect()
+}

@@ -1,0 +1,268 @@
+//! Builds an input column by column, following the plan.
+//!
+//! Each run of each variable is drafted in its style, made distinct or sorted, moved off forbidden
+//! values, and then adjusted until its totals are right.
+
+mod admit;
+mod arrange;
+mod canvas;
+mod draft;
+mod goals;
+mod graph;
+mod grid;
+mod landmarks;
+mod strings;
+mod wish;
+
+use std::ops::Range;
+
+use cairn_spec::{Input, SeriesId, Spec, VarId};
+
+use crate::lattice::Window;
+use crate::plan::{Plan, Step};
+use crate::random::Random;
+use crate::recipe::Recipe;
+use crate::style::{Band, Shape, Style};
+pub(crate) use canvas::Canvas;
+use wish::Wish;
+
+/// How often one run is drafted before the whole attempt is given up.
+const TRIES_PER_RUN: usize = 12;
+
+pub(crate) enum Failure {
+    /// No value could be found for this variable.
+    Stuck(VarId),
+    /// The series would have more values than an input may.
+    TooLarge(SeriesId),
+}
+
+pub(crate) struct Drawer<'a> {
+    plan: &'a Plan,
+    recipe: &'a Recipe,
+    random: &'a mut Random,
+    canvas: Canvas<'a>,
+    wish: Option<Wish<'a>>,
+    /// For each variable, stored values that were made along with another variable's.
+    prepared: Vec<Vec<i64>>,
+}
+
+/// The repetitions of one run in which the variable is present, and the ranks allowed in each.
+struct Run {
+    span: Range<usize>,
+    /// Set unless it is present throughout.
+    present: Option<Vec<usize>>,
+    /// One for all, or one for each.
+    windows: Vec<Window>,
+}
+
+impl Run {
+    fn len(&self) -> usize {
+        self.present.as_ref().map_or(self.span.len(), Vec::len)
+    }
+
+    #[inline]
+    fn repetition(&self, slot: usize) -> usize {
+        self.present
+            .as_ref()
+            .map_or(self.span.start + slot, |present| present[slot])
+    }
+
+    #[inline]
+    fn window(&self, slot: usize) -> Window {
+        self.windows[slot.min(self.windows.len() - 1)]
+    }
+}
+
+impl<'a> Drawer<'a> {
+    pub fn new(spec: &'a Spec, plan: &'a Plan, recipe: &'a Recipe, random: &'a mut Random) -> Self {
+        let prepared = vec![Vec::new(); spec.model().variables.len()];
+        Self {
+            plan,
+            recipe,
+            random,
+            canvas: Canvas::new(spec.model()),
+            wish: None,
+            prepared,
+        }
+    }
+
+    /// Takes the drafts from an input that may break the rules, to get a valid one close to it.
+    pub fn following(mut self, wished: &'a Input) -> Self {
+        self.wish = Some(Wish::new(self.canvas.model, wished));
+        self
+    }
+
+    /// The input, which is not checked yet, and how many values were drawn for it.
+    pub fn draw(mut self) -> (Result<Input, Failure>, usize) {
+        let outcome = self
+            .plan
+            .steps
+            .iter()
+            .try_for_each(|step| self.column(step))
+            .and_then(|()| self.canvas.open_all());
+        let work = self.canvas.input.size();
+        (outcome.map(|()| self.canvas.input), work)
+    }
+
+    fn column(&mut self, step: &Step) -> Result<(), Failure> {
+        self.canvas.open(step.series)?;
+        self.canvas.place.forget_totals();
+        let stuck = || Failure::Stuck(step.var);
+        for parent in 0..self.canvas.input.run_count(step.series) {
+            let run = self.run(step, parent).ok_or_else(stuck)?;
+            (0..TRIES_PER_RUN)
+                .find(|&attempt| self.fill(step, &run, attempt).is_some())
+                .ok_or_else(stuck)?;
+        }
+        self.meet_wider_goals(step).ok_or_else(stuck)?;
+        self.separate_strings(step).ok_or_else(stuck)
+    }
+
+    /// Moves to a run, and works out what its values may be. `None` if one of them has no room.
+    fn run(&mut self, step: &Step, parent: usize) -> Option<Run> {
+        let canvas = &mut self.canvas;
+        let span = canvas.input.run(step.series, parent);
+        canvas
+            .place
+            .seek(&canvas.input, canvas.model.parent(step.series), parent);
+        let present = (!step.presence.is_empty()).then(|| {
+            span.clone()
+                .filter(|&at| canvas.is_present(step, at))
+                .collect()
+        });
+        let mut run = Run {
+            span,
+            present,
+            windows: Vec::new(),
+        };
+        for slot in 0..if step.is_steady {
+            run.len().min(1)
+        } else {
+            run.len()
+        } {
+            run.windows.push(canvas.window(step, run.repetition(slot))?);
+        }
+        Some(run)
+    }
+
+    fn fill(&mut self, step: &Step, run: &Run, attempt: usize) -> Option<()> {
+        if run.len() > 0 {
+            let style = self.style(step, attempt);
+            let (mut ranks, is_arranged) = self.drafts(step, run, style, attempt)?;
+            if !is_arranged {
+                self.arrange(step, run, &mut ranks, style)?;
+            }
+            self.store(step, run, ranks);
+            self.admit(step, run, style)?;
+        } else {
+            self.canvas
+                .input
+                .stored_mut(step.var)
+                .resize(run.span.end, 0);
+        }
+        self.meet_goals(step, run)?;
+        let Canvas { input, place, .. } = &mut self.canvas;
+        if !step.checks.is_empty() {
+            place.forget_totals();
+        }
+        step.checks
+            .iter()
+            .all(|check| {
+                !place.passes(input, &check.guards) || place.test(input, &check.test) != Some(false)
+            })
+            .then_some(())
+    }
+
+    /// The style that was asked for; after it has failed twice, others.
+    fn style(&mut self, step: &Step, attempt: usize) -> Style {
+        let asked = self.recipe.style(step.var);
+        match (attempt, asked.shape) {
+            (2 | 3, _) => Style::default(),
+            (4, _) => Style::band(Band::Narrow(2)),
+            (0 | 1, shape) if shape != Shape::Varied => asked,
+            _ => {
+                let mut style = Style::any(self.random);
+                if self
+                    .plan
+                    .pairs
+                    .iter()
+                    .any(|pair| pair.from == step.var && pair.is_declared)
+                    || step.grows_with_position(self.canvas.model)
+                {
+                    style = Style {
+                        band: Band::Whole,
+                        shape: Shape::Graph(crate::style::Form::any(self.random)),
+                        ..style
+                    };
+                }
+                style
+            }
+        }
+    }
+
+    /// A rank for each slot, and whether they are known to be distinct where they must be.
+    fn drafts(
+        &mut self,
+        step: &Step,
+        run: &Run,
+        style: Style,
+        attempt: usize,
+    ) -> Option<(Vec<i64>, bool)> {
+        let slots = 0..run.len();
+        if let Some(wish) = self.wish.as_mut().filter(|_| attempt == 0) {
+            wish.align(&self.canvas.input, step.series);
+            let wished = |slot| {
+                wish.value(step, run.repetition(slot))
+                    .map_or(step.lattice.rank(0), |stored| step.rank(stored))
+            };
+            return Some((
+                slots
+                    .map(|slot| run.window(slot).clamp_rank(wished(slot)))
+                    .collect(),
+                false,
+            ));
+        }
+        if self.wish.is_some() {
+            return None;
+        }
+        self.prepare_graph(step, run, style)?;
+        let prepared = &self.prepared[step.var.0];
+        if prepared.len() >= run.span.end
+            && (attempt < 2
+                || self
+                    .plan
+                    .pairs
+                    .iter()
+                    .any(|pair| pair.is_declared && pair.from == step.var))
+        {
+            let ranks = slots.map(|slot| {
+                run.window(slot)
+                    .clamp_rank(step.rank(prepared[run.repetition(slot)]))
+            });
+            return Some((
+                ranks.collect(),
+                step.monotone.is_none() && !step.is_distinct(),
+            ));
+        }
+        Some((self.draft(step, run, style), false))
+    }
+
+    fn store(&mut self, step: &Step, run: &Run, mut ranks: Vec<i64>) {
+        if !step.lattice.is_contiguous() {
+            ranks.iter_mut().for_each(|rank| *rank = step.stored(*rank));
+        }
+        let stored = self.canvas.input.stored_mut(step.var);
+        stored.truncate(run.span.start);
+        match &run.present {
+            None if stored.is_empty() => *stored = ranks,
+            None => stored.append(&mut ranks),
+            Some(present) => {
+                stored.resize(run.span.end, 0);
+                present
+                    .iter()
+                    .zip(ranks)
+                    .for_each(|(&at, value)| stored[at] = value);
+            }
+        }
+    }
+}

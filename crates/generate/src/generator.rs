@@ -1,0 +1,163 @@
+//! Draws valid inputs, and says which constraints are to blame when it cannot.
+
+use cairn_spec::{Fragment, Input, MOST_VALUES, Rule, Spec, SpecError};
+
+use crate::draw::{Drawer, Failure};
+use crate::plan::{Plan, all_rules};
+use crate::random::{Random, Seed};
+use crate::recipe::Recipe;
+use crate::roles::Roles;
+use crate::style::{Band, Form, Shape, Style};
+
+/// Attempts that follow the recipe; after those, only its sizes are kept; and then nothing.
+const FAITHFUL_ATTEMPTS: usize = 3;
+const SIZED_ATTEMPTS: usize = 8;
+/// The last resort is bounded by attempts, and by the values drawn in all of them.
+const MOST_ATTEMPTS: usize = 2_000;
+const MOST_WORK: usize = 5_000_000;
+
+/// Makes inputs for one specification.
+#[derive(Debug)]
+pub struct Generator {
+    pub(crate) spec: Spec,
+    pub(crate) plan: Plan,
+    pub(crate) roles: Roles,
+}
+
+impl Generator {
+    pub fn new(spec: &Spec) -> Self {
+        let plan = Plan::new(spec);
+        Self {
+            roles: Roles::new(spec, &plan),
+            plan,
+            spec: spec.clone(),
+        }
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The recipe for a suite's `shape` table, given as pairs of a variable and a shape.
+    pub fn recipe(&self, shapes: &[(Fragment, Fragment)]) -> Result<Recipe, SpecError> {
+        Recipe::from_shapes(self.spec.model(), &self.plan, shapes)
+    }
+
+    /// An input that has been checked against every constraint.
+    pub fn draw(&self, recipe: &Recipe, seed: Seed) -> Result<Input, SpecError> {
+        if let Some(origins) = &self.plan.contradiction {
+            return Err(self
+                .blame(origins, "cannot hold together")
+                .help("loosen or remove one of them"));
+        }
+        if let Some(input) = &recipe.fixed {
+            return Ok(input.clone());
+        }
+        let mut random = Random::new(seed);
+        let (mut work, mut suspects) = (0, Vec::new());
+        for attempt in 0..if recipe.insists {
+            SIZED_ATTEMPTS
+        } else {
+            MOST_ATTEMPTS
+        } {
+            if work > MOST_WORK && attempt > 2 * SIZED_ATTEMPTS {
+                break;
+            }
+            let relaxed = self.relaxed(recipe, attempt, &mut random);
+            let (outcome, drawn) =
+                Drawer::new(&self.spec, &self.plan, &relaxed, &mut random).draw();
+            work += drawn;
+            suspects = match outcome {
+                Ok(input) => match self.spec.broken_rule(&input) {
+                    None => return Ok(input),
+                    Some(rule) => rule
+                        .variables()
+                        .iter()
+                        .flat_map(|&var| self.plan.step(var).origins.clone())
+                        .collect(),
+                },
+                Err(Failure::Stuck(var)) => self.plan.step(var).origins.clone(),
+                Err(Failure::TooLarge(series)) => {
+                    return Err(SpecError::at(
+                        self.spec.model().series[series.0].span,
+                        format!("this length makes a test of more than {MOST_VALUES} values"),
+                    )
+                    .help("lower its bound, or bound a total such as `sum(n)` or `n * m`"));
+                }
+            };
+        }
+        Err(self.blame(&suspects, "were not met by any attempt to build an input")
+            .help("if they can hold together, narrow them further with `where`, or write this suite's inputs with a `generator`"))
+    }
+
+    fn relaxed(&self, recipe: &Recipe, attempt: usize, random: &mut Random) -> Recipe {
+        let mut relaxed = recipe.clone();
+        for var in self
+            .spec
+            .model()
+            .ids()
+            .filter(|_| attempt >= FAITHFUL_ATTEMPTS)
+        {
+            let mut style = if attempt == FAITHFUL_ATTEMPTS {
+                Style::default()
+            } else {
+                Style::any(random)
+            };
+            if self
+                .plan
+                .pairs
+                .iter()
+                .any(|pair| pair.from == var && pair.is_declared)
+            {
+                style.shape = Shape::Graph(Form::any(random));
+            }
+            match self.roles.sizes.contains(&var) {
+                true if attempt < SIZED_ATTEMPTS => {}
+                true => relaxed.set(
+                    var,
+                    Style::band(random.pick(&[
+                        Band::AnyMagnitude,
+                        Band::Low(0, 3),
+                        Band::Low(0, 30),
+                    ])),
+                ),
+                false => relaxed.set(var, style),
+            }
+        }
+        relaxed
+    }
+
+    /// A valid input as close as can be to `wished`, whose values and lengths may be off.
+    pub(crate) fn mend(&self, wished: &Input) -> Option<Input> {
+        let (recipe, mut random) = (Recipe::default(), Random::new(Seed::for_test(0, "mend", 0)));
+        let (outcome, _) = Drawer::new(&self.spec, &self.plan, &recipe, &mut random)
+            .following(wished)
+            .draw();
+        outcome.ok().filter(|input| self.spec.satisfied_by(input))
+    }
+
+    fn blame(&self, origins: &[usize], verdict: &str) -> SpecError {
+        let mut rules: Vec<&Rule> = all_rules(&self.spec)
+            .enumerate()
+            .filter(|(place, _)| origins.contains(place))
+            .map(|(_, rule)| rule)
+            .collect();
+        rules.retain(|rule| {
+            self.spec
+                .rules()
+                .iter()
+                .any(|written| written.text == rule.text)
+        });
+        rules.sort_by_key(|rule| (rule.span, &rule.text));
+        rules.dedup_by_key(|rule| &rule.text);
+        let texts: Vec<String> = rules
+            .iter()
+            .map(|rule| format!("`{}`", rule.text))
+            .collect();
+        let error = SpecError::new(format!("the constraints {} {verdict}", texts.join(", ")));
+        rules
+            .iter()
+            .rev()
+            .fold(error, |error, rule| error.label(rule.span, ""))
+    }
+}

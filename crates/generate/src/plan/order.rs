@@ -1,0 +1,112 @@
+//! Chooses the order in which variables are drawn.
+
+use cairn_spec::{Demand, Expr, Model, Spec, VarId};
+
+/// "Must be drawn before", kept transitive and free of cycles.
+struct Precedence {
+    before: Vec<Vec<bool>>,
+}
+
+impl Precedence {
+    /// Does nothing if that would close a cycle.
+    fn require(&mut self, first: VarId, second: VarId) {
+        if first == second || self.before[second.0][first.0] || self.before[first.0][second.0] {
+            return;
+        }
+        let mut later = self.before[second.0].clone();
+        later[second.0] = true;
+        for (var, row) in self.before.iter_mut().enumerate() {
+            if var == first.0 || row[first.0] {
+                row.iter_mut()
+                    .zip(&later)
+                    .for_each(|(known, new)| *known |= new);
+            }
+        }
+    }
+}
+
+/// The order of the layout, except that an outer value comes before inner ones that it bounds, and
+/// after those whose total bounds it: with `k <= sum(a)`, drawing `k` first would distort `a`.
+pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
+    let model = spec.model();
+    let count = model.variables.len();
+    let mut precedence = Precedence {
+        before: vec![vec![false; count]; count],
+    };
+    for var in model.ids() {
+        let variable = model.var(var);
+        let lengths = model
+            .lineage(variable.series)
+            .flat_map(|series| model.series[series.0].extent().variables());
+        for needed in lengths.chain(variable.presence.iter().map(|presence| presence.choice)) {
+            precedence.require(needed, var);
+        }
+    }
+    let (mut outer_first, mut totals_first) = (Vec::new(), Vec::new());
+    for rule in spec.rules() {
+        let (direct, totalled) = match &rule.demand {
+            Demand::Test(test) => reads(&test.clone().indicator()),
+            Demand::Graph {
+                from,
+                to,
+                first,
+                last,
+                ..
+            } => (
+                [vec![*from, *to], first.variables(), last.variables()].concat(),
+                Vec::new(),
+            ),
+            Demand::Distinct(_) => continue,
+        };
+        for group in [&direct, &totalled] {
+            outer_first.extend(
+                pairs(group, group).filter(|&(outer, inner)| is_outside(model, outer, inner)),
+            );
+        }
+        totals_first.extend(pairs(&totalled, &direct));
+    }
+    for mut wishes in [outer_first, totals_first] {
+        wishes.sort();
+        wishes
+            .into_iter()
+            .for_each(|(first, second)| precedence.require(first, second));
+    }
+    let mut waiting: Vec<VarId> = model.ids().collect();
+    let mut order = Vec::new();
+    while let Some(next) = waiting.iter().position(|var| {
+        waiting
+            .iter()
+            .all(|other| !precedence.before[other.0][var.0])
+    }) {
+        order.push(waiting.remove(next));
+    }
+    order
+}
+
+fn pairs<'a>(
+    firsts: &'a [VarId],
+    seconds: &'a [VarId],
+) -> impl Iterator<Item = (VarId, VarId)> + 'a {
+    firsts
+        .iter()
+        .flat_map(move |&first| seconds.iter().map(move |&second| (first, second)))
+}
+
+fn is_outside(model: &Model, outer: VarId, inner: VarId) -> bool {
+    let (outer, inner) = (model.var(outer).series, model.var(inner).series);
+    outer != inner && model.encloses(outer, inner)
+}
+
+/// The variables that are read directly, and those that are read within totals.
+fn reads(expr: &Expr) -> (Vec<VarId>, Vec<VarId>) {
+    let (mut direct, mut totalled) = (Vec::new(), Vec::new());
+    expr.walk(&mut |part| {
+        match part {
+            Expr::Value(var) => direct.push(*var),
+            Expr::Total(_) => totalled.extend(part.variables()),
+            _ => {}
+        }
+        !matches!(part, Expr::Total(_))
+    });
+    (direct, totalled)
+}

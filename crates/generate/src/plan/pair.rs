@@ -1,0 +1,191 @@
+//! Finds the variables that go in twos: the ends of an edge, or of an interval.
+
+use cairn_spec::{Demand, Expr, GraphProperty, Item, Kind, Node, Relation, Spec, VarId};
+
+use crate::style::Form;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pair {
+    pub from: VarId,
+    pub to: VarId,
+    /// The first and last vertex, if the two can be read as an edge.
+    pub vertices: Option<(Expr, Expr)>,
+    /// A structure word is declared, so the two must be drawn together.
+    pub is_declared: bool,
+    pub is_tree: bool,
+    pub is_connected: bool,
+    pub is_acyclic: bool,
+    /// No two edges join the same vertices.
+    pub is_simple: bool,
+    /// No two edges join the same vertices in the same direction.
+    pub is_distinct: bool,
+    pub is_loopless: bool,
+    pub direction: Direction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Free,
+    Ascending,
+    Descending,
+}
+
+impl Pair {
+    pub fn allows(&self, form: Form) -> bool {
+        match form {
+            Form::Disconnected | Form::Islands => !self.is_connected,
+            Form::Parallel => !self.is_simple && !self.is_distinct,
+            Form::Cycle | Form::Dense | Form::Lattice | Form::Bipartite => !self.is_tree,
+            _ => true,
+        }
+    }
+}
+
+pub(super) fn find(spec: &Spec) -> Vec<Pair> {
+    let declared = spec.rules().iter().filter_map(|rule| match rule.demand {
+        Demand::Graph { from, to, .. } => Some((from, to)),
+        _ => None,
+    });
+    let mut candidates: Vec<_> = declared.collect();
+    let mut neighbours = Vec::new();
+    collect_neighbours(&spec.model().nodes, &mut neighbours);
+    candidates.extend(
+        neighbours
+            .iter()
+            .flat_map(|line| line.windows(2).map(|two| (two[0], two[1]))),
+    );
+    let ordered: Vec<_> = neighbours
+        .iter()
+        .flat_map(|line| line.windows(3).map(|three| (three[0], three[2])))
+        .collect();
+    let mut described: Vec<Pair> = candidates
+        .into_iter()
+        .filter_map(|(from, to)| describe(spec, from, to))
+        .collect();
+    described.extend(
+        ordered
+            .into_iter()
+            .filter_map(|(from, to)| describe(spec, from, to))
+            .filter(|pair| pair.direction != Direction::Free),
+    );
+    // In `x1 y1 x2 y2` with `x1 <= x2`, the order says more than standing side by side does.
+    described.sort_by_key(|pair| {
+        (
+            !pair.is_declared,
+            pair.direction == Direction::Free,
+            pair.from,
+        )
+    });
+    let mut pairs: Vec<Pair> = Vec::new();
+    for pair in described {
+        if pairs.iter().all(|known| {
+            [known.from, known.to]
+                .iter()
+                .all(|&end| end != pair.from && end != pair.to)
+        }) {
+            pairs.push(pair);
+        }
+    }
+    pairs
+}
+
+fn collect_neighbours(nodes: &[Node], lines: &mut Vec<Vec<VarId>>) {
+    let single = |item: &Item| {
+        if let Item::Token(var) = item {
+            Some(*var)
+        } else {
+            None
+        }
+    };
+    for node in nodes {
+        match node {
+            Node::Line(line) => lines.push(line.items.iter().filter_map(single).collect()),
+            Node::OneOf { lines: options, .. } => lines.extend(
+                options
+                    .iter()
+                    .map(|line| line.items.iter().filter_map(single).collect()),
+            ),
+            Node::Repeat { body, .. } => collect_neighbours(body, lines),
+        }
+    }
+}
+
+fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
+    let model = spec.model();
+    let is_length = |var| model.series.iter().any(|series| series.count.mentions(var));
+    if [from, to]
+        .iter()
+        .any(|&end| model.var(end).kind != Kind::Integer || is_length(end))
+        || model.var(from).presence != model.var(to).presence
+    {
+        return None;
+    }
+    let mut pair = Pair {
+        from,
+        to,
+        vertices: None,
+        is_declared: false,
+        is_tree: false,
+        is_connected: false,
+        is_acyclic: false,
+        is_simple: false,
+        is_distinct: false,
+        is_loopless: false,
+        direction: Direction::Free,
+    };
+    for rule in spec
+        .rules()
+        .iter()
+        .filter(|rule| rule.variables() == [from.min(to), from.max(to)])
+    {
+        match &rule.demand {
+            Demand::Distinct(_) => pair.is_distinct = true,
+            Demand::Graph {
+                property,
+                first,
+                last,
+                ..
+            } => {
+                pair.vertices = Some((first.clone(), last.clone()));
+                pair.is_declared = true;
+                pair.is_tree |= *property == GraphProperty::Tree;
+                pair.is_connected |=
+                    matches!(property, GraphProperty::Tree | GraphProperty::Connected);
+                pair.is_simple |= matches!(property, GraphProperty::Tree | GraphProperty::Simple);
+                pair.is_acyclic |= *property == GraphProperty::Acyclic;
+                pair.is_loopless |= *property != GraphProperty::Connected;
+            }
+            Demand::Test(test) => {
+                let Some((relation, Expr::Value(_))) = test.about(from) else {
+                    continue;
+                };
+                pair.is_loopless |= matches!(
+                    relation,
+                    Relation::Less | Relation::Greater | Relation::NotEqual
+                );
+                match relation {
+                    Relation::Less | Relation::AtMost => pair.direction = Direction::Ascending,
+                    Relation::Greater | Relation::AtLeast => pair.direction = Direction::Descending,
+                    _ => {}
+                }
+            }
+        }
+    }
+    pair.vertices = pair.vertices.take().or_else(|| shared_range(spec, &pair));
+    (pair.vertices.is_some() || pair.direction != Direction::Free).then_some(pair)
+}
+
+/// Two values that range over the same `1..=n` look like an edge, though nothing says so.
+fn shared_range(spec: &Spec, pair: &Pair) -> Option<(Expr, Expr)> {
+    let ([from_first, from_last], [to_first, to_last]) =
+        (spec.declared_range(pair.from), spec.declared_range(pair.to));
+    let (first, last) = match pair.direction {
+        Direction::Free if (&from_first, &from_last) == (&to_first, &to_last) => {
+            (from_first?, from_last?)
+        }
+        Direction::Ascending if pair.is_loopless => (from_first?, to_last?),
+        Direction::Descending if pair.is_loopless => (to_first?, from_last?),
+        _ => return None,
+    };
+    (matches!(first, Expr::Const(0 | 1)) && last.constant().is_none()).then_some((first, last))
+}
