@@ -14,7 +14,6 @@ mod guard;
 mod inputs;
 mod jury;
 mod maker;
-mod pending;
 mod plan;
 mod record;
 mod slots;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pending::Seed;
+use cairn_generate::Seed;
 use cairn_problem::{Case, Diagnostic};
 
 use super::doubt::Doubt;

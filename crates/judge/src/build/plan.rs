@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::pending::{Generator, Probe, Recipe};
+use cairn_generate::{Generator, Probe, Recipe};
 use cairn_problem::{
     Case, DERIVED_SUITE, Diagnostic, Problem, Program, Suite, SuiteSource, caps, numbered,
 };

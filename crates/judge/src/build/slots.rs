@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::PoisonError;
 
-use super::pending::Seed;
+use cairn_generate::Seed;
 use cairn_problem::{AnswerFilter, Diagnostic, Digest, excerpt};
 
 use super::doubt::Doubt;

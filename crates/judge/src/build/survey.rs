@@ -79,7 +79,7 @@ fn own_identity() -> String {
 }
 
 fn generator_version(lock: Option<&Lock>, options: Options) -> Result<u32, Diagnostic> {
-    let newest = super::pending::VERSION;
+    let newest = cairn_generate::VERSION;
     match lock.map_or(newest, |lock| lock.generator) {
         newer if newer > newest => Err(Diagnostic::usage(format!(
             "{LOCK_FILE} was written by a newer Cairn, with generator {newer}"
