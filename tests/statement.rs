@@ -313,6 +313,15 @@ fn typst_syntax_in_the_text_is_not_run() {
 }
 
 #[test]
+fn empty_parts_of_a_formula_do_not_stop_the_pdf() {
+    if !needs("typst") {
+        return;
+    }
+    let text = r"$\mathbb{\text{}}$ $x^{\begin{aligned}\end{aligned}}$ $\frac{}{}$";
+    assert!(load(&with_text(text)).pdf().unwrap().starts_with(b"%PDF"));
+}
+
+#[test]
 fn a_pdf_without_typst_says_what_to_install() {
     let dir = with_text("text");
     let mut command = dir.command(&["statement", "-o", "out.pdf"]);

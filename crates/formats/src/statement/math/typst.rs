@@ -45,7 +45,13 @@ fn row(nodes: &[Node]) -> String {
     }
 }
 
+/// Never empty, since it may be a function's argument.
 fn node(current: &Node) -> String {
+    let written = Some(content(current)).filter(|written| !written.is_empty());
+    written.unwrap_or_else(|| string(""))
+}
+
+fn content(current: &Node) -> String {
     match current {
         Node::Word(word, Font::Usual) => escaped(word),
         Node::Word(word, font) | Node::Text(word, font) => styled(word, *font),
@@ -137,6 +143,7 @@ fn node(current: &Node) -> String {
 fn styled(text: &str, font: Font) -> String {
     let quoted = string(text);
     match font {
+        _ if text.is_empty() => quoted,
         Font::Usual | Font::Upright => format!("upright({quoted})"),
         Font::Italic => format!("#text(font:\"New Computer Modern\",style:\"italic\",{quoted});"),
         Font::Mono => format!("#raw({quoted});"),
