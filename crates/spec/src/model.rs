@@ -242,7 +242,8 @@ impl Model {
 
     /// The variable with this name; for a string, its characters.
     pub fn named(&self, name: &str) -> Option<VarId> {
-        self.ids().rfind(|&var| self.var(var).name == name)
+        self.ids()
+            .rfind(|&var| !name.is_empty() && self.var(var).name == name)
     }
 
     pub fn parent(&self, series: SeriesId) -> SeriesId {
