@@ -14,7 +14,6 @@ use landlock::{
 };
 
 use super::path_of;
-use super::shed::shed_pages;
 use crate::Isolation;
 
 /// Not `/usr`, `/opt` or `/etc` as a whole: people keep projects and secrets there.
@@ -112,7 +111,6 @@ impl FileRules {
                 self.prepared.clear();
             }
             self.prepared.insert(key, Rc::clone(&ruleset));
-            shed_pages();
         }
         Ok(ruleset)
     }
