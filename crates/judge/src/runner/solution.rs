@@ -5,6 +5,7 @@ use std::time::Duration;
 use cairn_problem::{Diagnostic, Limits};
 use cairn_sandbox::{Data, End, Job, Lane, Memory, Outcome};
 use cairn_toolchain::Executable;
+use rustix::process::{Resource, Signal, getrlimit};
 
 use super::{Explain, Runner};
 use crate::{Failure, Run, Verdict};
@@ -82,6 +83,12 @@ impl Allowance {
         if verdict == Verdict::MemoryLimit && language.overhead > 0 {
             let overhead = Memory::from_mib(language.overhead);
             reason += &format!("; {} needs about {overhead} for itself", language.name);
+        }
+        if end == End::Signalled(Signal::SEGV.as_raw())
+            && let Some(stack) = getrlimit(Resource::Stack).maximum.map(Memory::from_bytes)
+            && stack < self.limits.memory
+        {
+            reason += &format!("; note that `ulimit -Hs` holds its stack to {stack}");
         }
         Some(Failure { verdict, reason })
     }
