@@ -1,5 +1,6 @@
 //! Bringing `data/` up to date on behalf of a command.
 
+use cairn_judging::Progress;
 use cairn_judging::build::{self, Built, Options};
 use cairn_problem::{Diagnostic, LOCK_FILE, Problem};
 
@@ -30,6 +31,11 @@ impl App<'_> {
             options,
             &self.console.bar(self.prefix(problem)),
         )
+    }
+
+    /// A progress bar that says which problem of the contest it is for.
+    pub fn progress_of(&self, problem: &Problem) -> impl Progress {
+        self.console.bar(self.prefix(problem))
     }
 
     /// Prints the warnings that the problem does not silence.

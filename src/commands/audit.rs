@@ -1,14 +1,72 @@
 //! `cairn audit`.
 
-use cairn_problem::Diagnostic;
+pub mod json;
+mod text;
+pub mod wording;
+
+use cairn_judging::Runner;
+use cairn_problem::{Diagnostic, Problem, Test};
+use cairn_strength::{AuditOptions, Lab};
 
 use crate::app::App;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
 
 /// Measure how strong the tests are
+///
+/// Shows the bounds that the tests reach, the spread of their answers, the wrong solutions that hang
+/// on one test, and the mutants of the accepted solutions that they catch. Exits with 1 if it can show
+/// a gap; `cairn harden` closes them.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  cairn audit
+  cairn audit --all
+  cairn audit --mutants 0    only bounds, answers and wrong solutions")]
+pub struct Args {
+    #[command(flatten)]
+    depth: Depth,
+    /// Also list the mutants for which no failing input was found
+    #[arg(short, long)]
+    verbose: bool,
+}
 
-pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
-    app.each_problem(|_| Err(Diagnostic::usage("`cairn audit` is not built yet")))
+// What audit, harden and report have in common. A doc comment would replace their own in --help.
+#[derive(clap::Args)]
+pub struct Depth {
+    /// The most mutants of one solution; more than three solutions share three times as many
+    #[arg(long, value_name = "N", default_value_t = AuditOptions::DEFAULT_MUTANTS)]
+    mutants: usize,
+    /// Run everything again even if nothing has changed; builds stay cached
+    #[arg(long)]
+    pub no_cache: bool,
+}
+
+impl Depth {
+    pub fn options(&self) -> AuditOptions {
+        AuditOptions {
+            mutants: self.mutants,
+            remembers: !self.no_cache,
+        }
+    }
+}
+
+pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    app.each_problem(|problem| {
+        let audit = in_lab(problem, app, |lab, tests| {
+            lab.audit(tests, &args.depth.options(), &app.progress_of(problem))
+        })?;
+        let status = Status::failed_if(audit.has_gaps());
+        let outcome = Outcome::new(status, text::of(&audit, args.verbose), json::of(&audit));
+        Ok(outcome.summary(wording::summary(&audit)))
+    })
+}
+
+/// Brings the tests up to date, and holds them still while `work` runs.
+pub fn in_lab<T>(
+    problem: &Problem,
+    app: &App,
+    work: impl FnOnce(&Lab, &[Test]) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let built = app.build(problem)?;
+    let runner = Runner::new(problem, app.pool()?)?;
+    work(&Lab::new(problem, &runner)?, &built.tests)
 }

@@ -1,14 +1,115 @@
 //! `cairn report`.
 
-use cairn_problem::Diagnostic;
+mod page;
+mod solutions;
+mod strength;
 
+use std::path::PathBuf;
+
+use cairn_judging::{Entrant, JudgeOptions, Report};
+use cairn_problem::{Diagnostic, Expected, Limits, Problem, Test};
+use cairn_strength::{Audit, Lab};
+use serde_json::json;
+
+use super::audit::{Depth, in_lab};
+use super::statement::save;
 use crate::app::App;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
+use crate::render::{count, size, style};
 
-/// Write an HTML report
+/// Write one HTML page on the solutions and the strength of the tests
+///
+/// Judges the solutions in submissions/ and audits the tests. The page needs no other file and no
+/// network. With --all it covers the contest. What it finds does not change the exit status.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  cairn report -o report.html
+  cairn report --all -o contest.html")]
+pub struct Args {
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Run every test also for the solutions that are meant to be too slow
+    #[arg(short, long)]
+    keep_going: bool,
+    #[command(flatten)]
+    depth: Depth,
+}
 
-pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
-    app.each_problem(|_| Err(Diagnostic::usage("`cairn report` is not built yet")))
+/// All that the page says of one problem.
+struct Dossier {
+    name: String,
+    limits: Limits,
+    tests: Vec<Test>,
+    reports: Vec<Report>,
+    audit: Audit,
+}
+
+pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    let mut problems = app.map_problems(|problem| {
+        in_lab(problem, app, |lab, tests| {
+            Ok(Dossier {
+                name: problem.name.clone(),
+                limits: problem.limits,
+                tests: tests.to_vec(),
+                reports: judge(problem, lab, tests, &args, app)?,
+                audit: lab.audit(tests, &args.depth.options(), &app.progress_of(problem))?,
+            })
+        })
+    })?;
+    let html = match app.contest()? {
+        Some(contest) => page::of_contest(&contest.name, &problems),
+        None => page::of_problem(&problems.remove(0).1?),
+    };
+    save(&args.output, html.as_bytes())?;
+    let broken = problems
+        .iter()
+        .filter_map(|(entry, result)| Some(result.as_ref().err()?.clone().within(&entry.shown)));
+    let errors: Vec<_> = broken.collect();
+    let status = errors.iter().map(|it| Status::from(it.fault)).max();
+    let covered = if app.all() { problems.len() } else { 1 };
+    let text = format!(
+        "{} {} ({}, {})",
+        style::good("wrote"),
+        args.output.display(),
+        count(covered, "problem"),
+        size(html.len() as u64)
+    );
+    let json = json!({"path": args.output.to_string_lossy(), "problems": covered});
+    Ok(Outcome::new(status.unwrap_or(Status::Ok), text, json).errors(errors))
+}
+
+/// A wrong answer is quick to get, so those solutions run on every test. Each time-out costs a wait.
+fn judge(
+    problem: &Problem,
+    lab: &Lab,
+    tests: &[Test],
+    args: &Args,
+    app: &App,
+) -> Result<Vec<Report>, Diagnostic> {
+    use Expected::{Accepted, RunTimeError, WrongAnswer};
+    let entrants = problem.submissions()?.iter().map(Entrant::from).collect();
+    let (entrants, unjudged) = lab.judge().runner().sift(entrants);
+    app.warn_of(problem, &unjudged);
+    let goes_on = |it: &Entrant| {
+        args.keep_going || matches!(it.expected, Some(Accepted | WrongAnswer | RunTimeError))
+    };
+    let mut reports = Vec::new();
+    for alike in entrants.chunk_by(|a, b| goes_on(a) == goes_on(b)) {
+        let options = JudgeOptions {
+            keep_going: goes_on(&alike[0]),
+            no_cache: args.depth.no_cache,
+        };
+        reports.extend(
+            lab.judge()
+                .solutions(alike, tests, &options, &app.progress_of(problem))?,
+        );
+    }
+    Ok(reports)
+}
+
+impl Dossier {
+    fn surprises(&self) -> impl Iterator<Item = (&Report, String)> {
+        (self.reports.iter()).filter_map(|it| Some((it, it.surprise(&self.tests)?)))
+    }
 }

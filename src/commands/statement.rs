@@ -115,7 +115,7 @@ fn prepare(problem: &Problem, args: &Args, app: &App) -> Result<Statement, Diagn
     Ok(statement)
 }
 
-fn save(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let folder = path.parent().filter(|folder| *folder != Path::new(""));
     let folder = folder.unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)

@@ -1,14 +1,215 @@
 //! `cairn stress`.
 
-use cairn_problem::Diagnostic;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use cairn_judging::{Runner, Verdict};
+use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
+use cairn_strength::{Found, Lab, Stress, StressOptions};
+use serde_json::json;
 
 use crate::app::App;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
+use crate::render::{self, counterexample, style};
 
-/// Search for an input on which a solution fails
+/// Search for an input on which a solution fails, and shrink it
+///
+/// Draws valid inputs, the tiniest first and then of all shapes and sizes, and judges the solution
+/// against the reference's answers. Exits with 1 if it finds a wrong answer, a crash or a time-out.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  cairn stress solution.cpp
+  cairn stress solution.cpp --where 'n <= 8' --time 1m --save
+  cairn stress submissions/accepted/fast.cpp --brute-force
+  cairn stress solution.cpp --slowest")]
+pub struct Args {
+    /// The solution to try
+    file: PathBuf,
+    /// How long to search; shrinking comes on top
+    #[arg(long, default_value = "10s", value_parser = parse_time)]
+    time: Duration,
+    /// Draw only inputs that also meet this constraint (may be repeated)
+    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
+    narrowing: Vec<String>,
+    /// Repeat an earlier search [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Save the input in cases/, which makes it a test
+    #[arg(long)]
+    save: bool,
+    /// Search for the input that takes longest
+    #[arg(long)]
+    slowest: bool,
+    /// Take the answers from this solution; inputs that it cannot answer quickly are skipped
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// Like --against, with the first solution in submissions/brute_force/
+    #[arg(long, conflicts_with = "against")]
+    brute_force: bool,
+}
 
-pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
-    app.each_problem(|_| Err(Diagnostic::usage("`cairn stress` is not built yet")))
+pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    let problem = app.problem()?;
+    let options = StressOptions {
+        time: args.time,
+        seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
+        narrowing: args.narrowing.clone(),
+        against: oracle(&args, &problem, app)?,
+    };
+    let runner = Runner::new(&problem, app.pool()?)?;
+    let lab = Lab::new(&problem, &runner)?;
+    let search = if args.slowest {
+        Lab::slowest
+    } else {
+        Lab::stress
+    };
+    let stress = search(&lab, &args.file, &options, &app.progress())?;
+    if stress.tried == 0 {
+        return Err(nothing_tried(&stress));
+    }
+    let found = stress.found.as_ref();
+    let saved = found
+        .filter(|_| args.save)
+        .map(|it| save(&args, &problem, it));
+    let saved = saved.transpose()?;
+    let has_failed = found.is_some_and(|it| !it.example.judgement.is_full_marks());
+    let text = match found {
+        Some(found) => describe(&args, found, saved.as_deref()),
+        None => describe_nothing(&args, &stress),
+    } + &describe_search(&stress, options.seed);
+    let mut json = counterexample::json(found.map(|it| &it.example));
+    json.extend([
+        ("found".to_owned(), json!(has_failed)),
+        ("tried".to_owned(), json!(stress.tried)),
+        (
+            "skipped".to_owned(),
+            json!(stress.invalid + stress.unanswered),
+        ),
+        ("exhaustive".to_owned(), json!(stress.is_exhaustive)),
+        ("seed".to_owned(), json!(options.seed)),
+        ("elapsed_ms".to_owned(), json!(stress.elapsed.as_millis())),
+        (
+            "cpu_ms".to_owned(),
+            json!(found.map(|it| it.example.judgement.cpu.as_millis())),
+        ),
+        ("saved".to_owned(), json!(saved)),
+    ]);
+    Ok(Outcome::new(
+        Status::failed_if(has_failed),
+        text,
+        json.into(),
+    ))
+}
+
+/// The solution that gives the answers, unless it is the reference.
+fn oracle(args: &Args, problem: &Problem, app: &App) -> Result<Option<PathBuf>, Diagnostic> {
+    let is_asked_for = args.brute_force || args.against.is_some();
+    if problem.interactor.is_some() {
+        if is_asked_for {
+            app.note("the interactor decides alone, so no other solution is run");
+        }
+        return Ok(None);
+    }
+    if args.brute_force {
+        let mut submissions = problem.submissions()?.into_iter();
+        let first = submissions.find(|it| it.expected == Expected::BruteForce);
+        return first.map(|it| Some(it.path)).ok_or_else(|| {
+            Diagnostic::usage("there is no solution in submissions/brute_force/")
+                .help("put one there, or name another with --against FILE")
+        });
+    }
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_reference = (problem.reference.iter()).any(|it| real(&it.path) == real(&args.file));
+    if is_reference && !is_asked_for && !args.slowest {
+        app.note(
+            "this is the reference, so only a crash or a time-out can show; \
+             --brute-force or --against FILE checks its answers",
+        );
+    }
+    Ok(args.against.clone())
+}
+
+fn nothing_tried(stress: &Stress) -> Diagnostic {
+    let (why, help) = if stress.invalid > 0 {
+        let refused = render::count(stress.invalid, "drawn input");
+        let help = "say more of what it demands in `constraints`, or with --where";
+        (format!("the validator refused all {refused}"), help)
+    } else if stress.unanswered > 0 {
+        let inputs = render::count(stress.unanswered, "input");
+        let help = "keep the inputs within its reach with --where";
+        (format!("the other solution failed on all {inputs}"), help)
+    } else {
+        let help = "give it more --time, or loosen --where";
+        ("no valid input could be drawn in the time".to_owned(), help)
+    };
+    Diagnostic::usage(format!("nothing was tried: {why}")).help(help)
+}
+
+fn save(args: &Args, problem: &Problem, found: &Found) -> Result<String, Diagnostic> {
+    let stem = args.file.file_stem().unwrap_or_default().to_string_lossy();
+    let purpose = if args.slowest { "slowest" } else { "stress" };
+    let path = problem.save_case(&format!("{purpose}-{stem}"), &found.example.input)?;
+    Ok(render::path(&path))
+}
+
+fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {
+    let (example, name) = (&found.example, render::path(&args.file));
+    let judgement = &example.judgement;
+    let mut text = if judgement.is_full_marks() {
+        let time = style::bold(render::duration(judgement.cpu));
+        format!("{name} takes {time} on the slowest input found\n\n")
+    } else {
+        let verdict = style::bad(counterexample::verdict(judgement));
+        format!("{verdict} {name}: {}\n\n", judgement.message)
+    };
+    text += &counterexample::blocks(example);
+    text += "\n";
+    let size = |bytes: usize| render::size(bytes as u64);
+    if example.input.len() < found.first_size {
+        let (from, to) = (size(found.first_size), size(example.input.len()));
+        let cut = found.may_shrink_further.then_some(", until time ran out");
+        text += &format!("shrunk from {from} to {to}{}\n", cut.unwrap_or_default());
+    }
+    if !found.is_repeatable && judgement.verdict != Verdict::TimeLimit {
+        let doubt = "it does not fail every time: is something uninitialised, or random?";
+        text += &format!("{}\n", style::warn(doubt));
+    }
+    match saved {
+        Some(path) => text + &format!("saved as {path}\n"),
+        None if counterexample::is_cut(example) => {
+            text + "--save writes the whole input to cases/; --json holds it too\n"
+        }
+        None => text,
+    }
+}
+
+fn describe_nothing(args: &Args, stress: &Stress) -> String {
+    let scope = match stress.is_exhaustive {
+        true => "passes on every valid input".to_owned(),
+        false => format!(
+            "no failure found, on inputs of up to {} and in at most {} each",
+            render::size(stress.largest_input as u64),
+            render::duration(stress.longest_run)
+        ),
+    };
+    format!(
+        "{} {}: {scope}\n",
+        style::good("ok"),
+        render::path(&args.file)
+    )
+}
+
+fn describe_search(stress: &Stress, seed: u64) -> String {
+    let tried = render::count(stress.tried, "input");
+    let mut text = format!("{tried} tried in {}", render::duration(stress.elapsed));
+    if stress.invalid > 0 {
+        text += &format!(", {} more refused by the validator", stress.invalid);
+    }
+    if stress.unanswered > 0 {
+        text += &format!(
+            ", {} more too hard for the other solution",
+            stress.unanswered
+        );
+    }
+    format!("{}\n", style::dim(format!("{text}; --seed {seed}")))
 }

@@ -1,5 +1,6 @@
 //! Turning values into text for a terminal. Styles are ANSI codes, which the console strips as needed.
 
+pub mod counterexample;
 mod diagnostic;
 mod quantity;
 pub mod style;

@@ -5,7 +5,7 @@
 //! swaps that with `data/` in one step. Whatever the last build made by the same means is reused.
 
 mod answers;
-mod cache_file;
+pub mod cache_file;
 mod doubt;
 mod drift;
 mod fingerprints;

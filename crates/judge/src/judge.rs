@@ -61,7 +61,7 @@ impl<'r> Judge<'r> {
     }
 
     /// Changes whenever its verdicts could.
-    pub(crate) fn identity(&self) -> String {
+    pub fn identity(&self) -> String {
         let checker = match &self.checker {
             BuiltChecker::Compare(comparison) => format!("{comparison:?}"),
             BuiltChecker::Program(checker) => checker.identity(),

@@ -7,7 +7,7 @@ use cairn_problem::{Diagnostic, Digest, write_atomically};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(super) fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
+pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let text = fs::read_to_string(path).ok()?;
     let (checksum, json) = text.split_once('\n')?;
     if checksum.parse() != Ok(Digest::of(json.as_bytes())) {
@@ -16,7 +16,7 @@ pub(super) fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_str(json).ok()
 }
 
-pub(super) fn save(path: &Path, value: &impl Serialize) -> Result<(), Diagnostic> {
+pub fn save(path: &Path, value: &impl Serialize) -> Result<(), Diagnostic> {
     let json = serde_json::to_string(value)
         .map_err(|error| Diagnostic::io("write", path, error.into()))?;
     let text = format!("{}\n{json}", Digest::of(json.as_bytes()));

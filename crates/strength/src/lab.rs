@@ -1,0 +1,215 @@
+//! Tries programs on inputs that are not among the tests.
+
+use std::time::Duration;
+
+use cairn_generate::Generator;
+use cairn_judging::build::Validators;
+use cairn_judging::{Data, Executable, Judge, Judgement, Pool, Runner, Verdict};
+use cairn_problem::{Diagnostic, Limits, Problem, Test, excerpt};
+use cairn_spec::Input;
+
+use crate::mutate::Dialect;
+
+/// A solution other than the reference that gives the answers has at most this long for one.
+const STAND_IN_TIME: Duration = Duration::from_millis(300);
+const SHOWN_LINES: usize = 12;
+
+/// A problem with its judge and validators built.
+pub struct Lab<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) runner: &'a Runner<'a>,
+    pub(crate) judge: Judge<'a>,
+    validators: Validators<'a>,
+}
+
+/// Who says what the right answer is.
+pub(crate) enum Oracle {
+    /// It must answer every valid input.
+    Reference(Executable),
+    /// It may give up on an input, as a brute force does on all but small ones.
+    StandIn(Executable),
+    /// The very program on trial, whose failures are then the ones sought.
+    Itself(Executable),
+}
+
+/// A valid input with its right answer.
+#[derive(Clone)]
+pub(crate) struct Trial {
+    pub input: Input,
+    pub text: Vec<u8>,
+    /// Empty in an interactive problem.
+    pub answer: Vec<u8>,
+    pub oracle_time: Duration,
+}
+
+/// Why an input makes no trial.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Skip {
+    Invalid,
+    Unanswered,
+}
+
+/// Anything on which a program can be judged.
+pub(crate) trait Case: Sync {
+    fn input(&self) -> Data<'_>;
+    fn answer(&self) -> Data<'_>;
+}
+
+impl Case for Trial {
+    fn input(&self) -> Data<'_> {
+        Data::Bytes(&self.text)
+    }
+
+    fn answer(&self) -> Data<'_> {
+        Data::Bytes(&self.answer)
+    }
+}
+
+impl Case for Test {
+    fn input(&self) -> Data<'_> {
+        Data::File(&self.input)
+    }
+
+    fn answer(&self) -> Data<'_> {
+        Data::File(&self.answer)
+    }
+}
+
+/// What makes trials: a description of the inputs, and who answers them.
+pub(crate) struct Source {
+    pub generator: Generator,
+    pub oracle: Oracle,
+}
+
+impl Source {
+    /// By how much to thin out a search, for the time that the oracle takes to start.
+    pub fn thinning(&self) -> usize {
+        let (Oracle::Reference(program) | Oracle::StandIn(program) | Oracle::Itself(program)) =
+            &self.oracle;
+        Dialect::of(program.language())
+            .unwrap_or(Dialect::Python)
+            .thinning()
+    }
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(problem: &'a Problem, runner: &'a Runner<'a>) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            problem,
+            runner,
+            judge: Judge::new(runner)?,
+            validators: Validators::prepare(runner, problem)?,
+        })
+    }
+
+    pub fn judge(&self) -> &Judge<'a> {
+        &self.judge
+    }
+
+    pub(crate) fn pool(&self) -> &'a Pool {
+        self.runner.pool()
+    }
+
+    /// The problem's own inputs and reference, if it has both.
+    pub(crate) fn source(&self) -> Result<Option<Source>, Diagnostic> {
+        let (Some(spec), Some(_)) = (&self.problem.spec, &self.problem.reference) else {
+            return Ok(None);
+        };
+        Ok(Some(Source {
+            generator: Generator::new(spec),
+            oracle: Oracle::Reference(self.runner.reference()?),
+        }))
+    }
+
+    pub(crate) fn time_limit(&self) -> Duration {
+        self.problem.limits.time
+    }
+
+    pub(crate) fn run(
+        &self,
+        program: &Executable,
+        case: &impl Case,
+        time: Duration,
+    ) -> Result<Judgement, Diagnostic> {
+        let limits = self.limits(time);
+        self.judge
+            .test(program, case.input(), case.answer(), limits)
+    }
+
+    fn limits(&self, time: Duration) -> Limits {
+        Limits {
+            time,
+            ..self.problem.limits
+        }
+    }
+
+    /// Has an input validated and answered.
+    pub(crate) fn trial(
+        &self,
+        source: &Source,
+        input: Input,
+    ) -> Result<Result<Trial, Skip>, Diagnostic> {
+        let text = source.generator.spec().write(&input);
+        let validity = self.validators.check_outside("a drawn input", &text);
+        if validity.map_err(|it| with_input(it, &text))?.is_err() {
+            return Ok(Err(Skip::Invalid));
+        }
+        let answered = self.answer(&source.oracle, &text);
+        let answered = answered.map_err(|it| with_input(it, &text))?;
+        let trial = answered.map(|(answer, oracle_time)| Trial {
+            input,
+            text,
+            answer,
+            oracle_time,
+        });
+        Ok(trial.ok_or(Skip::Unanswered))
+    }
+
+    fn answer(
+        &self,
+        oracle: &Oracle,
+        text: &[u8],
+    ) -> Result<Option<(Vec<u8>, Duration)>, Diagnostic> {
+        // The interactor decides alone.
+        if self.judge.is_interactive() {
+            return Ok(Some((Vec::new(), Duration::ZERO)));
+        }
+        let (program, time) = match oracle {
+            Oracle::Reference(program) | Oracle::Itself(program) => (program, self.time_limit()),
+            Oracle::StandIn(program) => (program, self.time_limit().min(STAND_IN_TIME)),
+        };
+        let input = Data::Bytes(text);
+        let run = self.runner.run(program, input, self.limits(time))?;
+        Ok(match (run.failure, oracle) {
+            (None, _) => Some((run.output, run.cpu)),
+            (Some(_), Oracle::Itself(_)) => Some((Vec::new(), Duration::ZERO)),
+            (Some(_), Oracle::StandIn(_)) => None,
+            // With the roomy limits that it has when it answers a test.
+            (Some(_), Oracle::Reference(_)) => {
+                let answer = self.runner.answer(program, "a valid input", input);
+                Some((answer.map_err(reference_failed)?, run.cpu))
+            }
+        })
+    }
+}
+
+fn reference_failed(error: Diagnostic) -> Diagnostic {
+    error.help("`cairn stress` with the reference as its FILE shrinks such an input")
+}
+
+pub(crate) fn with_input(error: Diagnostic, text: &[u8]) -> Diagnostic {
+    error.note(format!("the input:\n{}", excerpt(text, SHOWN_LINES)))
+}
+
+/// Turns the verdict JE, which says nothing of the program, into an error.
+pub(crate) fn decided(judgement: Judgement, trial: &Trial) -> Result<Judgement, Diagnostic> {
+    if judgement.verdict != Verdict::JudgeError {
+        return Ok(judgement);
+    }
+    let mut error = with_input(Diagnostic::judge(judgement.message), &trial.text);
+    if !judgement.output.is_empty() {
+        let output = excerpt(&judgement.output, SHOWN_LINES);
+        error = error.note(format!("the output:\n{output}"));
+    }
+    Err(error)
+}

@@ -1,0 +1,116 @@
+//! An audit's findings in plain words, for the terminal and for the report alike.
+
+use cairn_strength::{Audit, BoundReached, Column, Edit, MissingAnswer};
+
+use crate::render::count;
+
+/// A token that makes up less than this share of its column is not named.
+const NOTABLE_PERCENT: usize = 10;
+
+pub const WITHOUT_SEARCH: &str = "without a layout and a reference no input can be drawn, so no bound \
+     is measured and no mutant can be proved wrong";
+
+/// The gaps, counted by kind.
+pub fn gaps(audit: &Audit) -> Vec<String> {
+    let gaps = [
+        (audit.mutants().missed, "mutant", "missed"),
+        (
+            audit.passing_wrong_solutions(),
+            "wrong solution",
+            "not caught",
+        ),
+        (audit.unreached_bounds(), "bound", "not reached"),
+        (audit.unseen_answers(), "answer", "never seen"),
+        (
+            audit.failing_accepted_solutions(),
+            "accepted solution",
+            "proved wrong",
+        ),
+    ];
+    let present = gaps.into_iter().filter(|(number, ..)| *number > 0);
+    present
+        .map(|(number, noun, state)| format!("{} {state}", count(number, noun)))
+        .collect()
+}
+
+pub fn summary(audit: &Audit) -> String {
+    let tests = count(audit.tests, "test");
+    match audit.has_gaps() {
+        true => format!("gaps in {tests}: {}", gaps(audit).join(", ")),
+        false => format!(
+            "no gap found in {tests}; {} caught",
+            count(audit.mutants().caught, "mutant")
+        ),
+    }
+}
+
+pub fn bound(bound: &BoundReached) -> String {
+    match &bound.subtask {
+        Some(subtask) => format!("{} in {subtask}", bound.bound),
+        None => bound.bound.clone(),
+    }
+}
+
+pub fn reached(bound: &BoundReached) -> String {
+    match bound.tests {
+        0 if bound.is_gap => "no test".to_owned(),
+        0 => "no test, nor any valid input found".to_owned(),
+        tests => count(tests, "test"),
+    }
+}
+
+/// Rounded, but never to none or to all.
+pub fn percent(part: usize, whole: usize) -> usize {
+    match part == whole {
+        true => 100,
+        false => ((200 * part + whole) / (2 * whole)).clamp(1, 99),
+    }
+}
+
+/// Such as `always A`, `98% Yes, 2% No` or `57 values from 1 to 1999`.
+pub fn spread(column: &Column) -> String {
+    let commonest = column.commonest();
+    let share =
+        |(token, times): &(String, usize)| format!("{}% {token}", percent(*times, column.total));
+    let (distinct, is_capped) = column.distinct();
+    if let [(only, _)] = &commonest[..] {
+        return format!("always {only}");
+    }
+    if distinct <= 4 {
+        return commonest.iter().map(share).collect::<Vec<_>>().join(", ");
+    }
+    let mut text = format!(
+        "{distinct}{} values",
+        if is_capped { " or more" } else { "" }
+    );
+    if let Some([least, greatest]) = column.range() {
+        text += &format!(" from {least} to {greatest}");
+    }
+    let notable = commonest
+        .iter()
+        .filter(|it| percent(it.1, column.total) >= NOTABLE_PERCENT);
+    notable
+        .take(2)
+        .fold(text, |text, it| format!("{text}, {}", share(it)))
+}
+
+pub fn missing_answer(missing: &MissingAnswer) -> String {
+    let tests = if missing.only_when_large {
+        "a large test"
+    } else {
+        "any test"
+    };
+    format!("{} is not {} in {tests}", missing.column, missing.kind)
+}
+
+pub fn edit(solution: &str, edit: &Edit) -> String {
+    let more = match edit.more_lines {
+        0 => String::new(),
+        lines => format!(", here and in {}", count(lines, "more line")),
+    };
+    format!("{}:{}  {}{more}", short(solution), edit.line, edit.mistake)
+}
+
+pub fn short(solution: &str) -> &str {
+    solution.strip_prefix("submissions/").unwrap_or(solution)
+}
