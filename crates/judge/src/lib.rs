@@ -11,6 +11,7 @@ mod progress;
 mod protocol;
 mod runner;
 mod verdict;
+pub mod verify;
 
 pub use cairn_sandbox::{Data, Isolation, Memory};
 pub use cairn_toolchain::{CompileError, Compiled, Executable};

@@ -1,0 +1,116 @@
+//! Findings about the tests and the lock.
+
+use crate::support::Folder;
+use crate::{REFERENCE, SAMPLE, SUITE, finds, generated, problem};
+
+#[test]
+fn a_missing_lock_is_reported_and_not_written() {
+    let dir = problem("");
+    finds(&dir, 1, &["no-lock"]);
+    assert!(!dir.exists("problem.lock"));
+}
+
+#[test]
+fn a_changed_input_is_drift_until_gen_is_run() {
+    let dir = generated(problem(""));
+    let lock = dir.read("problem.lock");
+    dir.edit("problem.toml", "n = 9", "n = 8");
+    finds(&dir, 1, &["lock-drift"]);
+    dir.cairn(&["verify"])
+        .exits(1)
+        .says("secret/nine-01.in has changed");
+    assert_eq!(dir.read("problem.lock"), lock);
+    finds(&generated(dir), 0, &[]);
+}
+
+#[test]
+fn a_changed_reference_is_drift_in_the_answers() {
+    let dir = generated(problem(""));
+    dir.edit(REFERENCE, "n + 1);", "n + 2);");
+    dir.cairn(&["verify"])
+        .exits(1)
+        .says("error[lock-drift]")
+        .says("sample/01.ans has changed");
+}
+
+#[test]
+fn an_invalid_case_is_reported() {
+    let dir = generated(problem(""));
+    dir.write("cases/ten.in", "10\n");
+    finds(&dir, 1, &["invalid-input"]);
+}
+
+#[test]
+fn a_sample_that_disagrees_with_the_reference_is_reported() {
+    let dir = generated(problem(""));
+    dir.edit("problem.toml", SAMPLE, &format!("{SAMPLE}answer = \"5\"\n"));
+    finds(&dir, 1, &["wrong-sample-answer"]);
+}
+
+#[test]
+fn a_file_edited_in_data_is_reported_and_kept() {
+    let dir = generated(problem(""));
+    dir.write("data/secret/nine-01.ans", "11\n");
+    finds(&dir, 1, &["edited-data"]);
+    assert_eq!(dir.read("data/secret/nine-01.ans"), "11\n");
+}
+
+#[test]
+fn samples_alone_are_not_enough() {
+    let dir = problem("");
+    dir.edit("problem.toml", SUITE, "");
+    finds(&generated(dir), 1, &["no-secret-tests"]);
+}
+
+#[test]
+fn a_problem_without_a_sample_gets_a_warning() {
+    let dir = problem("");
+    dir.edit("problem.toml", SAMPLE, "");
+    finds(&generated(dir), 0, &["no-samples"]);
+}
+
+#[test]
+fn two_suites_with_one_input_get_a_warning() {
+    let dir = problem(&SUITE.replace("nine", "again"));
+    finds(&generated(dir), 0, &["duplicate-input"]);
+}
+
+#[test]
+fn a_suite_that_asks_for_more_inputs_than_exist_gets_a_warning() {
+    let dir = problem("[[suite]]\nname = \"low\"\ncount = 5\nwhere = [\"n <= 2\"]\n");
+    finds(&generated(dir), 0, &["too-few-inputs"]);
+}
+
+#[test]
+fn derived_tests_that_a_validator_refuses_get_a_warning() {
+    let dir = problem("validator = \"validator.c strict\"\n");
+    dir.edit("problem.toml", "count = 0", "count = 20");
+    dir.edit("problem.toml", "n <= 9", "n <= 1000");
+    finds(&generated(dir), 0, &["dropped-edge-cases"]);
+}
+
+fn with_generator(expression: &str) -> Folder {
+    let dir =
+        problem("[[suite]]\nname = \"outside\"\ncount = 3\ngenerator = \"generator.c {seed}\"\n");
+    dir.edit("problem.toml", "n <= 9", "n <= 10^18");
+    let source = format!(
+        "#include <stdio.h>\n#include <time.h>\n\
+         int main(void) {{ struct timespec now; timespec_get(&now, TIME_UTC); printf(\"%ld\\n\", {expression}); }}\n"
+    );
+    dir.write("generator.c", source);
+    dir
+}
+
+#[test]
+fn a_generator_that_reads_the_clock_is_reported() {
+    finds(
+        &with_generator("now.tv_nsec + 10"),
+        3,
+        &["unrepeatable-generator"],
+    );
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_reported() {
+    finds(&with_generator("5L"), 3, &["ignored-seed"]);
+}
