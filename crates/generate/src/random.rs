@@ -105,3 +105,49 @@ impl Random {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_source_is_the_published_pcg64() {
+        assert_eq!(Pcg64::new(42, 54).next_u64(), 0x86b1_da1d_7206_2b68);
+    }
+
+    /// The values were computed by a separate implementation of SHA-256 seeding, PCG and the sampler.
+    #[test]
+    fn golden_vectors() {
+        let seed = Seed::for_test(2154, "all-ties", 3);
+        let mut random = Random::new(seed.retry(2));
+        assert_eq!(seed.to_u64(), 1651265942);
+        assert_eq!(random.bits(), 9048918452621787425);
+        assert_eq!(
+            [(); 3].map(|()| random.between(-5, 1_000_000_000)),
+            [626077132, 932581804, 755646967]
+        );
+        assert_eq!(
+            [(); 3].map(|()| random.up_to(1 << 63)),
+            [
+                2301499005236972802,
+                6804385867460375259,
+                9153303525822502815
+            ]
+        );
+        let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
+        random.shuffle(&mut items);
+        assert_eq!(items, [2, 3, 5, 0, 6, 4, 7, 1]);
+    }
+
+    #[test]
+    fn ranges_are_covered_evenly_and_not_passed() {
+        let mut random = Random::new(Seed::for_test(0, "even", 0));
+        let mut counts = [0; 7];
+        (0..70_000).for_each(|_| counts[(random.between(-3, 3) + 3) as usize] += 1);
+        assert!(
+            counts.iter().all(|count| (9_500..10_500).contains(count)),
+            "{counts:?}"
+        );
+        assert!((0..1_000).all(|most| random.any_magnitude(most) <= most));
+    }
+}

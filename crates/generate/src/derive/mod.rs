@@ -67,27 +67,33 @@ impl Generator {
             (Random::new(seed), Profiles::new(self), features::find(self));
         let mut cover = Cover::new(&features);
         let mut probes: Vec<(Class, Probe)> = Vec::new();
-        let mut drawn: HashSet<Input> = HashSet::new();
+        let mut drawn: HashSet<(String, Input)> = HashSet::new();
         let mut turns = [0; Class::COUNT];
-        let mut misses = 0;
+        let (mut slot, mut misses) = (0, 0);
         for attempt in 0..8 * count as u64 {
             if probes.len() == count {
                 break;
             }
-            // A class that has nothing new to give yields its place, after a few tries.
-            let class = profiles.available(SCHEDULE[(probes.len() + misses / 3) % SCHEDULE.len()]);
+            let class = profiles.available(SCHEDULE[slot % SCHEDULE.len()]);
             let profile = profiles.pick(class, turns[class as usize], &mut random);
             turns[class as usize] += 1;
             let traits = cover.choose(class, &profile.name, &mut random);
             let mut recipe = self.combine(&profile, &features, &traits);
-            if profile.volume <= CHEAP {
-                match self.draw(&recipe, seed.retry(attempt + 1)) {
-                    Ok(input) if drawn.insert(input.clone()) => recipe = Recipe::of_input(input),
-                    _ => {
-                        misses += 1;
-                        continue;
-                    }
-                }
+            let is_new = if profile.volume <= CHEAP {
+                let input = self.draw(&recipe, seed.retry(attempt + 1)).ok();
+                recipe.fixed.clone_from(&input);
+                input.is_some_and(|input| drawn.insert((String::new(), input)))
+            } else {
+                // Traits that give the same input in miniature would give the same at full size.
+                let miniature =
+                    self.draw(&self.combine(&profiles.miniature, &features, &traits), seed);
+                miniature.map_or(true, |input| drawn.insert((profile.name.clone(), input)))
+            };
+            misses = if is_new { 0 } else { misses + 1 };
+            // A class that has nothing new to give yields its place, after a few tries.
+            slot += usize::from(misses % 4 == 0);
+            if !is_new {
+                continue;
             }
             let name = unique(name(&profile, &features, &traits), |name| {
                 probes.iter().any(|(_, probe)| probe.name == name)

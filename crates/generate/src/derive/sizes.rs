@@ -37,8 +37,10 @@ pub(super) struct Profile {
 
 pub(super) struct Profiles<'a> {
     sizer: Sizer<'a>,
-    greatest: Vec<Profile>,
+    greatest: Profile,
     lopsided: Vec<Profile>,
+    /// Cheap to draw, yet large enough to tell traits apart.
+    pub miniature: Profile,
 }
 
 /// Nested sizes that nothing bounds together are not multiplied beyond this.
@@ -230,15 +232,16 @@ impl<'a> Profiles<'a> {
     pub fn new(generator: &'a Generator) -> Self {
         let sizer = Sizer::new(generator);
         let mut profiles = Self {
-            greatest: vec![sizer.balanced("max-size", &[])],
+            greatest: sizer.balanced("max-size", &[]),
+            miniature: sizer.banded("", |_| (48, 48), 2),
             lopsided: Vec::new(),
             sizer,
         };
         for profile in profiles.lopsided() {
             if profiles
-                .greatest
+                .lopsided
                 .iter()
-                .chain(&profiles.lopsided)
+                .chain([&profiles.greatest])
                 .all(|known| known.styles != profile.styles)
             {
                 profiles.lopsided.push(profile);
@@ -381,14 +384,14 @@ impl<'a> Profiles<'a> {
             // One less than the limit has the other parity.
             Class::Greatest if turn % 6 == 5 && !sizer.inner.is_empty() => {
                 let first = sizer.inner[0];
-                let top =
-                    self.greatest[0]
-                        .styles
-                        .iter()
-                        .find_map(|&(size, style)| match style.band {
-                            Band::Values(top, _) if size == first => Some(top),
-                            _ => None,
-                        });
+                let top = self
+                    .greatest
+                    .styles
+                    .iter()
+                    .find_map(|&(size, style)| match style.band {
+                        Band::Values(top, _) if size == first => Some(top),
+                        _ => None,
+                    });
                 sizer.resolve(
                     "below-max-size".to_owned(),
                     &[(first, top.unwrap_or(MAX) - 1)],
@@ -396,7 +399,7 @@ impl<'a> Profiles<'a> {
             }
             Class::Greatest => Profile {
                 name: name("max-size").to_owned(),
-                ..self.greatest[0].clone()
+                ..self.greatest.clone()
             },
         };
         if sizer.cases.is_some()

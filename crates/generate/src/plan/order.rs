@@ -42,7 +42,7 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
             precedence.require(needed, var);
         }
     }
-    let (mut outer_first, mut totals_first) = (Vec::new(), Vec::new());
+    let (mut outer_first, mut as_written, mut totals_first) = (Vec::new(), Vec::new(), Vec::new());
     for rule in spec.rules() {
         let (direct, totalled) = match &rule.demand {
             Demand::Test(test) => reads(&test.clone().indicator()),
@@ -63,9 +63,10 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
                 pairs(group, group).filter(|&(outer, inner)| is_outside(model, outer, inner)),
             );
         }
+        as_written.extend(pairs(&direct, &direct).filter(|(first, second)| first < second));
         totals_first.extend(pairs(&totalled, &direct));
     }
-    for mut wishes in [outer_first, totals_first] {
+    for mut wishes in [outer_first, as_written, totals_first] {
         wishes.sort();
         wishes
             .into_iter()

@@ -75,7 +75,7 @@ impl Ranges {
     pub fn narrow(&mut self, model: &Model, rules: &[&Rule]) -> bool {
         let tests: Vec<_> = rules
             .iter()
-            .filter_map(|rule| Some((*rule, rule.test()?, rule.variables())))
+            .filter_map(|rule| Some((*rule, rule.test()?, affected(model, rule))))
             .collect();
         for _ in 0..MOST_ROUNDS {
             let before = self.intervals.clone();
@@ -254,4 +254,21 @@ fn bit_range(term: Interval) -> Interval {
         },
         bound,
     )
+}
+
+/// The variables that a rule reads, and the lengths of what its totals run over.
+fn affected(model: &Model, rule: &Rule) -> Vec<VarId> {
+    let mut variables = rule.variables();
+    if let Some(test) = rule.test() {
+        test.walk(&mut |part| {
+            if let Expr::Total(total) = part {
+                let levels = model
+                    .lineage(total.series)
+                    .take_while(|&level| level != total.scope);
+                variables.extend(levels.flat_map(|level| model.series[level.0].count.variables()));
+            }
+            true
+        });
+    }
+    variables
 }

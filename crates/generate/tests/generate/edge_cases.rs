@@ -1,0 +1,122 @@
+//! What the derived suite holds.
+
+use std::collections::BTreeSet;
+
+use cairn_generate::Generator;
+use cairn_spec::Input;
+
+use crate::{generator, seed, text, values};
+
+fn derived(generator: &Generator) -> Vec<Input> {
+    let probes = generator.edge_cases(60, 7);
+    assert_eq!(
+        probes
+            .iter()
+            .map(|probe| &probe.name)
+            .collect::<BTreeSet<_>>()
+            .len(),
+        probes.len()
+    );
+    probes
+        .iter()
+        .zip(0..)
+        .map(|(probe, index)| generator.draw(&probe.recipe, seed(index)).unwrap())
+        .collect()
+}
+
+#[test]
+fn a_small_space_is_listed_whole() {
+    let generator = generator("a b", &["1 <= a <= b <= 3"]);
+    let all: Vec<String> = derived(&generator)
+        .iter()
+        .map(|input| text(&generator, input))
+        .collect();
+    assert_eq!(all.len(), 6);
+    assert_eq!(all[0], "1 1\n");
+}
+
+#[test]
+fn extremes_meet_in_an_array() {
+    let generator = generator("n\na[n]", &["1 <= n <= 6000", "|a[i]| <= 10^9"]);
+    let arrays: Vec<Vec<i64>> = derived(&generator)
+        .iter()
+        .map(|input| values(&generator, input, "a"))
+        .collect();
+    assert_eq!(arrays.iter().collect::<BTreeSet<_>>().len(), 60);
+    for length in [1, 6000] {
+        for value in [-1_000_000_000, 1_000_000_000] {
+            assert!(
+                arrays.contains(&vec![value; length]),
+                "{length} times {value}"
+            );
+        }
+    }
+    let longest = || {
+        arrays
+            .iter()
+            .filter(|array| array.len() >= 5999 && array[0] != array[5998])
+    };
+    assert!(
+        longest().any(|array| array.is_sorted())
+            && longest().any(|array| array.iter().rev().is_sorted())
+    );
+    assert!(longest().any(|array| array.iter().all(|value| value.abs() <= 3)));
+}
+
+#[test]
+fn the_longest_path_has_the_greatest_weights() {
+    let generator = generator(
+        "n\nrepeat n - 1:\n  u v w",
+        &[
+            "1 <= n <= 6000",
+            "1 <= u, v <= n",
+            "tree(u, v)",
+            "1 <= w <= 10^9",
+        ],
+    );
+    let is_heavy_path = |input: &Input| {
+        let mut degrees = [0; 6001];
+        ["u", "v"]
+            .iter()
+            .flat_map(|end| values(&generator, input, end))
+            .for_each(|vertex| degrees[vertex as usize] += 1);
+        let weights = values(&generator, input, "w");
+        weights.len() >= 5998
+            && degrees.iter().all(|&degree| degree <= 2)
+            && weights.iter().all(|&weight| weight == 1_000_000_000)
+    };
+    assert!(derived(&generator).iter().any(is_heavy_path));
+}
+
+#[test]
+fn sizes_are_lopsided_both_ways() {
+    let grid = generator(
+        "n m\nrepeat n:\n  row:string",
+        &["1 <= n, m", "n * m <= 10^4", "len(row) = m", "row in [.#]"],
+    );
+    let sides: Vec<_> = derived(&grid)
+        .iter()
+        .map(|input| (values(&grid, input, "n")[0], values(&grid, input, "m")[0]))
+        .collect();
+    assert!(
+        [(1, 1), (1, 10_000), (10_000, 1), (100, 100)]
+            .iter()
+            .all(|wanted| sides.contains(wanted)),
+        "{sides:?}"
+    );
+
+    let cases = generator(
+        "t\nrepeat t:\n  n\n  a[n]",
+        &[
+            "1 <= t <= 1000",
+            "1 <= n",
+            "sum(n) <= 6000",
+            "0 <= a[i] <= 9",
+        ],
+    );
+    let sizes: Vec<_> = derived(&cases)
+        .iter()
+        .map(|input| values(&cases, input, "n"))
+        .collect();
+    assert!(sizes.contains(&vec![6000]) && sizes.contains(&vec![6; 1000]));
+}

@@ -1,0 +1,195 @@
+//! What holds for every specification, tried on random ones.
+
+use cairn_generate::{Generator, Recipe, Scale, arbitrary_spec};
+use cairn_spec::Input;
+
+use crate::{generator, seed, text};
+
+const SPECS: u64 = 152;
+
+fn for_each_spec(check: impl Fn(&Generator, Input, &str)) {
+    for index in 0..SPECS {
+        let (layout, constraints) = arbitrary_spec(index);
+        let context = format!("{layout}{constraints:?}");
+        let generator = generator(&layout, &constraints);
+        let input = generator
+            .draw(&Recipe::default(), seed(index))
+            .unwrap_or_else(|error| panic!("{context}: {error}"));
+        check(&generator, input, &context);
+    }
+}
+
+#[test]
+fn what_is_generated_validates_and_reads_back() {
+    for_each_spec(|generator, input, context| {
+        let explored = [Scale::Tiny, Scale::Small, Scale::Large, Scale::Greatest]
+            .map(|scale| generator.explore(seed(0), 0, scale));
+        let derived: Vec<_> = generator
+            .edge_cases(8, 1)
+            .iter()
+            .filter_map(|probe| generator.draw(&probe.recipe, seed(0)).ok())
+            .collect();
+        assert!(derived.len() >= 4, "{context}");
+        let others = explored
+            .into_iter()
+            .flatten()
+            .chain(derived)
+            .chain(generator.smallest(5))
+            .chain(generator.vary(&input, seed(0)));
+        for input in others.chain([input]) {
+            assert_eq!(
+                generator.spec().read(&generator.spec().write(&input)),
+                Ok(input),
+                "{context}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_fault_of_format_is_refused_on_its_line() {
+    for_each_spec(|generator, input, context| {
+        let valid = generator.spec().write(&input);
+        let corruptions = generator.corruptions(&input, seed(1));
+        for needed in [
+            "no line feed at the end",
+            "a Windows line end",
+            "a plus sign",
+            "a byte order mark",
+            "a space at the end of a line",
+        ] {
+            let corruption = corruptions
+                .iter()
+                .find(|corruption| corruption.what == needed)
+                .unwrap_or_else(|| panic!("{needed} passed: {context}"));
+            let same = valid
+                .iter()
+                .zip(&corruption.text)
+                .take_while(|(old, new)| old == new)
+                .count();
+            let line = 1 + valid[..same].iter().filter(|&&byte| byte == b'\n').count();
+            assert_eq!(
+                generator.spec().read(&corruption.text).unwrap_err().line,
+                line,
+                "{needed}: {context}"
+            );
+        }
+    });
+}
+
+#[test]
+fn a_value_out_of_range_is_refused_no_later_than_its_line() {
+    for_each_spec(|generator, input, context| {
+        let (spec, valid) = (generator.spec(), text(generator, &input));
+        let is_length = |var| {
+            spec.model()
+                .series
+                .iter()
+                .any(|series| series.count.mentions(var))
+        };
+        for var in spec
+            .model()
+            .ids()
+            .filter(|&var| spec.model().var(var).is_number() && !is_length(var))
+        {
+            let mut spoiled = input.clone();
+            let Some(last) = spoiled
+                .stored_mut(var)
+                .last_mut()
+                .filter(|_| !spec.model().var(var).is_unsigned)
+            else {
+                continue;
+            };
+            *last = spec.ranges().of(var).greatest as i64 + 1;
+            let changed = text(generator, &spoiled);
+            if let Some(line) = valid
+                .lines()
+                .zip(changed.lines())
+                .position(|(old, new)| old != new)
+            {
+                let error = spec.read(changed.as_bytes()).expect_err(context);
+                // A broken total is reported where its values start.
+                let is_in_place = error.line <= line + 1 || error.message.starts_with("the sum");
+                assert!(
+                    is_in_place && error.constraint.is_some(),
+                    "{error}: {context}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn each_shrink_step_is_valid_and_the_end_is_tiny() {
+    for_each_spec(|generator, input, context| {
+        let mut size = input.size();
+        let smallest = generator.shrink(input, &mut |candidate| {
+            assert!(
+                generator.spec().satisfied_by(candidate) && candidate.size() <= size,
+                "{context}"
+            );
+            size = candidate.size();
+            Some(true)
+        });
+        assert!(
+            smallest.size() <= 36,
+            "{}: {context}",
+            text(generator, &smallest)
+        );
+    });
+}
+
+#[test]
+fn every_bound_on_offer_is_reached() {
+    for index in 0..SPECS / 4 {
+        let (layout, constraints) = arbitrary_spec(index);
+        let generator = generator(&layout, &constraints);
+        let bounds = generator.bounds();
+        assert!(bounds.len() >= 2, "{layout}");
+        for input in bounds
+            .iter()
+            .filter_map(|bound| generator.reach(bound, seed(2)))
+        {
+            assert!(generator.spec().satisfied_by(&input), "{layout}");
+        }
+    }
+}
+
+#[test]
+fn spelling_changes_no_byte() {
+    let plain = generator(
+        "t\nrepeat t:\n  n k\n  a[2*n]",
+        &[
+            "1 <= t <= 50",
+            "1 <= k <= n <= 100",
+            "sum(n) <= 300",
+            "-1000 <= a[i] <= 1000",
+            "max(a) >= 1",
+            "a[i] != 7",
+        ],
+    );
+    let pasted = generator(
+        "\n    t\n\n    repeat t :\n    \tn  k\n    \ta[ n * 2 ]\n",
+        &[
+            "7 ≠ a_i",
+            "0 < max(a)",
+            "|a_i| ≤ 10³",
+            r"\sum n \le 3e2",
+            "101 > n",
+            "n ≥ k",
+            "k > 0",
+            "50 >= t >= 1",
+        ],
+    );
+    let all = |generator: &Generator| {
+        let recipes = generator
+            .edge_cases(30, 5)
+            .into_iter()
+            .map(|probe| probe.recipe)
+            .chain([Recipe::default()]);
+        recipes
+            .map(|recipe| text(generator, &generator.draw(&recipe, seed(0)).unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(all(&plain), all(&pasted));
+}
