@@ -1,0 +1,91 @@
+"""Generating and judging many small tests, beside BAPCtools and a bare spawn loop."""
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import JOBS, SOURCES, Bench, Row, expect, faster, no_slower, run
+
+TESTS = 200
+STRESS_SECONDS = 3
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    package = Path(shutil.copytree(SOURCES / "bapctools-package", bench.scratch / "laststone"))
+    problem = bench.problem("last-stone", package / "submissions/accepted/ref.cpp")
+    yield from generating(bench, package, problem)
+    yield from judging(bench, package)
+    yield stressing(bench, package, problem)
+    bapctools(bench, package, "tmp", "--clean")
+
+
+def bapctools(bench: Bench, package: Path, *arguments: str) -> str:
+    return run([bench.peers / "bin/bt", *arguments], cwd=package)
+
+
+def generating(bench: Bench, package: Path, problem: Path) -> Iterator[Row]:
+    def forget_everything() -> None:
+        bapctools(bench, package, "tmp", "--clean")
+        for folder in (package / "data", problem / "data", problem / ".cairn"):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    works = (
+        lambda: bench.cairn(problem, "gen"),
+        lambda: bapctools(bench, package, "generate", "-B", "-j", JOBS),
+    )
+    ours, peers = bench.in_turns(*works, before=forget_everything)
+    for folder in (package, problem):
+        expect(len(list(folder.glob("data/*/*.ans"))) == TESTS, f"{folder} lacks answers")
+    yield faster("Cold `gen` of 200 tests, C++ reference", ours, peers, "BAPCtools", 20)
+    ours, peers = bench.in_turns(*works)
+    yield faster("`gen` with nothing changed", ours, peers, "BAPCtools", 50)
+
+
+def judging(bench: Bench, package: Path) -> Iterator[Row]:
+    solutions = sorted(package.glob("submissions/*/*.cpp"))
+    programs = [bench.compiled(solution) for solution in solutions]
+    spawn_loop = bench.compiled(SOURCES / "programs/spawn_loop.c")
+    inputs = sorted(package.glob("data/*/*.in"))
+    flags = ["--tests", "data", "--no-cache", "--keep-going", "--json"]
+    works = (
+        lambda: bench.cairn(package, "judge", *flags, *solutions, status=1),
+        lambda: run([spawn_loop, JOBS, "1", *programs, "--", *inputs]),
+        # It exits 0 only if every solution gets the verdict of its folder.
+        lambda: bapctools(bench, package, "run", "-B", "-G", "-aa", "-j", JOBS),
+    )
+    # These first runs also compile, which is not what is measured.
+    works[2]()
+    for judged in json.loads(works[0]())["submissions"]:
+        verdict = "AC" if "accepted" in judged["path"] else "WA"
+        expect(judged["verdict"] == verdict and len(judged["tests"]) == TESTS, judged["path"])
+    ours, floor, peers = bench.in_turns(*works)
+    work = "Judging 1,200 short runs, sandbox on, result cache off"
+    yield no_slower(work, ours, floor, "a bare spawn loop", 1.5)
+    yield faster(work, ours, peers, "BAPCtools", 10)
+
+
+def stressing(bench: Bench, package: Path, problem: Path) -> Row:
+    """The bare loop gets the tiny inputs, which are the quickest to run."""
+    solutions = [package / "submissions/accepted" / name for name in ("ref.cpp", "ac_heap.cpp")]
+    programs = [bench.compiled(solution) for solution in solutions]
+    inputs = sorted(problem.glob("data/secret/tiny-*.in"))
+    spawn_loop, repeats = bench.compiled(SOURCES / "programs/spawn_loop.c"), 50
+    bench.cairn(problem, "stress", solutions[1], "--time", "1")
+    rates = []
+
+    def stress() -> None:
+        start = time.perf_counter()
+        flags = ["--time", str(STRESS_SECONDS), "--json"]
+        result = json.loads(bench.cairn(problem, "stress", solutions[1], *flags))
+        expect(not result["found"], "stress faulted a right solution")
+        rates.append(result["tried"] / (time.perf_counter() - start))
+
+    _, bare = bench.in_turns(
+        stress, lambda: run([spawn_loop, JOBS, str(repeats), *programs, "--", *inputs])
+    )
+    ours, floor = sorted(rates)[len(rates) // 2], repeats * len(inputs) / bare
+    result = f"{ours / floor:.0%} ({ours:,.0f} against {floor:,.0f} inputs a second)"
+    goal = "at least 70% of a bare spawn loop"
+    return Row("`stress` with two compiled solutions", goal, result, ours / floor >= 0.7)
