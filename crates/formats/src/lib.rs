@@ -1,3 +1,7 @@
 //! Internal to Cairn: packages and statements.
 
+mod code;
 pub mod statement;
+mod validator;
+
+pub use validator::CppValidator;
