@@ -1,14 +1,250 @@
 //! `cairn export`.
 
-use cairn_problem::Diagnostic;
+mod workshop;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use cairn_formats::export::{Format, Job, domjudge_problem_list, short_name};
+use cairn_formats::package::{Package, Replace, check_destination, is_zip, save_sealed_text};
+use cairn_formats::statement::Statement;
+use cairn_judging::{Runner, jury_reach};
+use cairn_problem::{Contest, Diagnostic, Fault, Problem};
+use serde_json::json;
+use tempfile::TempDir;
 
 use crate::app::App;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
+use crate::render::{self, count, style};
+use workshop::Workshop;
 
 /// Write a package for another judge
+///
+/// The package holds the tests, limits, statement, solutions, an input validator in C++, and the
+/// checker or interactor in the judge's own protocol. What the format cannot express is listed.
+/// With --all, PATH gets one package for each problem.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  cairn export kattis -o out/laststone
+  cairn export polygon -o laststone.zip
+  cairn export domjudge --all -o contest")]
+pub struct Args {
+    /// The judge's format
+    format: Target,
 
-pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
-    app.each_problem(|_| Err(Diagnostic::usage("`cairn export` is not built yet")))
+    /// The folder to write, or a zip if it ends in .zip
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+
+    /// Replace an earlier export even if it was edited. Nothing else is ever replaced
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Target {
+    /// The legacy Kattis/ICPC problem package
+    Kattis,
+    /// The Kattis/ICPC problem package, version 2025-09
+    #[value(name = "kattis-2025")]
+    Kattis2025,
+    /// A DOMjudge problem archive
+    Domjudge,
+    /// A full Polygon package
+    Polygon,
+    /// A CMS task in the italy_yaml layout
+    Cms,
+}
+
+impl Target {
+    fn format(self) -> Format {
+        match self {
+            Self::Kattis => Format::Kattis,
+            Self::Kattis2025 => Format::Kattis2025,
+            Self::Domjudge => Format::Domjudge,
+            Self::Polygon => Format::Polygon,
+            Self::Cms => Format::Cms,
+        }
+    }
+
+    fn name(self) -> String {
+        let value = clap::ValueEnum::to_possible_value(&self);
+        value.map_or(String::new(), |value| value.get_name().to_owned())
+    }
+}
+
+pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    let Some(contest) = app.contest()? else {
+        let problem = app.problem()?;
+        args.warn_of_name(app);
+        return args.export(&problem, None, &args.output, &args.output, app);
+    };
+    if !is_zip(&args.output) {
+        return args.export_contest(&contest, &args.output, app);
+    }
+    check_destination(&args.output, args.replace())?;
+    let folder = TempDir::with_prefix("cairn-");
+    let folder =
+        folder.map_err(|error| Diagnostic::io("write in", &std::env::temp_dir(), error))?;
+    let outcome = args.export_contest(&contest, folder.path(), app)?;
+    // A zip that lacks a problem must not look finished.
+    if outcome.status == Status::Ok {
+        Package::of_folder(folder.path())?.save(&args.output, args.replace())?;
+    }
+    Ok(outcome)
+}
+
+impl Args {
+    fn replace(&self) -> Replace {
+        match self.force {
+            true => Replace::Edited,
+            false => Replace::Untouched,
+        }
+    }
+
+    fn warn_of_name(&self, app: &App) {
+        let name = match is_zip(&self.output) {
+            true => self.output.file_stem(),
+            false => self.output.file_name(),
+        };
+        let name = name.unwrap_or_default().to_string_lossy();
+        let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
+        if matches!(self.format, Target::Kattis | Target::Kattis2025) && !name.chars().all(is_plain)
+        {
+            let message = format!("Kattis will refuse a package called `{name}`");
+            app.warn(&Diagnostic::usage(message).help("name it with a-z and 0-9 only"));
+        }
+    }
+
+    fn export_contest(
+        &self,
+        shard: &Contest,
+        folder: &Path,
+        app: &App,
+    ) -> Result<Outcome, Diagnostic> {
+        // Names must differ across shards too. A problem that does not load is reported in its turn.
+        let entries = Contest::load(&shard.root)?.problems;
+        let count = entries.len();
+        let loaded = entries.into_iter().filter_map(|entry| {
+            let problem = Problem::load(&entry.dir).ok()?;
+            Some((entry.label, problem))
+        });
+        let problems: Vec<_> = loaded.collect();
+        check_names(&problems)?;
+
+        let mut outcome = app.each_problem(|problem| {
+            let listed = problems
+                .iter()
+                .find(|(_, other)| other.root == problem.root);
+            let label = listed.map(|(label, _)| label.as_str());
+            // DOMjudge takes each problem as a zip of its own.
+            let extension = if self.format == Target::Domjudge {
+                ".zip"
+            } else {
+                ""
+            };
+            let name = short_name(problem) + extension;
+            self.export(
+                problem,
+                label,
+                &folder.join(&name),
+                &self.output.join(&name),
+                app,
+            )
+        })?;
+        if self.format == Target::Domjudge
+            && outcome.status == Status::Ok
+            && problems.len() == count
+        {
+            let list = domjudge_problem_list(&problems)?;
+            save_sealed_text(&folder.join(PROBLEM_LIST), &list, self.replace())?;
+            let shown = self.output.join(PROBLEM_LIST);
+            outcome.text += &format!("{} {}\n", style::good("wrote"), shown.display());
+        }
+        Ok(outcome)
+    }
+
+    /// Writes the package at `path`, and speaks of it as `shown`.
+    fn export(
+        &self,
+        problem: &Problem,
+        label: Option<&str>,
+        path: &Path,
+        shown: &Path,
+        app: &App,
+    ) -> Result<Outcome, Diagnostic> {
+        check_outside_inputs(problem, path)?;
+        check_destination(path, self.replace())?;
+        let statement = Statement::load(problem)?;
+        let built = app.build(problem)?;
+        let statement = statement.with_samples(problem, &built.tests)?;
+        statement.warnings().iter().for_each(|it| app.warn(it));
+
+        let (runner, tests) = (Runner::new(problem, app.pool()?)?, &built.tests[..]);
+        let export = self.format.format().export(&Job {
+            problem,
+            tests,
+            statement: &statement,
+            label,
+            languages: runner.languages(),
+            reach: &jury_reach(problem),
+            workshop: &Workshop {
+                problem,
+                tests,
+                runner: &runner,
+                app,
+            },
+        })?;
+        let files = export.package.file_count();
+        export.package.save(path, self.replace())?;
+
+        let (format, shown) = (self.format.name(), shown.display().to_string());
+        let sizes = format!("{}, {}", count(tests.len(), "test"), count(files, "file"));
+        let mut text = format!("{} {shown} ({format}, {sizes})\n", style::good("wrote"));
+        text += &render::bullets("not carried over:", &export.losses);
+        if app.all() && !export.losses.is_empty() {
+            app.note(
+                render::bullets(&format!("not carried over to {shown}:"), &export.losses)
+                    .trim_end(),
+            );
+        }
+        let json = json!({
+            "format": format,
+            "output": shown,
+            "tests": tests.len(),
+            "files": files,
+            "losses": export.losses,
+        });
+        Ok(Outcome::new(Status::Ok, text, json).summary(format!("{shown} ({sizes})")))
+    }
+}
+
+const PROBLEM_LIST: &str = "problems.yaml";
+
+fn check_names(problems: &[(String, Problem)]) -> Result<(), Diagnostic> {
+    let mut labels = HashMap::new();
+    for (label, problem) in problems {
+        let name = short_name(problem);
+        if let Some(other) = labels.insert(name.clone(), label) {
+            let message =
+                format!("problems {other} and {label} would both be exported as `{name}`");
+            return Err(Diagnostic::usage(message).help("give one of them another `name`"));
+        }
+    }
+    Ok(())
+}
+
+/// A package in one of these folders would be taken for tests or solutions.
+fn check_outside_inputs(problem: &Problem, path: &Path) -> Result<(), Diagnostic> {
+    let absolute = std::path::absolute(path);
+    let absolute =
+        absolute.map_err(|error| Diagnostic::io("write", path, error).blame(Fault::Usage))?;
+    let mut folders = ["data", "cases", "submissions"].into_iter();
+    match folders.find(|folder| absolute.starts_with(problem.root.join(folder))) {
+        Some(folder) => Err(
+            Diagnostic::usage(format!("a package cannot go into {folder}/"))
+                .help("choose a path outside it"),
+        ),
+        None => Ok(()),
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod counterexample;
 mod diagnostic;
+mod list;
 mod quantity;
 pub mod style;
 mod table;
@@ -9,6 +10,7 @@ mod table;
 #[allow(unused_imports)]
 pub use cairn_problem::{excerpt, shown as path};
 pub use diagnostic::{diagnostic, diagnostic_json, warning};
+pub use list::bullets;
 #[allow(unused_imports)]
 pub use quantity::{count, duration, size};
 pub use table::{Align, Table};

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::args::tolerance;
 use crate::{Comparison, Mode};
 
-pub(super) fn rules(flags: &[&Path]) -> Result<Comparison, String> {
+pub fn rules(flags: &[&Path]) -> Result<Comparison, String> {
     let mut rules = Comparison {
         ignore_case: true,
         ..Comparison::default()

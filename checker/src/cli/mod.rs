@@ -12,6 +12,7 @@ use crate::text::{Decoder, Encoding};
 use crate::{Comparison, Error, Mode, Outcome};
 use args::Protocol;
 pub use args::{Args, EXAMPLES, Rules};
+pub use kattis::rules as kattis_rules;
 pub use report::{Checked, Failure, Reply, Report};
 
 /// One comparison, with the arguments of its protocol put in their roles.

@@ -1,0 +1,63 @@
+//! Lays subtasks out as groups of tests. A test that counts for several subtasks is in several.
+
+use cairn_problem::{Diagnostic, Scoring, Test};
+
+use super::Job;
+use crate::names::Unique;
+
+pub(super) struct Group {
+    pub name: String,
+    pub points: f64,
+    pub scoring: Scoring,
+    /// Indices of the job's tests, samples included.
+    pub tests: Vec<usize>,
+}
+
+impl Group {
+    /// The most that one test can score.
+    pub fn worth(&self) -> f64 {
+        match self.scoring {
+            Scoring::Min => self.points,
+            Scoring::Sum => self.points / self.tests.len() as f64,
+        }
+    }
+}
+
+impl Job<'_> {
+    pub(super) fn tests_where(&self, wanted: impl Fn(&Test) -> bool) -> Vec<usize> {
+        let all = 0..self.tests.len();
+        all.filter(|&index| wanted(&self.tests[index])).collect()
+    }
+
+    /// Empty without subtasks. Secret tests that are in no subtask make a last group, worth nothing.
+    pub(super) fn groups(&self) -> Result<Vec<Group>, Diagnostic> {
+        let (mut groups, mut names) = (Vec::new(), Unique::default());
+        for (number, subtask) in self.problem.subtasks.iter().enumerate() {
+            let tests = self.tests_where(|test| test.subtasks.contains(&number));
+            if tests.is_empty() {
+                let message = format!("subtask \"{}\" has no tests", subtask.name);
+                return Err(Diagnostic::usage(message).at(&subtask.place, ""));
+            }
+            groups.push(Group {
+                name: names.take(&subtask.name, ""),
+                points: subtask.points,
+                scoring: subtask.scoring,
+                tests,
+            });
+        }
+        let tests = self.tests_where(|test| !test.is_sample() && test.subtasks.is_empty());
+        if !groups.is_empty() && !tests.is_empty() {
+            groups.push(Group {
+                name: names.take("unscored", ""),
+                points: 0.0,
+                scoring: Scoring::Min,
+                tests,
+            });
+        }
+        Ok(groups)
+    }
+}
+
+pub(super) fn total_points(groups: &[Group]) -> f64 {
+    groups.iter().map(|group| group.points).sum()
+}

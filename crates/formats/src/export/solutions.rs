@@ -1,0 +1,95 @@
+//! Gathers the solutions that a package carries.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use cairn_problem::{Diagnostic, Expected};
+use cairn_toolchain::Reach;
+
+use super::source::Source;
+use super::{Export, Job};
+use crate::names::{Unique, file_name, portable, split_extension};
+
+pub(super) struct Solution {
+    /// The path from the problem's folder.
+    pub name: String,
+    pub expected: Expected,
+    pub score: Option<RangeInclusive<f64>>,
+    pub is_reference: bool,
+    pub source: Source,
+}
+
+impl Solution {
+    /// `verdict/name`, for messages.
+    pub fn title(&self) -> String {
+        self.name.trim_start_matches("submissions/").to_owned()
+    }
+
+    /// A path below `folder` for its one file, or for the folder of its files.
+    pub fn place_in(&self, folder: &str, places: &mut Unique) -> String {
+        let own_name = portable(&file_name(&self.name));
+        let extension = match self.source.files.len() {
+            1 => split_extension(&self.source.main).1,
+            _ => "",
+        };
+        let stem = match (&*self.source.language, extension) {
+            // The class is named after its file.
+            ("java" | "kotlin", ".java" | ".kt") => split_extension(&self.source.main).0,
+            _ => split_extension(&own_name).0,
+        };
+        places.take(&format!("{folder}{}", file_name(stem)), extension)
+    }
+
+    pub fn add_to(self, export: &mut Export, place: &str) {
+        let is_single = self.source.files.len() == 1;
+        for (name, text) in self.source.files {
+            match is_single {
+                true => export.package.add(place, text),
+                false => export.package.add(format!("{place}/{name}"), text),
+            }
+        }
+    }
+}
+
+impl Job<'_> {
+    /// Those of `submissions/`, and the reference if it lies elsewhere. Each is one file if it can be.
+    pub(super) fn solutions(&self, export: &mut Export) -> Result<Vec<Solution>, Diagnostic> {
+        let reference = self.problem.reference.as_ref();
+        let mut listed = self.problem.submissions()?;
+        if let Some(reference) = reference
+            && reference.args.is_empty()
+            && listed
+                .iter()
+                .all(|solution| solution.path != reference.path)
+        {
+            listed.push(cairn_problem::Submission {
+                path: reference.path.clone(),
+                name: reference.name.clone(),
+                expected: Expected::Accepted,
+                score: None,
+            });
+        }
+        let (mut solutions, mut unfit) = (Vec::new(), Vec::new());
+        for listed in listed {
+            match self.portable_source(&listed.path) {
+                Some(source) => solutions.push(Solution {
+                    is_reference: reference.is_some_and(|it| it.path == listed.path),
+                    name: listed.name,
+                    expected: listed.expected,
+                    score: listed.score,
+                    source,
+                }),
+                None => unfit.push(listed.name),
+            }
+        }
+        export.lose_each("solutions in no language of the judge's", &unfit);
+        Ok(solutions)
+    }
+
+    fn portable_source(&self, path: &Path) -> Option<Source> {
+        let reach = Reach::own_folder(Some(&self.problem.root));
+        let mut source = Source::gather(path, self.languages, &reach).ok()?;
+        source.join_headers(&[]);
+        (!matches!(&*source.language, "shell" | "scripts")).then_some(source)
+    }
+}

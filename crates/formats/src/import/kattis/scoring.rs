@@ -1,0 +1,155 @@
+//! Turns the groups of a Kattis scoring problem into subtasks.
+
+use cairn_problem::Scoring;
+use serde_json::Value;
+
+use super::data::Folder;
+use super::{Metadata, yaml};
+use crate::import::draft::{Draft, Subtask};
+
+const FULL_SCORE: f64 = 100.0;
+
+pub(super) fn add_subtasks(draft: &mut Draft, metadata: &Metadata, data: &Folder) {
+    // Packages that call themselves 2023-07-draft come with either set of keys.
+    let has_legacy_keys = |folder: &&Folder| {
+        let keys = ["accept_score", "grader_flags", "range"];
+        keys.iter().any(|key| !folder.own[key].is_null())
+    };
+    if metadata.yaml["grading"]["objective"] == "min" {
+        draft.note("the package wants the lowest score, and Cairn the highest");
+    }
+    let is_legacy = metadata.is_legacy || data.all_folders().iter().any(has_legacy_keys);
+    draft.subtasks = match data.folders.iter().find(|it| !it.is_sample()) {
+        _ if is_legacy => legacy(draft, data, metadata.is("score")),
+        Some(secret) => modern(draft, data, secret),
+        None => Vec::new(),
+    };
+    draft.subtasks.retain(|subtask| subtask.points > 0.0);
+}
+
+fn subtask(folder: &Folder, points: f64, scoring: Scoring, tests: Vec<usize>) -> Subtask {
+    Subtask {
+        name: folder.name(),
+        points,
+        scoring,
+        tests,
+    }
+}
+
+/// The subtasks whose scores add up to the folder's.
+fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subtask> {
+    let flags = yaml::words(&folder.settings["grader_flags"]);
+    let mut known = flags
+        .iter()
+        .filter(|it| ["sum", "avg", "min", "max"].contains(&it.as_str()));
+    let aggregation = known.next_back().map_or("sum", String::as_str);
+    let per_test = yaml::number(&folder.settings["accept_score"]).unwrap_or(1.0);
+    let range = yaml::words(&folder.settings["range"]);
+    let most = range
+        .get(1)
+        .and_then(|most| yaml::number(&Value::from(&**most)));
+    let most = most.filter(|_| has_own_scores);
+    if folder.settings["grading"] == "custom" || aggregation == "max" {
+        draft.note(format!(
+            "{} is scored in a way that Cairn lacks: check its subtask",
+            folder.path
+        ));
+    }
+
+    let mut parts = Vec::new();
+    if !folder.tests.is_empty() {
+        let tests: Vec<_> = folder.tests.iter().map(|test| test.case).collect();
+        let count = if aggregation == "sum" { tests.len() } else { 1 };
+        let points = most.unwrap_or(per_test * count as f64);
+        parts.push(subtask(folder, points, Scoring::Sum, tests));
+    }
+    let ignores_sample = flags.iter().any(|flag| flag == "ignore_sample");
+    for inner in folder
+        .folders
+        .iter()
+        .filter(|it| !(it.is_sample() && ignores_sample))
+    {
+        let mut own = legacy(draft, inner, has_own_scores);
+        if aggregation == "avg" {
+            own.iter_mut()
+                .for_each(|it| it.points /= folder.folders.len() as f64);
+        }
+        parts.extend(own);
+    }
+    // A group that has set its own `min` passes it on, so one part alone changes nothing.
+    let is_wrapper = folder.tests.is_empty() && parts.len() < 2;
+    if aggregation != "min" || is_wrapper {
+        return parts;
+    }
+    let points = parts
+        .iter()
+        .map(|part| part.points)
+        .fold(f64::MAX, f64::min);
+    let tests = parts.into_iter().flat_map(|part| part.tests).collect();
+    vec![subtask(folder, points, Scoring::Min, tests)]
+}
+
+/// A key of 2025-09, or the same in the draft's `scoring` map.
+fn setting<'a>(folder: &'a Folder, key: &str, draft_key: &str) -> &'a Value {
+    match &folder.own[key] {
+        Value::Null => &folder.own["scoring"][draft_key],
+        value => value,
+    }
+}
+
+fn modern(draft: &mut Draft, data: &Folder, secret: &Folder) -> Vec<Subtask> {
+    let points = |folder| yaml::number(setting(folder, "max_score", "score"));
+    let aggregation = |folder| yaml::text(setting(folder, "score_aggregation", "aggregation"));
+    let is_summed = aggregation(secret).is_none_or(|it| it == "sum");
+    if !is_summed || secret.folders.iter().all(|group| points(group).is_none()) {
+        if setting(secret, "max_score", "score") == "unbounded" {
+            draft.note(format!(
+                "scores are unbounded, and here they are out of {FULL_SCORE}"
+            ));
+        }
+        let scoring = if is_summed {
+            Scoring::Sum
+        } else {
+            Scoring::Min
+        };
+        let points = points(secret).unwrap_or(FULL_SCORE);
+        return vec![subtask(secret, points, scoring, secret.all_cases())];
+    }
+    let mut subtasks: Vec<Subtask> = Vec::new();
+    for group in &secret.folders {
+        let is_summed = aggregation(group).is_some_and(|it| it == "sum");
+        let mut tests = group.all_cases();
+        for required in yaml::words(setting(group, "require_pass", "require_pass")) {
+            let path = format!("data/{required}");
+            let earlier = secret
+                .folders
+                .iter()
+                .zip(&subtasks)
+                .find(|(it, _)| it.path == path);
+            let samples = data.folders.iter().find(|it| it.path == path);
+            match earlier {
+                _ if is_summed => draft.note(format!(
+                    "{} scores each test, so its require_pass is left out",
+                    group.path
+                )),
+                Some((_, earlier)) => tests.extend(&earlier.tests),
+                None => tests.extend(samples.into_iter().flat_map(Folder::all_cases)),
+            }
+        }
+        tests.sort_unstable();
+        tests.dedup();
+        if points(group).is_none() {
+            draft.note(format!(
+                "{} has no greatest score, and earns nothing here",
+                group.path
+            ));
+        }
+        let scoring = if is_summed {
+            Scoring::Sum
+        } else {
+            Scoring::Min
+        };
+        subtasks.push(subtask(group, points(group).unwrap_or(0.0), scoring, tests));
+    }
+    subtasks
+}

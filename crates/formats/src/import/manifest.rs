@@ -1,0 +1,144 @@
+//! Writes the problem.toml of an imported problem.
+
+use cairn_problem::{FORMAT, Memory, Scoring, caps};
+use toml::Value;
+
+use super::draft::{Command, Draft};
+use crate::names::{Unique, portable};
+
+type Keys = Vec<(String, Value)>;
+
+fn key(name: &str, value: impl Into<Value>) -> (String, Value) {
+    (name.to_owned(), value.into())
+}
+
+/// Nothing, for a table without keys.
+fn table(header: &str, keys: impl IntoIterator<Item = (String, Value)>) -> String {
+    let line = |(name, value): (String, Value)| match value.as_array() {
+        Some(items) if items.len() > 4 => {
+            let items: String = items.iter().map(|item| format!("  {item},\n")).collect();
+            format!("{name} = [\n{items}]\n")
+        }
+        _ => format!("{name} = {value}\n"),
+    };
+    match keys.into_iter().map(line).collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => format!("\n{header}\n{lines}"),
+    }
+}
+
+fn size(memory: Memory) -> String {
+    match memory.bytes() % (1 << 20) {
+        0 => format!("{}MiB", memory.mib()),
+        _ => format!("{}KiB", memory.kib()),
+    }
+}
+
+impl Command {
+    fn line(&self) -> String {
+        let words = [&self.path].into_iter().chain(&self.args);
+        let quoted = shlex::Quoter::new()
+            .allow_nul(true)
+            .join(words.map(String::as_str));
+        quoted.expect("every byte is allowed")
+    }
+
+    fn keys(&self) -> Keys {
+        vec![
+            key("program", self.line()),
+            key("protocol", self.protocol.name()),
+        ]
+    }
+}
+
+impl Draft<'_> {
+    pub fn manifest(&self) -> String {
+        let mut text = format!(
+            "format = {FORMAT}\nname = {}\n",
+            Value::from(self.name.trim())
+        );
+        if let Some(first) = self
+            .solutions
+            .iter()
+            .find(|it| it.path.contains("/accepted/"))
+        {
+            text += "# To generate tests or to stress solutions, give [input] a layout, and name a reference:\n";
+            text += &format!("# reference = {}\n", Value::from(&*first.path));
+        }
+        let about = [
+            ("author", &self.about.author),
+            ("source", &self.about.source),
+            ("source_url", &self.about.source_url),
+            ("license", &self.about.license),
+        ];
+        let given = about.map(|(name, value)| Some(key(name, value.clone()?)));
+        text += &table("[about]", given.into_iter().flatten());
+        let seconds = self.time.unwrap_or_default().as_secs_f64();
+        let limits = [
+            key("time", format!("{seconds}s")),
+            key("memory", size(self.memory)),
+            key("output", size(self.output)),
+        ];
+        text += &table("[limits]", limits);
+        text += &table("[constants]", self.constants.clone());
+        text += &self.input_table();
+        let comparison = || self.comparison.clone().into_iter().collect();
+        text += &table(
+            "[checker]",
+            self.checker.as_ref().map_or_else(comparison, Command::keys),
+        );
+        text += &table(
+            "[interactor]",
+            self.interactor.iter().flat_map(Command::keys),
+        );
+        text + &self.scoring_tables()
+    }
+
+    fn input_table(&self) -> String {
+        let Some(first) = self.validators.first() else {
+            return "\n[input]\n".to_owned();
+        };
+        let lines: Vec<_> = self.validators.iter().map(Command::line).collect();
+        table(
+            "[input]",
+            [
+                key("validator", lines),
+                key("protocol", first.protocol.name()),
+            ],
+        )
+    }
+
+    fn scoring_tables(&self) -> String {
+        let number = |value: f64| match (value * 1e6).round() / 1e6 {
+            whole if whole.fract() == 0.0 => Value::from(whole as i64),
+            _ => Value::from(value),
+        };
+        let (mut text, mut names) = (String::new(), Unique::default());
+        for subtask in &self.subtasks {
+            let name = portable(&subtask.name).replace('.', "-");
+            let name = match name.trim_start_matches(['_', '-']) {
+                "" => "group",
+                name => &name[..name.len().min(caps::NAME_LENGTH - 4)],
+            };
+            let mut keys = vec![
+                key("name", names.take(name, "")),
+                key("points", number(subtask.points)),
+            ];
+            keys.extend((subtask.scoring == Scoring::Sum).then(|| key("scoring", "sum")));
+            keys.push(key("tests", self.cases.globs(&subtask.tests)));
+            text += &table("[[subtask]]", keys);
+        }
+        for solution in self.solutions.iter().filter(|_| !self.subtasks.is_empty()) {
+            let score = match solution.score {
+                Some([least, most]) if least == most => number(least),
+                Some(range) => range.map(number).to_vec().into(),
+                None => continue,
+            };
+            text += &table(
+                "[[submission]]",
+                [key("path", &*solution.path), key("score", score)],
+            );
+        }
+        text
+    }
+}

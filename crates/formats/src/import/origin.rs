@@ -1,0 +1,101 @@
+//! Recognises a checker or an adapter that an export wrote, and takes back what it stands for.
+
+use cairn_problem::{Diagnostic, Protocol};
+use serde::Deserialize;
+
+use super::draft::{Command, Draft};
+use crate::export::jury::{END_OF_PRELUDE, ORIGIN_MARK, Role};
+use crate::names::{file_name, portable};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Origin {
+    checker: Option<toml::Table>,
+    program: Vec<Adapted>,
+    constants: toml::Table,
+}
+
+#[derive(Deserialize)]
+struct Adapted {
+    role: Role,
+    protocol: Protocol,
+    main: String,
+    files: Vec<String>,
+    args: Vec<String>,
+}
+
+fn read_origin(text: &str) -> Option<Origin> {
+    let heading = text.lines().take_while(|line| line.starts_with("//"));
+    let lines: Vec<_> = heading
+        .filter_map(|line| line.strip_prefix(ORIGIN_MARK))
+        .collect();
+    let origin: Origin = toml::from_str(&lines.join("\n")).ok()?;
+    let are_keys = |table: &toml::Table| table.keys().all(|key| *key == portable(key));
+    let is_sound = origin
+        .checker
+        .iter()
+        .chain([&origin.constants])
+        .all(are_keys);
+    (is_sound && !lines.is_empty()).then_some(origin)
+}
+
+impl Draft<'_> {
+    /// Returns false, having done nothing, if the program `name` is not of Cairn's making.
+    pub fn take_back(&mut self, name: &str) -> Result<bool, Diagnostic> {
+        let marked = self.tree.program_files(name).into_iter().find_map(|file| {
+            let text = self.tree.text(&file).ok()?;
+            Some((read_origin(&text)?, text))
+        });
+        let Some((origin, text)) = marked else {
+            return Ok(false);
+        };
+        self.comparison = origin.checker.unwrap_or_default();
+        self.constants.extend(origin.constants);
+        for adapted in origin.program {
+            let folder = format!("jury/{:?}", adapted.role).to_lowercase();
+            let path = match text.split_once(END_OF_PRELUDE) {
+                Some((_, program)) => {
+                    let path = format!("jury/{}", portable(&file_name(name)));
+                    self.write(&path, program)?;
+                    path
+                }
+                None => self.copy_adapted(name, &adapted, &folder)?,
+            };
+            let command = Some(Command {
+                path,
+                args: adapted.args,
+                protocol: adapted.protocol,
+            });
+            match adapted.role {
+                Role::Interactor => self.interactor = command,
+                _ => self.checker = command,
+            }
+        }
+        Ok(true)
+    }
+
+    fn copy_adapted(
+        &self,
+        name: &str,
+        adapted: &Adapted,
+        folder: &str,
+    ) -> Result<String, Diagnostic> {
+        // The package has a file of each such name, so none of them can lead out of the folder.
+        for file in adapted.files.iter().chain([&adapted.main]) {
+            self.copy(&format!("{name}/{file}"), &format!("{folder}/{file}"))?;
+        }
+        let is_unit = |file: &&String| {
+            [".c", ".cpp", ".cc", ".cxx"]
+                .iter()
+                .any(|it| file.ends_with(it))
+        };
+        let main = self.tree.text(&format!("{name}/{}", adapted.main))?;
+        let mut units = adapted.files.iter().filter(is_unit);
+        Ok(
+            match units.any(|file| *file != adapted.main && !main.contains(&**file)) {
+                true => folder.to_owned(),
+                false => format!("{folder}/{}", adapted.main),
+            },
+        )
+    }
+}

@@ -1,0 +1,292 @@
+//! Reads a full Polygon package.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use cairn_checker::{Comparison, Mode};
+use cairn_problem::{Diagnostic, Expected, Memory, Protocol, Scoring, numbered};
+
+use super::cases::{Found, Treatment};
+use super::draft::{Command, Draft, Subtask};
+use crate::checker_table::checker_table;
+use crate::names::split_extension;
+use crate::polygon_xml::{Asset, COMPLETE_GROUP, ProblemXml, TestGroup, Testset};
+
+pub(super) const DESCRIPTOR: &str = "problem.xml";
+/// Polygon states no output limit.
+const OUTPUT_LIMIT: Memory = Memory::from_mib(256);
+const SECTIONS: [(&str, &str); 6] = [
+    ("legend", ""),
+    ("input", "Input"),
+    ("output", "Output"),
+    ("interaction", "Interaction"),
+    ("scoring", "Scoring"),
+    ("notes", "Notes"),
+];
+
+pub(super) fn read(draft: &mut Draft) -> Result<(), Diagnostic> {
+    let parsed = quick_xml::de::from_str(&draft.tree.text(DESCRIPTOR)?);
+    let xml: ProblemXml = parsed.map_err(|it| Diagnostic::usage(format!("{DESCRIPTOR}: {it}")))?;
+    if xml.judging.run_count.is_some_and(|runs| runs > 1) {
+        return Err(Diagnostic::usage(
+            "the problem runs a solution twice, which Cairn cannot",
+        ));
+    }
+    let files = [&xml.judging.input_file, &xml.judging.output_file];
+    if let Some(file) = files
+        .iter()
+        .find(|it| !["", "stdin", "stdout"].contains(&it.as_str()))
+    {
+        draft.note(format!(
+            "solutions use the file {file}, and Cairn gives them only standard streams"
+        ));
+    }
+    let names = &xml.names.name;
+    let name = names
+        .iter()
+        .find(|it| it.language == "english")
+        .or(names.first());
+    draft.format = "polygon";
+    draft.name = name.map_or(&xml.short_name, |name| &name.value).clone();
+
+    let testsets = &xml.judging.testset;
+    let testset = testsets
+        .iter()
+        .find(|it| it.name == "tests")
+        .or(testsets.first());
+    let testset = testset.ok_or_else(|| Diagnostic::usage("problem.xml has no <testset>"))?;
+    for other in testsets.iter().filter(|other| other.name != testset.name) {
+        draft.note(format!("the testset \"{}\" is left out", other.name));
+    }
+    if testset.time_limit == 0 || testset.memory_limit == 0 {
+        return Err(Diagnostic::usage(
+            "problem.xml lacks <time-limit> or <memory-limit>",
+        ));
+    }
+    draft.time = Some(Duration::from_millis(testset.time_limit));
+    (draft.memory, draft.output) = (Memory::from_bytes(testset.memory_limit), OUTPUT_LIMIT);
+    let cases = add_tests(draft, testset, xml.assets.interactor.is_some())?;
+    add_subtasks(draft, testset, &cases);
+    add_jury(draft, &xml)?;
+    for solution in &xml.assets.solutions.solution {
+        draft.add_solution(&solution.source.path, expectation(solution), None)?;
+    }
+    add_statement(draft, &xml, name.map_or("english", |name| &name.language))
+}
+
+/// Fills in a pattern such as `tests/%02d`.
+fn test_path(pattern: &str, number: usize) -> Result<String, Diagnostic> {
+    let filled = pattern.split_once('%').and_then(|(before, rest)| {
+        let (width, after) = rest.split_once('d')?;
+        let width = format!("0{width}").parse::<u8>().ok()?.into();
+        Some(format!("{before}{number:0width$}{after}"))
+    });
+    filled.ok_or_else(|| Diagnostic::usage(format!("problem.xml has the path pattern {pattern:?}")))
+}
+
+/// Returns the case that each of the testset's tests became.
+fn add_tests(
+    draft: &mut Draft,
+    testset: &Testset,
+    is_interactive: bool,
+) -> Result<Vec<usize>, Diagnostic> {
+    let (tests, mut found) = (&testset.tests.test, Vec::new());
+    let mut order: Vec<_> = (0..tests.len()).collect();
+    order.sort_by_key(|&index| tests[index].sample != Some(true));
+    for &index in &order {
+        let input = test_path(&testset.input_path_pattern, index + 1)?;
+        let answer = test_path(&testset.answer_path_pattern, index + 1)?;
+        let needed = [&input, if is_interactive { &input } else { &answer }];
+        if let Some(lacking) = needed.iter().find(|name| !draft.tree.has(name)) {
+            return Err(
+                Diagnostic::usage(format!("the package lacks {}", lacking.escape_debug()))
+                    .help("download a full package from Polygon, or run this one's doall.sh"),
+            );
+        }
+        found.push(Found {
+            is_sample: tests[index].sample == Some(true),
+            group: tests[index].group.clone().unwrap_or_default(),
+            stem: numbered(index, tests.len()),
+            answer: draft.tree.has(&answer).then_some(answer),
+            input,
+            transcript: None,
+        });
+    }
+    let treatment = Treatment {
+        merges_repeats: testset.groups.is_some(),
+        converts_crlf: true,
+    };
+    let mut cases: Vec<_> = order
+        .into_iter()
+        .zip(draft.add_cases(&found, treatment)?)
+        .collect();
+    cases.sort_unstable();
+    Ok(cases.into_iter().map(|(_, case)| case).collect())
+}
+
+fn add_subtasks(draft: &mut Draft, testset: &Testset, cases: &[usize]) {
+    // Each group's cases, with their points.
+    let mut members = BTreeMap::<&str, Vec<(usize, f64)>>::new();
+    for (test, &case) in testset.tests.test.iter().zip(cases) {
+        let group = members
+            .entry(test.group.as_deref().unwrap_or(""))
+            .or_default();
+        group.push((case, test.points.unwrap_or(0.0)));
+    }
+    let declared = testset.groups.as_ref().map_or(&[][..], |it| &it.group);
+    let undeclared = members
+        .keys()
+        .filter(|name| declared.iter().all(|it| it.name != **name));
+    let groups = declared.iter().map(|group| (&*group.name, Some(group)));
+    for (name, group) in groups.chain(undeclared.map(|name| (*name, None))) {
+        let Some(own) = members.get(name) else {
+            continue;
+        };
+        match group {
+            Some(group) if group.points_policy == COMPLETE_GROUP => {
+                let needed = with_dependencies(name, declared);
+                let tests = needed.iter().filter_map(|name| members.get(name)).flatten();
+                let sum = own.iter().map(|(_, points)| points).sum();
+                draft.subtasks.push(Subtask {
+                    name: name.to_owned(),
+                    points: group.points.filter(|&points| points > 0.0).unwrap_or(sum),
+                    scoring: Scoring::Min,
+                    tests: tests.map(|(case, _)| *case).collect(),
+                });
+            }
+            _ => {
+                if with_dependencies(name, declared).len() > 1 {
+                    draft.note(format!(
+                        "group {name} scores each test, so its dependencies are left out"
+                    ));
+                }
+                draft.subtasks.extend(by_points(name, own));
+            }
+        }
+    }
+    draft.subtasks.retain(|subtask| subtask.points > 0.0);
+}
+
+fn with_dependencies<'a>(name: &'a str, groups: &'a [TestGroup]) -> BTreeSet<&'a str> {
+    let (mut needed, mut waiting) = (BTreeSet::new(), vec![name]);
+    while let Some(name) = waiting.pop() {
+        if needed.insert(name) {
+            let own = groups.iter().filter(|group| group.name == name);
+            let lists = own.flat_map(|group| &group.dependencies);
+            waiting.extend(lists.flat_map(|it| &it.dependency).map(|it| &*it.group));
+        }
+    }
+    needed
+}
+
+/// The tests of a subtask share its points equally, so each worth makes a subtask.
+fn by_points(name: &str, tests: &[(usize, f64)]) -> Vec<Subtask> {
+    let mut tests = tests.to_vec();
+    tests.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let subtask = |equal: &[(usize, f64)]| Subtask {
+        name: name.to_owned(),
+        points: equal[0].1 * equal.len() as f64,
+        scoring: Scoring::Sum,
+        tests: equal.iter().map(|(case, _)| *case).collect(),
+    };
+    tests.chunk_by(|a, b| a.1 == b.1).map(subtask).collect()
+}
+
+/// The comparison that gives a standard checker's verdicts on the answers that it is meant for.
+fn standard_comparison(checker: &Asset) -> Option<Comparison> {
+    let name = checker.name.as_ref()?.strip_prefix("std::")?;
+    let mut comparison = Comparison::default();
+    match split_extension(name).0 {
+        "wcmp" | "ncmp" | "hcmp" => {}
+        "lcmp" => comparison.mode = Mode::Lines,
+        "uncmp" => comparison.mode = Mode::Unordered,
+        "yesno" | "nyesno" => comparison.ignore_case = true,
+        name @ ("rcmp4" | "rcmp6" | "rcmp9") => {
+            // These allow a little more than their tolerance, for rounding.
+            let tolerance = format!("1.000001e-{}", &name[4..]).parse().ok();
+            (comparison.absolute_tolerance, comparison.relative_tolerance) = (tolerance, tolerance);
+        }
+        _ => return None,
+    }
+    Some(comparison)
+}
+
+fn add_jury(draft: &mut Draft, xml: &ProblemXml) -> Result<(), Diagnostic> {
+    let command = |draft: &mut Draft, asset: &Asset| {
+        Ok::<_, Diagnostic>(Command {
+            path: draft.copy_program(&asset.source.path, "jury")?,
+            args: Vec::new(),
+            protocol: Protocol::Testlib,
+        })
+    };
+    for resource in &xml.files.resources.file {
+        match split_extension(&resource.path).1 {
+            ".h" | ".hpp" | ".py" if draft.tree.has(&resource.path) => {
+                draft.copy_program(&resource.path, "jury")?;
+            }
+            ".cpp" | ".java" | ".pas" => {
+                draft.note(format!("the resource {} is left out", resource.path))
+            }
+            _ => {}
+        }
+    }
+    let assets = &xml.assets;
+    if let Some(interactor) = &assets.interactor
+        && !draft.take_back(&interactor.source.path)?
+    {
+        draft.interactor = Some(command(draft, interactor)?);
+    }
+    if let Some(checker) = &assets.checker {
+        // After an interaction only a program can read what the interactor wrote.
+        match standard_comparison(checker).filter(|_| assets.interactor.is_none()) {
+            Some(comparison) => draft.comparison = checker_table(&comparison),
+            None if draft.take_back(&checker.source.path)? => {}
+            None => draft.checker = Some(command(draft, checker)?),
+        }
+    }
+    for validator in &assets.validators.validator {
+        let validator = command(draft, validator)?;
+        draft.validators.push(validator);
+    }
+    Ok(())
+}
+
+fn expectation(solution: &Asset) -> Result<Expected, String> {
+    if ["python.2", "python.pypy2"].contains(&&*solution.source.kind) {
+        return Err("it is in Python 2".to_owned());
+    }
+    Ok(match solution.tag.as_deref().unwrap_or_default() {
+        "main" | "accepted" => Expected::Accepted,
+        "wrong-answer" | "presentation-error" => Expected::WrongAnswer,
+        "time-limit-exceeded" => Expected::TimeLimitExceeded,
+        "memory-limit-exceeded" => Expected::MemoryLimitExceeded,
+        "time-limit-exceeded-or-accepted" => Expected::BruteForce,
+        "rejected" | "time-limit-exceeded-or-memory-limit-exceeded" => Expected::Rejected,
+        tag => return Err(format!("its tag is \"{tag}\"")),
+    })
+}
+
+fn add_statement(draft: &mut Draft, xml: &ProblemXml, language: &str) -> Result<(), Diagnostic> {
+    let whole = xml
+        .statements
+        .statement
+        .iter()
+        .filter(|it| it.language == language);
+    for statement in whole.filter(|it| draft.tree.has(&it.path)) {
+        draft.keep_original_statement(&statement.path)?;
+    }
+    let (folder, mut text) = (format!("statement-sections/{language}"), String::new());
+    for (file, heading) in SECTIONS {
+        let name = format!("{folder}/{file}.tex");
+        if draft.tree.has(&name) {
+            draft.keep_original_statement(&name)?;
+            text.extend((!heading.is_empty()).then(|| format!("\\section{{{heading}}}")));
+            text += &(draft.tree.text(&name)? + "\n");
+        }
+    }
+    if text.is_empty() {
+        draft.note_lack_of_statement();
+        return Ok(());
+    }
+    draft.add_tex_statement(&text, &folder)
+}

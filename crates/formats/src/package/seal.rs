@@ -1,0 +1,152 @@
+//! Marks a package as Cairn's, and tells such a package from what must not be overwritten.
+//!
+//! Judges refuse files that they do not know, so a folder's seal is a comment on the last line of
+//! its main file. A zip's is its comment.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use cairn_problem::{Diagnostic, Digest, caps, read_up_to, shown, write_atomically};
+use zip::ZipArchive;
+
+use super::{Entry, Package, is_zip};
+
+const MARK: &str = "Written by cairn export; digest";
+/// Each format has one of these at its top.
+const MAIN_FILES: [&str; 3] = ["problem.yaml", "problem.xml", "task.yaml"];
+
+/// Which earlier exports may be replaced. Nothing else ever is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Replace {
+    Untouched,
+    Edited,
+}
+
+enum Found {
+    Nothing,
+    Untouched,
+    Edited,
+    Foreign,
+}
+
+impl Found {
+    fn export(is_untouched: bool) -> Self {
+        if is_untouched {
+            Self::Untouched
+        } else {
+            Self::Edited
+        }
+    }
+
+    fn permit(self, path: &Path, replace: Replace) -> Result<(), Diagnostic> {
+        let path = shown(path);
+        match self {
+            Self::Nothing | Self::Untouched => Ok(()),
+            Self::Edited if replace == Replace::Edited => Ok(()),
+            Self::Edited => Err(Diagnostic::usage(format!(
+                "{path} was changed after Cairn wrote it"
+            ))
+            .help("choose another path, or pass --force to discard the changes")),
+            Self::Foreign => Err(Diagnostic::usage(format!(
+                "{path} exists, and Cairn did not write it"
+            ))
+            .help("choose another path, or move it away")),
+        }
+    }
+}
+
+fn seal(digests: &BTreeMap<String, Digest>) -> String {
+    let parts = digests
+        .iter()
+        .flat_map(|(name, digest)| [name.as_bytes(), digest.as_bytes()]);
+    format!("{MARK} {}", Digest::of_parts(parts))
+}
+
+fn as_comment(file: &str, seal: &str) -> String {
+    match file.ends_with(".xml") {
+        true => format!("<!-- {seal} -->\n"),
+        false => format!("# {seal}\n"),
+    }
+}
+
+/// A text without its seal's line, and that line.
+fn split_seal(text: &str) -> Option<(String, &str)> {
+    let line = text.split_inclusive('\n').rfind(|it| it.contains(MARK))?;
+    Some((text.replace(line, ""), line))
+}
+
+impl Package {
+    pub(super) fn seal(&mut self) {
+        let seal = self.zip_comment();
+        for name in MAIN_FILES {
+            if let Some(Entry::Bytes(text)) = self.entries.get_mut(name) {
+                text.extend(as_comment(name, &seal).bytes());
+            }
+        }
+    }
+
+    pub(super) fn zip_comment(&self) -> String {
+        seal(&self.digests())
+    }
+}
+
+/// Refuses a path that holds anything but an export that may be replaced.
+pub fn check_destination(path: &Path, replace: Replace) -> Result<(), Diagnostic> {
+    let found = match (path.symlink_metadata(), is_zip(path)) {
+        (Err(_), _) => Found::Nothing,
+        (Ok(_), true) if path.is_file() => examine_zip(path).unwrap_or(Found::Foreign),
+        (Ok(_), false) if path.is_dir() => examine_folder(path)?,
+        _ => Found::Foreign,
+    };
+    found.permit(path, replace)
+}
+
+fn read_small(path: &Path) -> String {
+    let bytes = read_up_to(path, caps::TEXT_FILE_MIB).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn examine_folder(folder: &Path) -> Result<Found, Diagnostic> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+        return Ok(Found::Nothing);
+    }
+    for name in MAIN_FILES {
+        if let Some((unsealed, line)) = split_seal(&read_small(&folder.join(name))) {
+            let mut digests = Package::of_folder(folder)?.digests();
+            digests.insert(name.to_owned(), Digest::of(unsealed.as_bytes()));
+            return Ok(Found::export(line == as_comment(name, &seal(&digests))));
+        }
+    }
+    Ok(Found::Foreign)
+}
+
+fn examine_zip(path: &Path) -> io::Result<Found> {
+    let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
+    if !zip.comment().starts_with(MARK.as_bytes()) {
+        return Ok(Found::Foreign);
+    }
+    let (mut digests, mut bytes) = (BTreeMap::new(), Vec::new());
+    for index in 0..zip.len() {
+        let entry = zip.by_index(index)?;
+        let name = entry.name()?.into_owned();
+        bytes.clear();
+        entry.take(caps::TEST_MIB << 20).read_to_end(&mut bytes)?;
+        digests.insert(name, Digest::of(&bytes));
+    }
+    Ok(Found::export(zip.comment() == seal(&digests).as_bytes()))
+}
+
+/// Writes one YAML file that stands outside any package.
+pub fn save_sealed_text(path: &Path, text: &str, replace: Replace) -> Result<(), Diagnostic> {
+    let line_for = |text: &str| as_comment("", &format!("{MARK} {}", Digest::of(text.as_bytes())));
+    let found = match split_seal(&read_small(path)) {
+        Some((unsealed, line)) => Found::export(line == line_for(&unsealed)),
+        None if path.symlink_metadata().is_ok() => Found::Foreign,
+        None => Found::Nothing,
+    };
+    found.permit(path, replace)?;
+    let sealed = format!("{text}{}", line_for(text));
+    write_atomically(path, sealed.as_bytes(), path.parent().unwrap_or(path))
+}
