@@ -91,6 +91,25 @@ fn a_full_pipe_is_the_solutions_problem() {
 }
 
 #[test]
+fn a_long_conversation_is_carried_whole_and_shown_by_its_ends() {
+    let dir = problem("testlib", 1);
+    let ask = r#"printf("%d\n", i); fflush(stdout); if (scanf("%d", &n) != 1 || n != i) return 1;"#;
+    dir.write(
+        "jury.c",
+        c(&format!("for (int i = 0, n; i <= 4000; i++) {{ {ask} }}")),
+    );
+    dir.write(
+        "a.c",
+        c(r#"for (int n; scanf("%d", &n) == 1; fflush(stdout)) printf("%d\n", n % 4000);"#),
+    );
+    judge(&dir, "a.c --time-limit 5")
+        .exits(1)
+        .says("<0\n    >0\n")
+        .says("<4000\n    >0\n")
+        .never_says("<2000");
+}
+
+#[test]
 fn a_crashed_interactor_is_a_judge_error() {
     let dir = problem("testlib", 1);
     dir.write("jury.c", c("abort();"));

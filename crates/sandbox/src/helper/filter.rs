@@ -62,7 +62,6 @@ const REFUSED: &[c_long] = &[
 /// Allowed only on the caller itself, which is process 0.
 const ONLY_ON_ITSELF: &[c_long] = &[
     libc::SYS_prlimit64,
-    libc::SYS_sched_setaffinity,
     libc::SYS_sched_setattr,
     libc::SYS_sched_setparam,
     libc::SYS_sched_setscheduler,
@@ -122,8 +121,8 @@ const SIOCSPGRP: u64 = 0x8902;
 const FS_IOC_SETFLAGS: u64 = 0x4008_6602;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
 
-/// A secret that exempts the helper's own `clone`, `setpgid` and `kill` from the filters. It goes
-/// in the fourth argument, which those calls do not use.
+/// A secret that exempts a few of the helper's own calls from the filters. It goes in the fourth
+/// argument, which those calls do not use.
 #[derive(Clone, Copy, Default)]
 pub struct Pass(pub usize);
 
@@ -181,6 +180,8 @@ fn refused(pass: Pass) -> Result<Rules, BackendError> {
     for &call in ONLY_ON_ITSELF {
         rules.insert(call, vec![when(0, Ne, 0)?]);
     }
+    let others = SeccompRule::new(vec![condition(0, Ne, 0)?, lacks(pass)?])?;
+    rules.insert(libc::SYS_sched_setaffinity, vec![others]);
     // A datagram socket can send to a named one without connecting. SOCK_RAW is its alias.
     let datagrams =
         [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind as u64));
@@ -264,13 +265,12 @@ fn when(argument: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompRule, Bac
     SeccompRule::new(vec![condition(argument, test, value)?])
 }
 
+fn lacks(pass: Pass) -> Result<SeccompCondition, BackendError> {
+    SeccompCondition::new(3, SeccompCmpArgLen::Qword, Ne, pass.0 as u64)
+}
+
 fn without(pass: Pass) -> Result<SeccompRule, BackendError> {
-    SeccompRule::new(vec![SeccompCondition::new(
-        3,
-        SeccompCmpArgLen::Qword,
-        Ne,
-        pass.0 as u64,
-    )?])
+    SeccompRule::new(vec![lacks(pass)?])
 }
 
 /// seccompiler has no action that notifies a listener, so a stand-in is replaced afterwards.

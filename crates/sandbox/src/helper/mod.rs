@@ -4,6 +4,7 @@ mod consent;
 mod excerpt;
 mod files;
 mod filter;
+mod huddle;
 mod program;
 mod relay;
 mod session;

@@ -142,7 +142,9 @@ impl Program {
         if let Some(limit) = passed {
             self.stop(spawner, limit);
         }
-        processes.iter().any(Process::is_busy)
+        // An end that the helper has yet to hear of is news, not a pause.
+        let is_news = |it: &Process| it.id == self.leader && it.has_ended();
+        processes.iter().any(|it| it.is_busy() || is_news(it))
     }
 
     /// Finishes it if its first process has ended.

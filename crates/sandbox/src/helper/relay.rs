@@ -21,6 +21,8 @@ pub type Ends = (OwnedFd, OwnedFd);
 pub struct Relay {
     pub from_solution: Channel,
     pub from_partner: Channel,
+    /// How often anything has moved.
+    pub messages: u64,
     transcript: Transcript,
 }
 
@@ -32,6 +34,7 @@ impl Relay {
         let relay = Self {
             from_solution,
             from_partner,
+            messages: 0,
             transcript: Transcript::default(),
         };
         Ok((
@@ -51,8 +54,10 @@ impl Relay {
 
     /// Whether anything moved.
     pub fn carry(&mut self, buffer: &mut [u8]) -> bool {
-        self.from_solution.carry(buffer, &mut self.transcript)
-            | self.from_partner.carry(buffer, &mut self.transcript)
+        let moved = self.from_solution.carry(buffer, &mut self.transcript)
+            | self.from_partner.carry(buffer, &mut self.transcript);
+        self.messages += u64::from(moved);
+        moved
     }
 
     pub fn into_transcript(self) -> Vec<u8> {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
+use super::huddle::Huddle;
 use super::program::Program;
 use super::relay::Relay;
 use super::{Helper, consent};
@@ -19,6 +20,8 @@ const TICK: Duration = Duration::from_millis(10);
 const LONGEST_TICK: Duration = Duration::from_millis(50);
 /// Real time ends a run only far beyond its limit, for programs that look busy but use no CPU.
 const PATIENCE: u32 = 30;
+/// After so many messages, a conversation counts as lively.
+const LIVELY: u64 = 500;
 
 pub struct Session<'a> {
     helper: &'a mut Helper,
@@ -66,6 +69,7 @@ impl<'a> Session<'a> {
         let buffer = &mut [0; 16 << 10];
         let started = Instant::now();
         let mut inspected = started;
+        let mut huddle = None;
         while self.programs.iter().any(Program::is_running) {
             self.handle_events(TICK.saturating_sub(inspected.elapsed()), buffer)?;
             let since = inspected.elapsed();
@@ -74,6 +78,13 @@ impl<'a> Session<'a> {
                 inspected = Instant::now();
             }
             self.steer_conversation(buffer);
+            if self
+                .relay
+                .as_ref()
+                .is_some_and(|relay| relay.messages > LIVELY)
+            {
+                huddle.get_or_insert_with(|| Huddle::new(&self.programs, self.helper.filter.pass));
+            }
         }
         // Bounded, since without seccomp a stray process could go on writing.
         for program in &mut self.programs {
@@ -143,8 +154,8 @@ impl<'a> Session<'a> {
         for program in &mut self.programs {
             program.idle += since;
         }
-        if let Some(relay) = &mut self.relay {
-            relay.from_solution.released |= !self.programs[0].is_running();
+        if let (Some(relay), [solution, partner]) = (&mut self.relay, &self.programs[..]) {
+            relay.from_solution.released |= !solution.is_running() && partner.is_running();
         }
     }
 

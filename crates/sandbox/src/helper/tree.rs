@@ -13,7 +13,7 @@ use crate::Memory;
 pub struct Process {
     /// Its folder in `/proc`; that of a live thread if the main one has ended.
     folder: String,
-    id: pid_t,
+    pub id: pid_t,
     parent: pid_t,
     state: char,
     pub threads: usize,
@@ -61,6 +61,11 @@ impl Process {
     pub fn is_busy(&self) -> bool {
         let busy = |task: &Self| matches!(task.state, 'R' | 'D');
         busy(self) || (self.threads > 1 && self.each_thread().any(|thread| busy(&thread)))
+    }
+
+    /// Whether it has ended and only waits to be reaped.
+    pub fn has_ended(&self) -> bool {
+        self.state == 'Z' && self.threads <= 1
     }
 
     /// Resident memory that no file backs.
