@@ -190,13 +190,15 @@ fn the_setters_text_stays_text() {
 }
 
 #[test]
-fn a_statement_saved_on_windows_gives_the_same_page() {
-    let text = "Café $n$\n\n## Input\n\n```\na\nb\n```\n";
+fn a_statement_gives_the_same_page_however_it_was_saved() {
+    let text = "Café $n$\nand more\n\n## Input\n\n```\na\nb\n```\n";
     let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let clean = load(&with_text(text)).html();
     assert_eq!(load(&with_text(windows)).html(), clean);
     assert_eq!(load(&with_text(utf16)).html(), clean);
+    let pasted = text.replace(' ', "\u{a0}").replace('\n', "  \n");
+    assert_eq!(load(&with_text(pasted)).html(), clean);
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub(super) fn read(
     path: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Block>, Diagnostic> {
-    let text = read_text(path)?;
+    let text = without_stray_spaces(&read_text(path)?);
     let options = Options::ENABLE_MATH
         | Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
@@ -37,6 +37,14 @@ pub(super) fn read(
         warnings,
     };
     reader.blocks()
+}
+
+/// To Markdown, unseen blanks at a line's end break the line, and a pasted non-breaking space
+/// after `##` undoes the heading.
+fn without_stray_spaces(text: &str) -> String {
+    let plain = text.replace('\u{a0}', " ");
+    let lines = plain.lines().map(str::trim_end);
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 struct Reader<'a> {
