@@ -15,14 +15,26 @@ int main(void) {
 #[test]
 fn every_example_generates_valid_tests() {
     let page = std::fs::read_to_string(checkout().join("docs/input-language.md")).unwrap();
-    let examples: Vec<&str> = page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    let examples: Vec<&str> = page
+        .split("```toml\n")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .collect();
     assert!(examples.len() >= 12);
     let folder = Folder::with(&[("count.c", COUNT_BYTES)]);
     for example in examples {
-        folder.write("problem.toml", format!("name = \"Example\"\nreference = \"count.c\"\n\n[auto]\ncount = 4\n\n{example}"));
+        folder.write(
+            "problem.toml",
+            format!(
+                "name = \"Example\"\nreference = \"count.c\"\n\n[auto]\ncount = 4\n\n{example}"
+            ),
+        );
         folder.cairn(&["gen"]).exits(0);
         folder.cairn(&["validate"]).exits(0);
-        let inputs = folder.files("data").into_keys().filter(|name| name.contains("auto-") && name.ends_with(".in"));
+        let inputs = folder
+            .files("data")
+            .into_keys()
+            .filter(|name| name.contains("auto-") && name.ends_with(".in"));
         assert_eq!(inputs.count(), 4, "{example}");
     }
 }

@@ -139,6 +139,9 @@ pub(crate) enum Labels {
     Natural,
     /// Natural numbers, with the last edge first.
     Backward,
+    /// Numbered from the last vertex down, so that the root is the last.
+    Reversed,
+
     /// Shuffled, but the first and last vertex stay, and edges keep their direction.
     KeepEnds,
 }
@@ -284,6 +287,7 @@ impl Style {
                 Labels::Shuffled,
                 Labels::Natural,
                 Labels::Backward,
+                Labels::Reversed,
                 Labels::KeepEnds,
             ]),
         }

@@ -51,12 +51,13 @@ pub(crate) enum GraphFault {
     Disconnected,
 }
 
-/// `edges` are between `0..vertices`, or any integers if `vertices` is too large to tabulate.
+/// The vertices are `0..vertices`. An end outside them is another rule's fault, and does no harm here.
 pub(crate) fn find_fault(
     property: GraphProperty,
-    edges: &[(i64, i64)],
+    edges: impl ExactSizeIterator<Item = (i64, i64)> + Clone,
     vertices: i128,
 ) -> Option<GraphFault> {
+    let (edges, count) = numbered(edges, vertices);
     if let Some(place) = edges
         .iter()
         .position(|(from, to)| from == to)
@@ -64,7 +65,6 @@ pub(crate) fn find_fault(
     {
         return Some(GraphFault::Loop(place));
     }
-    let (edges, count) = numbered(edges, vertices);
     match property {
         GraphProperty::Simple => {
             let keys = || {
@@ -91,30 +91,26 @@ pub(crate) fn find_fault(
 }
 
 /// The edges over small vertex numbers, and how many numbers there are.
-fn numbered(edges: &[(i64, i64)], vertices: i128) -> (Vec<(u32, u32)>, usize) {
-    let is_inside = |end: i64| end >= 0 && i128::from(end) < vertices;
-    if vertices <= 4 * edges.len() as i128 + 4
-        && edges
-            .iter()
-            .all(|&(from, to)| is_inside(from) && is_inside(to))
+fn numbered(
+    edges: impl ExactSizeIterator<Item = (i64, i64)> + Clone,
+    vertices: i128,
+) -> (Vec<(u32, u32)>, usize) {
+    let count = vertices.clamp(0, 4 * edges.len() as i128 + 4) as u64;
+    if edges
+        .clone()
+        .all(|(from, to)| (from as u64).max(to as u64) < count)
     {
         return (
-            edges
-                .iter()
-                .map(|&(from, to)| (from as u32, to as u32))
-                .collect(),
-            vertices.max(0) as usize,
+            edges.map(|(from, to)| (from as u32, to as u32)).collect(),
+            count as usize,
         );
     }
-    let mut labels: Vec<i64> = edges.iter().flat_map(|&(from, to)| [from, to]).collect();
+    let mut labels: Vec<i64> = edges.clone().flat_map(|(from, to)| [from, to]).collect();
     labels.sort_unstable();
     labels.dedup();
     let number = |label| labels.partition_point(|&other| other < label) as u32;
     (
-        edges
-            .iter()
-            .map(|&(from, to)| (number(from), number(to)))
-            .collect(),
+        edges.map(|(from, to)| (number(from), number(to))).collect(),
         labels.len(),
     )
 }

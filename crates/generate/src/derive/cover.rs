@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::features::Feature;
+use super::features::{Feature, Trait};
 use super::sizes::Class;
 use super::traits::Size;
 use crate::random::Random;
@@ -113,7 +113,7 @@ impl<'a> Cover<'a> {
         let weights = self.features[feature].traits[chosen].weights;
         match class {
             Class::Tiny | Class::Small => weights.0.into(),
-            Class::Greatest => weights.1.into(),
+            Class::Lopsided | Class::Greatest => weights.1.into(),
             _ => (i64::from(weights.0) + i64::from(weights.1) + 1) / 2,
         }
     }
@@ -121,10 +121,8 @@ impl<'a> Cover<'a> {
     /// What one feature's trait adds, alone and with the others.
     fn gain(&self, class: Class, chosen: &[usize], feature: usize) -> i64 {
         let own = (feature, chosen[feature]);
-        let (weight, size) = (
-            self.weight(class, own),
-            self.features[feature].traits[own.1].size,
-        );
+        let weight = self.weight(class, own);
+        let Trait { name, size, .. } = &self.features[feature].traits[own.1];
         let mut together = 0;
         let others = chosen
             .iter()
@@ -138,10 +136,12 @@ impl<'a> Cover<'a> {
                 .get(&(class, own.min(other), own.max(other)))
                 .copied()
                 .unwrap_or(0);
-            let harmony = size.harmony(
-                self.features[other.0].traits[other.1].size,
-                class <= Class::Medium,
-            );
+            let partner = &self.features[other.0].traits[other.1];
+            let harmony = match self.features[feature].is_text && self.features[other.0].is_text {
+                true if partner.name == *name => 2 * size.text_harmony(partner.size),
+                true => size.text_harmony(partner.size),
+                false => size.harmony(partner.size, class <= Class::Medium),
+            };
             together += 5 * weight * self.weight(class, other) * harmony / (1 + uses).pow(2);
         }
         let uses = self.singles.get(&(class, own)).copied().unwrap_or(0);

@@ -15,6 +15,7 @@ pub(super) struct Feature {
     pub traits: Vec<Trait>,
     /// Its traits are forms, which a band of values would spoil.
     pub is_structure: bool,
+    pub is_text: bool,
 }
 
 pub(super) struct Trait {
@@ -135,6 +136,7 @@ impl Generator {
             name,
             traits,
             is_structure: is_parent || matches!(variable.kind, Kind::Choice { .. }),
+            is_text: matches!(variable.kind, Kind::Character { .. }) && !is_grid,
         }
     }
 
@@ -303,6 +305,7 @@ impl Generator {
             name,
             traits,
             is_structure: is_graph,
+            is_text: false,
         }
     }
 }

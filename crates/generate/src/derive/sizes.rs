@@ -1,7 +1,7 @@
 //! Size profiles: which combinations of sizes are worth a test, and what the constraints make of them.
 
 use cairn_spec::solve::{Interval, Ranges};
-use cairn_spec::{Rule, SeriesId, VarId};
+use cairn_spec::{Kind, Rule, SeriesId, VarId};
 
 use super::Scale;
 use crate::generator::Generator;
@@ -56,6 +56,8 @@ struct Sizer<'a> {
     /// The sizes within a test case.
     inner: Vec<VarId>,
     cases: Option<VarId>,
+    /// The lengths of strings, if there are several: one may be sought in another. The last comes first.
+    needles: Vec<VarId>,
 }
 
 impl<'a> Sizer<'a> {
@@ -68,11 +70,25 @@ impl<'a> Sizer<'a> {
             .copied()
             .filter(|&size| Some(size) != cases)
             .collect();
+        let model = generator.spec.model();
+        let strings = model
+            .ids()
+            .rev()
+            .filter(|&var| matches!(model.var(var).kind, Kind::Character { .. }));
+        let mut needles: Vec<VarId> = strings
+            .filter_map(|var| generator.roles.lengths[model.var(var).series.0].variable())
+            .collect();
+        needles.dedup();
+        needles.retain(|needle| generator.roles.sizes.contains(needle));
+        if needles.len() < 2 {
+            needles.clear();
+        }
         Self {
             generator,
             rules: all_rules(&generator.spec).collect(),
             inner,
             cases,
+            needles,
         }
     }
 
@@ -311,6 +327,40 @@ impl<'a> Profiles<'a> {
         }
     }
 
+    /// For two tests in three: one string much shorter than the others, so that it can occur in them.
+    fn with_needle(&self, class: Class, turn: usize, cases: i128) -> Option<Profile> {
+        /// Long enough for a Thue-Morse string to collide with its complement modulo 2^64.
+        const COLLIDING: i128 = 2_048;
+        let sizer = &self.sizer;
+        // It is usually the last string.
+        let needle = *sizer.needles.get(usize::from(turn % 6 == 4))?;
+        let name = |word: &str| format!("{}-{word}", sizer.name(needle));
+        let short = |own, others| {
+            move |place: usize| {
+                if sizer.inner[place] == needle {
+                    own
+                } else {
+                    others
+                }
+            }
+        };
+        Some(match (class, turn % 3) {
+            (Class::Tiny, 1 | 2) => {
+                sizer.banded(&name("tiny"), short((3, 5), (60, 300)), cases.min(100))
+            }
+            (Class::Small | Class::Medium, 1 | 2) => {
+                sizer.banded(&name("short"), short((4, 9), (500, 2_000)), cases.min(3))
+            }
+            (Class::Greatest, _) if turn < 2 => return None,
+            (Class::Greatest, 2) => {
+                let half = sizer.generator.spec.ranges().of(needle).greatest / 2;
+                sizer.resolve(name("half-rest-max"), &[(needle, half)])
+            }
+            (Class::Greatest, 1) => sizer.resolve(name("short-rest-max"), &[(needle, COLLIDING)]),
+            _ => return None,
+        })
+    }
+
     /// The profile for a class's test number `turn`.
     pub fn pick(&self, class: Class, turn: usize, random: &mut Random) -> Profile {
         let sizer = &self.sizer;
@@ -338,6 +388,9 @@ impl<'a> Profiles<'a> {
         } else {
             500
         };
+        if let Some(profile) = self.with_needle(class, turn, cases) {
+            return profile;
+        }
         let mut profile = match class {
             Class::Least if turn < 3 || sizer.inner.len() < 2 => {
                 everywhere(name("min-size"), Band::LEAST)

@@ -21,6 +21,16 @@ pub(super) enum Size {
 }
 
 impl Size {
+    /// The same for two strings, which have nothing to do with each other unless they share letters.
+    pub fn text_harmony(self, other: Size) -> i64 {
+        use Size::*;
+        match (self, other) {
+            (Neutral, _) | (_, Neutral) | (Least | Small, Least | Small) => 6,
+            (Any, Any) | (Large | Greatest, Large | Greatest) => 3,
+            _ => 0,
+        }
+    }
+
     /// Out of 4: how well two traits go together. A target only matters if it is of the size of the
     /// values, and a product only overflows if both factors are large.
     pub fn harmony(self, other: Size, is_small_test: bool) -> i64 {
@@ -90,6 +100,14 @@ pub(super) const NUMBERS: &[Row] = &[
     ("sparse", Whole, Sparse, Size::Any, 2, 4),
     ("few-values", Whole, FewValues, Size::Any, 4, 4),
     ("powers-of-two", Whole, PowersOfTwo, Size::Any, 2, 3),
+    (
+        "top-power-of-two",
+        Eighths(4, 8),
+        PowersOfTwo,
+        Size::Large,
+        1,
+        5,
+    ),
     ("magnitudes", Whole, Magnitudes, Size::Any, 3, 4),
     ("landmarks", Whole, Landmarks, Size::Any, 3, 5),
     ("primes", Whole, Primes, Size::Large, 1, 3),
@@ -149,44 +167,38 @@ pub(super) const PARAMETERS: &[Row] = &[
     ("smooth", Whole, Smooth, Size::Large, 2, 2),
 ];
 
+/// Here the size says which letters are used: the first few, the last few, or any.
 pub(super) const STRINGS: &[Row] = &[
-    ("random", Whole, Uniform, Size::Neutral, 6, 9),
+    ("random", Whole, Uniform, Size::Any, 6, 9),
     ("first-letter", Band::LEAST, Uniform, Size::Least, 5, 10),
     ("last-letter", Band::GREATEST, Uniform, Size::Greatest, 4, 7),
     ("two-letters", Low(0, 1), Uniform, Size::Small, 10, 7),
     ("three-letters", Low(0, 2), Uniform, Size::Small, 8, 3),
     ("last-letters", High(0, 1), Uniform, Size::Small, 4, 3),
-    ("constant", Whole, Equal, Size::Neutral, 2, 3),
+    ("constant", Whole, Equal, Size::Any, 2, 3),
     ("alternating", Low(0, 1), Alternating, Size::Neutral, 4, 7),
     ("periodic", Low(0, 2), Periodic, Size::Neutral, 6, 6),
     ("palindrome", Low(0, 2), Palindrome, Size::Neutral, 6, 5),
-    ("long-palindrome", Whole, Palindrome, Size::Neutral, 2, 3),
+    ("long-palindrome", Whole, Palindrome, Size::Any, 2, 3),
     ("fibonacci", Low(0, 1), Fibonacci, Size::Neutral, 4, 6),
     ("thue-morse", Low(0, 1), ThueMorse, Size::Neutral, 2, 6),
-    ("last-differs", Whole, Flaw(Spot::Last), Size::Neutral, 4, 7),
-    (
-        "first-differs",
-        Whole,
-        Flaw(Spot::First),
-        Size::Neutral,
-        3,
-        4,
-    ),
+    ("last-differs", Whole, Flaw(Spot::Last), Size::Small, 4, 7),
+    ("first-differs", Whole, Flaw(Spot::First), Size::Small, 3, 4),
     (
         "one-differs",
         Whole,
         Flaw(Spot::Anywhere),
-        Size::Neutral,
+        Size::Small,
         3,
         5,
     ),
     ("halves", Low(0, 1), Halves, Size::Neutral, 3, 6),
     ("balanced", Low(0, 1), Balanced, Size::Neutral, 4, 4),
-    ("ascending", Whole, Ascending, Size::Neutral, 2, 3),
-    ("descending", Whole, Descending, Size::Neutral, 3, 4),
-    ("alphabet", Whole, Counting, Size::Neutral, 3, 4),
+    ("ascending", Whole, Ascending, Size::Any, 2, 3),
+    ("descending", Whole, Descending, Size::Any, 3, 4),
+    ("alphabet", Whole, Counting, Size::Any, 3, 4),
     ("runs", Low(0, 2), Runs, Size::Neutral, 4, 3),
-    ("sparse", Whole, Sparse, Size::Neutral, 2, 3),
+    ("sparse", Whole, Sparse, Size::Small, 2, 3),
 ];
 
 const fn grid(pattern: Pattern, is_inverted: bool) -> Shape {
@@ -370,6 +382,9 @@ pub(super) const GRAPHS: &[(&str, Form, Labels, u8, u8)] = &[
     ("backward-path", Form::Path, Labels::Backward, 3, 6),
     ("scrambled-path", Form::Path, Labels::Shuffled, 4, 5),
     ("star", Form::Star, Labels::Natural, 4, 8),
+    ("star-on-last", Form::Star, Labels::Reversed, 5, 5),
+    ("reversed-path", Form::Path, Labels::Reversed, 3, 5),
+    ("reversed-binary", Form::Binary, Labels::Reversed, 4, 2),
     ("shuffled-star", Form::Star, Labels::Shuffled, 3, 4),
     ("random-in-order", Form::Random, Labels::Natural, 6, 3),
     ("caterpillar", Form::Caterpillar, Labels::KeepEnds, 4, 5),

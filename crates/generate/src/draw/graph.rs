@@ -103,14 +103,18 @@ impl Drawer<'_> {
             seen,
         };
         builder.build(form)?;
-        let edges = builder.labelled(style.labels, count);
+        let edges = builder.labelled(style.labels);
+        let spread = |vertex: u32| match u64::from(vertices) == count {
+            true => i128::from(vertex),
+            false => i128::from(vertex) * i128::from(count - 1) / i128::from(vertices - 1),
+        };
         for (end, is_from) in [(pair.from, true), (pair.to, false)] {
             let origin = first - self.plan.step(end).bias;
             let prepared = &mut self.prepared[end.0];
             prepared.resize(run.span.end, 0);
             for (slot, &(from, to)) in edges.iter().enumerate() {
                 prepared[run.repetition(slot)] =
-                    (origin + i128::from(if is_from { from } else { to })) as i64;
+                    (origin + spread(if is_from { from } else { to })) as i64;
             }
         }
         Some(())
@@ -306,32 +310,21 @@ impl Builder<'_> {
         }
     }
 
-    /// The edges with their final vertex numbers, in `0..count`, and in their final order.
-    fn labelled(self, labels: Labels, count: u64) -> Vec<(u64, u64)> {
-        let last = u64::from(self.vertices - 1);
-        let spread = |vertex: u64| {
-            (u128::from(vertex) * u128::from(count - 1) / u128::from(last.max(1))) as u64
-        };
-        let mut names: Vec<u64> = (0..=last)
-            .map(|vertex| {
-                if last + 1 == count {
-                    vertex
-                } else {
-                    spread(vertex)
-                }
-            })
-            .collect();
+    /// The edges with their vertices renumbered, and in their final order.
+    fn labelled(self, labels: Labels) -> Vec<(u32, u32)> {
+        let mut names: Vec<u32> = (0..self.vertices).collect();
         match (labels, names.as_mut_slice()) {
             (Labels::Shuffled, names) | (Labels::KeepEnds, [_, names @ .., _]) => {
                 self.random.shuffle(names)
             }
+            (Labels::Reversed, names) => names.reverse(),
             _ => {}
         }
         let may_turn = labels == Labels::Shuffled
             && !self.pair.is_acyclic
             && (self.pair.is_simple || !self.pair.is_distinct)
             && self.pair.is_declared;
-        let oriented = |&(from, to): &(u32, u32)| {
+        let oriented = |(from, to): (u32, u32)| {
             let (from, to) = (names[from as usize], names[to as usize]);
             let turns = match self.pair.direction {
                 Direction::Ascending => from > to,
@@ -340,9 +333,9 @@ impl Builder<'_> {
             };
             if turns { (to, from) } else { (from, to) }
         };
-        let mut edges: Vec<_> = self.edges.iter().map(oriented).collect();
+        let mut edges: Vec<_> = self.edges.into_iter().map(oriented).collect();
         match labels {
-            Labels::Natural => {}
+            Labels::Natural | Labels::Reversed => {}
             Labels::Backward => edges.reverse(),
             Labels::Shuffled | Labels::KeepEnds => self.random.shuffle(&mut edges),
         }

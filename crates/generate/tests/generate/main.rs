@@ -2,6 +2,7 @@
 
 mod construction;
 mod edge_cases;
+mod frozen;
 mod properties;
 mod shrinking;
 

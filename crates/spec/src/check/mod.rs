@@ -157,6 +157,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn applying(&mut self, run: Range<usize>) -> Vec<usize> {
+        if self.rule.guards.is_empty() {
+            return run.collect();
+        }
         let applies = |&repetition: &usize| {
             self.place.step(self.rule.series, repetition);
             self.place.passes(self.input, &self.rule.guards)
@@ -213,11 +216,8 @@ impl<'a> Checker<'a, '_> {
                 .value(var, at)
                 .map_or(0, |label| (label - first) as i64)
         };
-        let edges: Vec<_> = repetitions
-            .iter()
-            .map(|&at| (end(*from, at), end(*to, at)))
-            .collect();
-        let (place, text) = match graph::find_fault(*property, &edges, last - first + 1)? {
+        let edges = repetitions.iter().map(|&at| (end(*from, at), end(*to, at)));
+        let (place, text) = match graph::find_fault(*property, edges, last - first + 1)? {
             graph::GraphFault::Loop(place) => (place, "is a loop"),
             graph::GraphFault::Repeated(place) => {
                 (place, "joins the same vertices as an earlier one")

@@ -163,6 +163,16 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
             (crate::TotalKind::Min, _) => "minimum",
             (crate::TotalKind::Xor, _) => "xor",
         };
+        let is_string = |var: VarId| {
+            matches!(model.var(var).kind, Kind::Character { .. })
+                && model.parent(model.var(var).series) == total.scope
+        };
+        let within = match total.scope != SeriesId::ROOT
+            && total.term.variables().into_iter().any(is_string)
+        {
+            true => " in this string alone (`sum(count(...))` counts over all of them)",
+            false => "",
+        };
         let is_scaled = total
             .term
             .variables()
@@ -178,7 +188,7 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
                 model.var(*var).show(value)
             )),
             (Some(value), term) if !is_scaled || matches!(term, Expr::Holds(_)) => {
-                facts.push(format!("the {name} is {value}"))
+                facts.push(format!("the {name}{within} is {value}"))
             }
             _ => facts.push(format!("the {name} is out of range")),
         }

@@ -1,4 +1,4 @@
-//! Reads one number in its only valid spelling.
+//! Reads and writes one number in its only valid spelling.
 
 /// The value of the digits that `text` starts with, and how many there are; at most 24 are read.
 #[inline(always)]
@@ -79,9 +79,55 @@ pub(super) fn number(text: &[u8], places: u32) -> Option<(i128, usize)> {
     }
 }
 
+/// The eight digits of a number below 10^8, as the bytes of one word, each still less `'0'`.
+#[inline(always)]
+fn eight_digits(value: u64) -> u64 {
+    let fours = (value / 10_000) | (value % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007F_0000_007F;
+    let pairs = hundreds | (fours - hundreds * 100) << 16;
+    let tens = ((pairs * 103) >> 10) & 0x000F_000F_000F_000F;
+    tens | (pairs - tens * 10) << 8
+}
+
+/// Appends the number and a space. Copies of a fixed length are what make this quick.
+#[inline(always)]
+pub(super) fn push_number(text: &mut Vec<u8>, value: u64) {
+    const ZEROS: u64 = 0x3030_3030_3030_3030;
+    const EIGHT: u64 = 100_000_000;
+    let (leading, following) = match value {
+        ..EIGHT => (value, None),
+        _ if value < EIGHT * EIGHT => (value / EIGHT, Some(value % EIGHT)),
+        _ => {
+            text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+            return text.push(b' ');
+        }
+    };
+    let digits = eight_digits(leading);
+    let skipped = (digits | 1 << 56).trailing_zeros() / 8;
+    let end = text.len() + 8 - skipped as usize;
+    text.extend_from_slice(&((digits | ZEROS) >> (8 * skipped)).to_le_bytes());
+    text.truncate(end);
+    if let Some(following) = following {
+        text.extend_from_slice(&(eight_digits(following) | ZEROS).to_le_bytes());
+    }
+    text.push(b' ');
+}
+
 #[cfg(test)]
 mod tests {
-    use super::number;
+    use super::{number, push_number};
+
+    #[test]
+    fn writes_as_the_standard_library_does() {
+        let powers = (0..20).flat_map(|exponent| [10u64.pow(exponent) - 1, 10u64.pow(exponent)]);
+        let scattered =
+            (0..20_000u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (index % 64));
+        for value in (0..20_000).chain(powers).chain(scattered) {
+            let mut text = Vec::new();
+            push_number(&mut text, value);
+            assert_eq!(text, format!("{value} ").as_bytes());
+        }
+    }
 
     #[test]
     fn reads_numbers_of_every_length() {

@@ -1,6 +1,7 @@
 //! Writes an input in its one valid spelling.
 
-use crate::{Input, Item, Kind, Line, Model, Node, Place, VarId};
+use super::numbers::push_number;
+use crate::{Input, Item, Kind, Line, Model, Node, Place, SeriesId, VarId};
 
 struct Writer<'a> {
     model: &'a Model,
@@ -61,15 +62,7 @@ impl Writer<'_> {
             match *item {
                 Item::Literal(ref literal) => self.word(literal),
                 Item::Token(var) => self.token(var),
-                Item::Tokens(series, var) => {
-                    for repetition in self
-                        .input
-                        .run(series, self.place.at(self.model.parent(series)))
-                    {
-                        self.place.step(series, repetition);
-                        self.token(var);
-                    }
-                }
+                Item::Tokens(series, var) => self.tokens(series, var),
             }
         }
         match self.text[start..].last_mut() {
@@ -105,9 +98,34 @@ impl Writer<'_> {
             Kind::Word { words } => self.word(&words[self.stored(var) as usize]),
             Kind::Real { places } => self.decimal(self.stored(var), *places),
             _ if variable.is_unsigned => {
-                self.word(itoa::Buffer::new().format(self.stored(var) as u64 ^ (1 << 63)))
+                let value = self.stored(var) as u64 ^ (1 << 63);
+                push_number(&mut self.text, value);
             }
-            _ => self.word(itoa::Buffer::new().format(self.stored(var))),
+            _ => self.integer(self.stored(var)),
+        }
+    }
+
+    #[inline(always)]
+    fn integer(&mut self, value: i64) {
+        if value < 0 {
+            self.text.push(b'-');
+        }
+        push_number(&mut self.text, value.unsigned_abs());
+    }
+
+    fn tokens(&mut self, series: SeriesId, var: VarId) {
+        let run = self
+            .input
+            .run(series, self.place.at(self.model.parent(series)));
+        let (variable, column) = (self.model.var(var), self.input.column(var));
+        if variable.kind == Kind::Integer && !variable.is_unsigned {
+            return column.stored[run]
+                .iter()
+                .for_each(|&value| self.integer(value));
+        }
+        for repetition in run {
+            self.place.step(series, repetition);
+            self.token(var);
         }
     }
 

@@ -1,0 +1,77 @@
+//! Pins the derived suite of each kind of input. The frozen problem in the workspace's tests pins the
+//! language; its many features hide what depends on an input having only one.
+
+use cairn_generate::{Seed, VERSION};
+use sha2::{Digest, Sha256};
+
+use crate::generator;
+
+/// A digest changes only along with a new `VERSION`, and then the old ones stay for the old way.
+const KINDS: [(&str, &[&str], &str); 8] = [
+    ("x y", &["1 <= x <= y <= 10^18"], "D0"),
+    (
+        "n k\na[n]",
+        &["1 <= k <= n <= 6000", "|a[i]| <= 10^9"],
+        "D1",
+    ),
+    (
+        "t\nrepeat t:\n n\n a[n]",
+        &[
+            "1 <= t <= 1000",
+            "1 <= n",
+            "sum(n) <= 6000",
+            "1 <= a[i] <= n",
+        ],
+        "D2",
+    ),
+    (
+        "s:string\nt:string",
+        &["1 <= len(s), len(t) <= 6000", "s, t in [a-z]"],
+        "D3",
+    ),
+    (
+        "n m\nrepeat n:\n row:string",
+        &["1 <= n, m", "n * m <= 6000", "len(row) = m", "row in [.#]"],
+        "D4",
+    ),
+    (
+        "n m\nrepeat m:\n u v w",
+        &[
+            "1 <= n <= 3000",
+            "0 <= m <= 6000",
+            "1 <= u, v <= n",
+            "0 <= w <= 10^9",
+        ],
+        "D5",
+    ),
+    (
+        "n\nrepeat n - 1:\n u v",
+        &["1 <= n <= 6000", "1 <= u, v <= n", "tree(u, v)"],
+        "D6",
+    ),
+    (
+        "n q\nrepeat q:\n one of:\n  1 p\n  2 l r",
+        &["1 <= n, q <= 6000", "1 <= p <= n", "1 <= l <= r <= n"],
+        "D7",
+    ),
+];
+
+#[test]
+fn version_1_derives_the_same_tests_for_ever() {
+    assert_eq!(VERSION, 1);
+    let digests = KINDS.map(|(layout, constraints, _)| {
+        let (generator, mut digest) = (generator(layout, constraints), Sha256::new());
+        for probe in generator.edge_cases(60, 1) {
+            let input = generator
+                .draw(&probe.recipe, Seed::for_test(1, &probe.name, 0))
+                .unwrap();
+            digest.update(&probe.name);
+            digest.update(generator.spec().write(&input));
+        }
+        digest.finalize()[..8]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect::<String>()
+    });
+    assert_eq!(digests, KINDS.map(|kind| kind.2));
+}
