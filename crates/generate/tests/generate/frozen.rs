@@ -8,11 +8,11 @@ use crate::generator;
 
 /// A digest changes only along with a new `VERSION`, and then the old ones stay for the old way.
 const KINDS: [(&str, &[&str], &str); 8] = [
-    ("x y", &["1 <= x <= y <= 10^18"], "D0"),
+    ("x y", &["1 <= x <= y <= 10^18"], "29b7a66b33cb35d8"),
     (
         "n k\na[n]",
         &["1 <= k <= n <= 6000", "|a[i]| <= 10^9"],
-        "D1",
+        "07618f8753b6f0f3",
     ),
     (
         "t\nrepeat t:\n n\n a[n]",
@@ -22,17 +22,17 @@ const KINDS: [(&str, &[&str], &str); 8] = [
             "sum(n) <= 6000",
             "1 <= a[i] <= n",
         ],
-        "D2",
+        "455df2cd06c6ddfb",
     ),
     (
         "s:string\nt:string",
         &["1 <= len(s), len(t) <= 6000", "s, t in [a-z]"],
-        "D3",
+        "eaf16f599588567f",
     ),
     (
         "n m\nrepeat n:\n row:string",
         &["1 <= n, m", "n * m <= 6000", "len(row) = m", "row in [.#]"],
-        "D4",
+        "8d29e6338ffff74e",
     ),
     (
         "n m\nrepeat m:\n u v w",
@@ -42,17 +42,17 @@ const KINDS: [(&str, &[&str], &str); 8] = [
             "1 <= u, v <= n",
             "0 <= w <= 10^9",
         ],
-        "D5",
+        "edc02f24afad0d7f",
     ),
     (
         "n\nrepeat n - 1:\n u v",
         &["1 <= n <= 6000", "1 <= u, v <= n", "tree(u, v)"],
-        "D6",
+        "acc5e5dce5a2d0cd",
     ),
     (
         "n q\nrepeat q:\n one of:\n  1 p\n  2 l r",
         &["1 <= n, q <= 6000", "1 <= p <= n", "1 <= l <= r <= n"],
-        "D7",
+        "cc1357ae60f926cd",
     ),
 ];
 

@@ -108,8 +108,8 @@ fn a_value_out_of_range_is_refused_no_later_than_its_line() {
                 .position(|(old, new)| old != new)
             {
                 let error = spec.read(changed.as_bytes()).expect_err(context);
-                // A broken total is reported where its values start.
-                let is_in_place = error.line <= line + 1 || error.message.starts_with("the sum");
+                // A rule between two values is reported at the later one.
+                let is_in_place = error.line <= line + 1 || error.message.contains(" and ");
                 assert!(
                     is_in_place && error.constraint.is_some(),
                     "{error}: {context}"
