@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use cairn_judging::Progress;
 use cairn_problem::{Diagnostic, Expected, Fault, Submission, Test};
 
+use crate::allowance::Allowance;
 use crate::coverage::{BoundReached, Coverage, MissingAnswer, Spread};
 use crate::lab::{Lab, Source, Trial};
 use crate::lock;
@@ -16,6 +18,8 @@ use crate::wrong::WrongSolution;
 
 /// With more solutions than this to mutate, they share this many solutions' worth of mutants.
 const FULL_SHARES: usize = 3;
+/// A stage of the search ends once the reference has spent this long in runs that are not quick.
+const ORACLE_TIME: Duration = Duration::from_secs(5);
 
 pub struct AuditOptions {
     /// The most mutants of one solution; 0 for none.
@@ -216,16 +220,22 @@ impl Inquiry<'_> {
         };
         progress.begin("searching", 0);
         let stream = Stream::new(&source.generator, lab.problem.seed);
-        let mut inputs = audit_inputs(lab, source, &stream);
-        while let Some(trials) = self.batches.next(lab, source, &mut inputs, usize::MAX)? {
-            trials.iter().for_each(|it| self.coverage.offer(it));
-            hunt(lab, source, &self.broods, &trials)?;
-            progress.advance(trials.len() as u64);
-        }
-        let mut inputs = self.coverage.reaching(lab.problem.seed).into_iter();
-        while let Some(trials) = self.batches.next(lab, source, &mut inputs, usize::MAX)? {
-            trials.iter().for_each(|it| self.coverage.offer(it));
-            hunt(lab, source, &self.broods, &trials)?;
+        let drawn = audit_inputs(lab, source, &stream).map(Some);
+        // Last come inputs made for the bounds that the tests do not reach, which are all needed.
+        for stage in drawn.into_iter().chain([None]) {
+            let is_last = stage.is_none();
+            let reaching = || Box::new(self.coverage.reaching(lab.problem.seed).into_iter()) as _;
+            let (mut inputs, oracle) = (stage.unwrap_or_else(reaching), Allowance::default());
+            while (is_last || oracle.spent() < ORACLE_TIME)
+                && let Some(trials) = self.batches.next(lab, source, &mut inputs)?
+            {
+                for trial in &trials {
+                    oracle.charge(trial.oracle_time, source.thinning());
+                    self.coverage.offer(trial);
+                }
+                hunt(lab, source, &self.broods, &trials, is_last)?;
+                progress.advance(trials.len() as u64);
+            }
         }
         Ok(())
     }
@@ -236,9 +246,10 @@ pub(crate) fn hunt(
     source: &Source,
     broods: &[Mutex<Brood>],
     trials: &[Trial],
+    afresh: bool,
 ) -> Result<(), Diagnostic> {
     let hunts = lab
         .pool()
-        .try_map(broods, |it| lock(it).hunt(lab, source, trials));
+        .try_map(broods, |it| lock(it).hunt(lab, source, trials, afresh));
     hunts.map(drop)
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use cairn_judging::{Executable, Judgement, OVERTIME, Progress, Verdict};
 use cairn_problem::Diagnostic;
 
+use crate::allowance::is_dear;
 use crate::lab::{Lab, Source, Trial};
 
 /// A program that takes this many times as long as another, and this much more, is taken to be stuck.
@@ -12,6 +13,8 @@ const STUCK_FACTOR: u32 = 10;
 const STUCK_MARGIN: Duration = Duration::from_millis(200);
 /// A run costs about as much as this many bytes of input.
 const BYTES_OF_A_RUN: usize = 20_000;
+/// An input on which the oracle is not quick counts as this many more runs.
+const DEAR_RUNS: usize = 6;
 
 /// A valid input, the right answer, and how a program fared.
 #[derive(Clone, Debug)]
@@ -119,7 +122,9 @@ impl Lab<'_> {
             };
             let judgement = self.run(program, &trial, time).ok()?;
             let waited = if judgement.stopped { 50 } else { 1 };
-            budget.spend(waited + trial.text.len() / BYTES_OF_A_RUN);
+            let is_dear = is_dear(trial.oracle_time, source.thinning());
+            let thought = if is_dear { DEAR_RUNS } else { 0 };
+            budget.spend(waited + thought + trial.text.len() / BYTES_OF_A_RUN);
             let fails = judgement.verdict == verdict && !judgement.is_full_marks();
             if fails {
                 smallest = Some(trial);

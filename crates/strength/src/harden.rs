@@ -24,8 +24,6 @@ use crate::wrong::WrongSolution;
 const CLOSING_SHARE: f64 = 0.2;
 /// The share of the time for which the search goes on, however long the first audit took.
 const LEAST_SHARE: f64 = 0.25;
-/// Few enough inputs that the deadline is looked at often.
-const BATCH: usize = 64;
 /// Inputs that close no gap are added only while there are fewer than this in all.
 const MOST_WITH_EXTRAS: usize = 20;
 /// Each input that closes a gap may bring this many others for variety.
@@ -220,12 +218,12 @@ impl Hardener<'_, '_> {
                 }
                 _ => stream.input(step),
             });
-            let most = BATCH / source.thinning();
-            let Some(trials) = self.inquiry.batches.next(lab, source, &mut inputs, most)? else {
+
+            let Some(trials) = self.inquiry.batches.next(lab, source, &mut inputs)? else {
                 return Ok(());
             };
             trials.iter().for_each(|it| self.inquiry.coverage.offer(it));
-            hunt(lab, source, &self.inquiry.broods, &trials)?;
+            hunt(lab, source, &self.inquiry.broods, &trials, true)?;
             self.adopt_missed_mutants();
             self.collect_variety(&trials, deadline)?;
             self.progress.advance(trials.len() as u64);
@@ -334,8 +332,12 @@ impl Hardener<'_, '_> {
         };
         let mut deeds: Vec<_> = goals.iter().map(describe).collect();
         deeds.dedup();
-        if let Some(first) = deeds.first_mut().filter(|_| is_for_variety) {
-            first.insert_str(0, "also ");
+        if is_for_variety {
+            deeds = deeds
+                .iter()
+                .take(1)
+                .map(|it| format!("also {it}"))
+                .collect();
         }
         Addition {
             name: slug(deeds.first().map_or("hardened", String::as_str)),

@@ -5,6 +5,7 @@
 //! mutants of the accepted ones; it calls something a gap only with a valid input that shows it.
 //! [`Lab::harden`] searches longer, and picks a few inputs that close the gaps.
 
+mod allowance;
 mod audit;
 mod counterexample;
 mod cover;

@@ -17,8 +17,8 @@ const LARGE_VALUES: usize = 8_000_000;
 /// An input of more values is large: reading it takes longer than starting a program.
 const LARGE: usize = 2000;
 const EDGE_CASES: usize = 60;
-/// A batch ends at this many inputs or values, which bounds the memory in use.
-const BATCH_INPUTS: usize = 256;
+/// A batch ends at this many inputs or values: memory is bounded, and the time looked at often.
+const BATCH_INPUTS: usize = 64;
 const BATCH_VALUES: usize = 1_000_000;
 
 fn hash(input: &Input) -> u64 {
@@ -27,22 +27,27 @@ fn hash(input: &Input) -> u64 {
     hasher.finish()
 }
 
+pub(crate) fn is_large(input: &Input) -> bool {
+    input.size() > LARGE
+}
+
 /// Picks one small input in `thinning`, and a larger share of the large ones, for which the time that
 /// a program takes to start matters less. What a thinner pick holds, a fuller one holds too.
 pub(crate) fn is_kept(input: &Input, thinning: usize, thinning_of_large: usize) -> bool {
-    let one_in = match input.size() {
-        ..=LARGE => thinning,
-        _ => thinning_of_large.min(3),
+    let one_in = if is_large(input) {
+        thinning_of_large.min(4)
+    } else {
+        thinning
     };
     one_in <= 1 || hash(input) < u64::MAX / one_in as u64
 }
 
-/// Small inputs first: they are cheap, and make the plainest proofs.
+/// In stages. Small inputs first: they are cheap, and make the plainest proofs.
 pub(crate) fn audit_inputs<'s>(
     lab: &Lab,
     source: &'s Source,
     stream: &'s Stream,
-) -> impl Iterator<Item = Input> + 's {
+) -> [Box<dyn Iterator<Item = Input> + 's>; 3] {
     let (generator, seed) = (&source.generator, lab.problem.seed);
     let is_open = stream.length().is_none();
     let steps = 0..stream.opening_length() + if is_open { SMALL_DRAWS } else { 0 };
@@ -72,10 +77,12 @@ pub(crate) fn audit_inputs<'s>(
         )
     });
     let thinning = source.thinning();
-    let inputs = small
-        .chain(within_budget(probes))
-        .chain(within_budget(large));
-    inputs.filter(move |input| is_kept(input, thinning, thinning))
+    let kept = move |input: &Input| is_kept(input, thinning, thinning);
+    [
+        Box::new(small.filter(kept)),
+        Box::new(within_budget(probes).filter(kept)),
+        Box::new(within_budget(large).filter(kept)),
+    ]
 }
 
 fn within_budget(inputs: impl Iterator<Item = Input>) -> impl Iterator<Item = Input> {
@@ -94,16 +101,15 @@ pub(crate) struct Batches {
 }
 
 impl Batches {
-    /// At most `most` trials; `None` at the end of `inputs`.
+    /// `None` at the end of `inputs`.
     pub fn next(
         &mut self,
         lab: &Lab,
         source: &Source,
         inputs: &mut impl Iterator<Item = Input>,
-        most: usize,
     ) -> Result<Option<Vec<Trial>>, Diagnostic> {
         let (mut batch, mut values) = (Vec::new(), 0);
-        while batch.len() < most.min(BATCH_INPUTS)
+        while batch.len() < BATCH_INPUTS / source.thinning().min(4)
             && values < BATCH_VALUES
             && let Some(input) = inputs.next()
         {

@@ -72,7 +72,7 @@ fn answers(audit: &Audit) -> String {
             bytes => format!("an input of {}", size(bytes as u64)),
         };
         text += &format!(
-            "{}, but is for {input}\n",
+            "{}, though it is for {input}\n",
             colour(wording::missing_answer(missing))
         );
     }

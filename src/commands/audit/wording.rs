@@ -95,12 +95,12 @@ pub fn spread(column: &Column) -> String {
 }
 
 pub fn missing_answer(missing: &MissingAnswer) -> String {
-    let tests = if missing.only_when_large {
-        "a large test"
+    let among = if missing.only_when_large {
+        " in a large test"
     } else {
-        "any test"
+        ""
     };
-    format!("{} is not {} in {tests}", missing.column, missing.kind)
+    format!("{} is never {}{among}", missing.column, missing.kind)
 }
 
 pub fn edit(solution: &str, edit: &Edit) -> String {

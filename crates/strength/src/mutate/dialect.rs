@@ -44,8 +44,8 @@ impl Dialect {
     pub fn thinning(self) -> usize {
         match self {
             Self::C | Self::Cpp | Self::Rust => 1,
-            Self::Python => 6,
-            Self::Java => 16,
+            Self::Python => 10,
+            Self::Java => 20,
         }
     }
 

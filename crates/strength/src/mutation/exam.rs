@@ -9,24 +9,25 @@ use cairn_problem::{Diagnostic, Digest, Test};
 
 use super::builds::Builds;
 use super::groups;
+use crate::allowance::is_dear;
 use crate::counterexample::patience;
 use crate::lab::Lab;
 
 /// Each mutant runs alone on this many of the smallest tests, which catch nearly all that are caught.
 const OPENING_TESTS: usize = 48;
 const LEAST_OPENING_TESTS: usize = 6;
-/// Beyond the least number, a test of more bytes is no part of the opening.
-const OPENING_BYTES: u64 = 32 << 10;
 /// The combined program may take this many times the time limit: its switches slow it down.
 pub(super) const SWITCHING_COST: u32 = 4;
 
-/// The tests, smallest first, each with the time that a mutant gets for it.
+/// The tests, cheap and small ones first, each with the time that a mutant gets for it.
 pub(super) struct Exam<'t> {
     questions: Vec<Question<'t>>,
 }
 
 struct Question<'t> {
     test: &'t Test,
+    /// Whether the solution is quick on it.
+    is_cheap: bool,
     time: Duration,
     catches: AtomicUsize,
 }
@@ -40,7 +41,7 @@ impl<'t> Exam<'t> {
     /// Times a program that has no mutant in force. The inner error is a test that it fails.
     pub fn set(
         lab: &Lab,
-        sound: &Executable,
+        (sound, thinning): (&Executable, usize),
         tests: &'t [Test],
     ) -> Result<Result<Self, &'t Test>, Diagnostic> {
         let mut tests: Vec<_> = tests.iter().collect();
@@ -51,13 +52,17 @@ impl<'t> Exam<'t> {
             let longest = (judgement.cpu * 3).max(lab.time_limit().mul_f64(OVERTIME));
             let question = judgement.is_full_marks().then(|| Question {
                 test,
+                is_cheap: !is_dear(judgement.cpu, thinning),
                 time: patience(judgement.cpu).min(longest),
                 catches: AtomicUsize::new(0),
             });
             Ok::<_, Diagnostic>(question.ok_or(test))
         })?;
-        let questions: Result<_, _> = results.into_iter().collect();
-        Ok(questions.map(|questions| Self { questions }))
+        let questions: Result<Vec<_>, _> = results.into_iter().collect();
+        Ok(questions.map(|mut questions| {
+            questions.sort_by_key(|it| !it.is_cheap);
+            Self { questions }
+        }))
     }
 
     /// A test that `program` fails, if there is one.
@@ -73,7 +78,7 @@ impl<'t> Exam<'t> {
         [novices, veterans]: [Vec<usize>; 2],
         progress: &dyn Progress,
     ) -> Result<Vec<(usize, Digest)>, Diagnostic> {
-        let small = (self.questions).partition_point(|it| it.test.input_size <= OPENING_BYTES);
+        let small = self.questions.partition_point(|it| it.is_cheap);
         let opening = small.min(OPENING_TESTS / builds.dialect.thinning());
         let opening = opening.max(LEAST_OPENING_TESTS).min(self.questions.len());
         let catch = |members: &[usize], questions: &[Question]| match builds.program(members) {

@@ -1,6 +1,7 @@
 //! Searches for inputs that prove wrong the mutants which passed the tests.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use cairn_judging::{Executable, Silent, Verdict};
 use cairn_problem::Diagnostic;
@@ -8,9 +9,10 @@ use cairn_problem::Diagnostic;
 use super::exam::SWITCHING_COST;
 use super::groups::{self, Group};
 use super::{Brood, Fate, Proof};
+use crate::allowance::{Allowance, is_dear};
 use crate::counterexample::{Budget, Failure};
 use crate::lab::{Lab, Source, Trial};
-use crate::plan::is_kept;
+use crate::plan::{is_kept, is_large};
 
 /// A mutant must fail this many runs in a row: one that reads stray memory may fail by chance.
 const CONFIRMING_RUNS: usize = 5;
@@ -19,6 +21,16 @@ const MOST_FALSE_ALARMS: usize = 3;
 /// A mutant with a build of its own shares no run, and mostly needs large inputs anyway.
 const THINNING_APART: usize = 4;
 const SHRINKING_RUNS: usize = 600;
+/// The allowance of a mutant, or of a group together: for small inputs, and for large ones.
+const TIME_TOGETHER: [Duration; 2] = [Duration::from_millis(800), Duration::from_millis(1200)];
+const TIME_APART: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
+
+/// What the search has cost for one mutant.
+#[derive(Default)]
+pub(super) struct Account {
+    false_alarms: AtomicUsize,
+    allowances: [Allowance; 2],
+}
 
 /// What came of a mutant's failure in the combined program.
 enum Finding {
@@ -28,13 +40,22 @@ enum Finding {
 }
 
 impl Brood<'_> {
-    /// Tries the mutants that are still in doubt on each of `trials`.
-    pub fn hunt(&mut self, lab: &Lab, source: &Source, trials: &[Trial]) -> Result<(), Diagnostic> {
+    /// Tries the mutants that are still in doubt on `trials`; `afresh` renews their allowances.
+    pub fn hunt(
+        &mut self,
+        lab: &Lab,
+        source: &Source,
+        trials: &[Trial],
+        afresh: bool,
+    ) -> Result<(), Diagnostic> {
+        for account in self.accounts.iter_mut().filter(|_| afresh) {
+            account.allowances = Default::default();
+        }
         let sifted = lab.pool().try_map(&self.hunted, |group| {
             groups::sift(
                 group,
                 &self.share(group, trials),
-                |members, trial| self.passes(lab, members, trial),
+                |members, trial| self.passes(lab, source, members, trial),
                 |member, trial| self.convict(lab, source, member, trial),
             )
         })?;
@@ -66,19 +87,46 @@ impl Brood<'_> {
         trials.iter().filter(kept).collect()
     }
 
-    fn passes(&self, lab: &Lab, members: &[usize], trial: &Trial) -> Result<bool, Diagnostic> {
-        let Some(program) = self.builds.program(members) else {
-            return Ok(true);
-        };
-        // On a small input the switches cost nothing, and a loop need not be waited for.
-        let slack = if trial.text.len() < 1000 {
+    /// Past their allowance, mutants get only the inputs that the reference finds easy; past twice
+    /// that, none.
+    fn can_afford(&self, source: &Source, members: &[usize], trial: &Trial) -> bool {
+        let class = usize::from(is_large(&trial.input));
+        let factor = if is_dear(trial.oracle_time, source.thinning()) {
             1
         } else {
-            SWITCHING_COST
+            2
         };
-        Ok(lab
-            .run(&program, trial, lab.time_limit() * slack)?
-            .is_full_marks())
+        members.iter().all(|&member| {
+            let is_shared = self.builds.mutants[member].is_switchable();
+            let time = if is_shared { TIME_TOGETHER } else { TIME_APART };
+            self.accounts[member].allowances[class].spent() < time[class] * factor
+        })
+    }
+
+    fn passes(
+        &self,
+        lab: &Lab,
+        source: &Source,
+        members: &[usize],
+        trial: &Trial,
+    ) -> Result<bool, Diagnostic> {
+        let program = self.builds.program(members);
+        let Some(program) = program.filter(|_| self.can_afford(source, members, trial)) else {
+            return Ok(true);
+        };
+        // On a small input the switches cost little, and a loop need not be waited for.
+        let slack = if is_large(&trial.input) {
+            SWITCHING_COST
+        } else {
+            1
+        };
+        let judgement = lab.run(&program, trial, lab.time_limit() * slack)?;
+        // A failure is free, so that what it raises can be followed up.
+        for &member in members.iter().filter(|_| judgement.is_full_marks()) {
+            let allowance = &self.accounts[member].allowances[usize::from(is_large(&trial.input))];
+            allowance.charge(judgement.cpu, self.builds.dialect.thinning());
+        }
+        Ok(judgement.is_full_marks())
     }
 
     /// The combined program only raises the suspicion. The proof comes from the edited source built
@@ -90,8 +138,10 @@ impl Brood<'_> {
         mutant: usize,
         trial: &Trial,
     ) -> Result<Option<Finding>, Diagnostic> {
-        let false_alarms = &self.false_alarms[mutant];
-        if false_alarms.load(Relaxed) >= MOST_FALSE_ALARMS || self.passes(lab, &[mutant], trial)? {
+        let false_alarms = &self.accounts[mutant].false_alarms;
+        if false_alarms.load(Relaxed) >= MOST_FALSE_ALARMS
+            || self.passes(lab, source, &[mutant], trial)?
+        {
             return Ok(None);
         }
         let failure = |judgement| Failure {

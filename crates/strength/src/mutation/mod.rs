@@ -8,7 +8,6 @@ mod memo;
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::atomic::AtomicUsize;
 
 use cairn_judging::{Executable, Progress};
 use cairn_problem::{Diagnostic, Digest, Test};
@@ -16,6 +15,7 @@ use cairn_problem::{Diagnostic, Digest, Test};
 use self::builds::Builds;
 use self::exam::{Exam, identity};
 use self::groups::Group;
+use self::hunt::Account;
 use self::memo::Memo;
 use crate::counterexample::{Counterexample, Failure};
 use crate::lab::{Lab, Trial};
@@ -69,7 +69,7 @@ pub(crate) struct Brood<'t> {
     fates: Vec<Fate>,
     /// The undistinguished mutants that are still searched against.
     hunted: Vec<Group>,
-    false_alarms: Vec<AtomicUsize>,
+    accounts: Vec<Account>,
     flaw: Option<Failure>,
     is_stopped: bool,
     /// The memo's keys, with nothing under them.
@@ -116,10 +116,12 @@ impl<'t> Brood<'t> {
         };
         let mut builds = Builds::new(path.to_owned(), source, dialect, most);
         builds.compile(lab)?;
-        let combined = builds.unswitched().map(|it| Exam::set(lab, &it, tests));
+        let combined = builds
+            .unswitched()
+            .map(|it| Exam::set(lab, (&it, dialect.thinning()), tests));
         let exam = match combined.transpose()? {
             Some(Ok(exam)) => exam,
-            _ => match Exam::set(lab, &original, tests)? {
+            _ => match Exam::set(lab, (&original, dialect.thinning()), tests)? {
                 Ok(exam) => builds.compile_apart(lab).map(|()| exam)?,
                 Err(test) => return Ok(Err(format!("it fails on {}", test.name))),
             },
@@ -133,7 +135,7 @@ impl<'t> Brood<'t> {
             exam,
             fates: (0..count).map(|_| Fate::Undistinguished).collect(),
             hunted: Vec::new(),
-            false_alarms: (0..count).map(|_| AtomicUsize::new(0)).collect(),
+            accounts: (0..count).map(|_| Account::default()).collect(),
             flaw: None,
             is_stopped: false,
         }))
