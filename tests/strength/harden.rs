@@ -1,0 +1,38 @@
+use crate::support::Folder;
+use crate::{sum_with, weak_problem};
+
+#[test]
+fn hardening_leaves_no_gap_and_only_adds_cases() {
+    let dir = weak_problem();
+    dir.write("cases/mine.in", "1\n5\n");
+    let toml = dir.read("problem.toml");
+    let json = dir
+        .cairn(&["harden", "--time=2s", "--json"])
+        .exits(0)
+        .json();
+    assert!(json["before"]["mutants"]["missed"].as_u64() > Some(2));
+    assert_eq!(json["after"]["mutants"]["missed"], 0);
+    let cases = dir.files("cases");
+    assert_eq!(cases.len(), json["added"].as_array().unwrap().len() + 1);
+    assert!(cases.len() <= 21 && cases.keys().any(|it| it.contains("catches-stretch-c-")));
+    assert_eq!(
+        [dir.read("cases/mine.in"), dir.read("problem.toml")],
+        ["1\n5\n", &toml]
+    );
+    dir.cairn(&["audit"]).exits(0).says("no gap found");
+    dir.cairn(&["gen", "--check"]).exits(0);
+}
+
+#[test]
+fn a_wrong_solution_gets_a_test_and_one_that_is_right_stays_a_gap() {
+    let dir = Folder::sum_problem("[[sample]]\ninput = \"1\\n1\\n\"\n");
+    dir.edit("problem.toml", "n <= 10", "n <= 1");
+    dir.write(
+        "submissions/wrong_answer/sly.c",
+        sum_with("if (value == 37) sum++;"),
+    );
+    dir.write("submissions/wrong_answer/right.c", sum_with(""));
+    let run = dir.cairn(&["harden", "--time=10m", "--mutants=0"]);
+    run.exits(1).says("still 1 wrong solution not caught");
+    assert_eq!(dir.read("cases/catches-sly-c.in"), "1\n37\n");
+}
