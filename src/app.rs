@@ -61,10 +61,6 @@ impl<'c> App<'c> {
         pool.as_ref().map_err(Diagnostic::clone)
     }
 
-    pub fn isolation(&self) -> cairn_sandbox::Isolation {
-        self.global.isolation
-    }
-
     /// The problem in the current folder or above.
     pub fn problem(&self) -> Result<Problem, Diagnostic> {
         if self.all() {

@@ -1,8 +1,5 @@
 //! The `cairn` command: parses the command line, runs one command and prints what it returns.
 
-// Until every command is in place, parts of the frame have no caller.
-#![allow(dead_code)]
-
 mod app;
 mod cli;
 mod commands;

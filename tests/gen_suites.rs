@@ -100,7 +100,9 @@ fn a_suite_is_untouched_by_changes_to_others() {
     );
 
     dir.edit("problem.toml", "count = 10\n", "count = 5\n");
-    dir.cairn(&["gen"]).exits(0).says("secret/kept-06  removed");
+    dir.cairn(&["gen"])
+        .exits(0)
+        .says("secret/kept-06.in  removed");
     assert_eq!(
         secret(&dir, "kept-", ""),
         before.into_iter().take(10).collect()
@@ -118,7 +120,7 @@ fn it_says_which_inputs_and_answers_changed() {
     dir.edit("submissions/accepted/sum.c", "sum += value", "sum -= value");
     dir.cairn(&["gen"])
         .exits(0)
-        .says("secret/one-01  answer changed")
+        .says("secret/one-01.ans  answer changed")
         .never_says("sample/01");
     assert_eq!(secret(&dir, "", ".in"), inputs);
     dir.edit("problem.toml", "1\\n0", "2\\n0 0");

@@ -141,15 +141,24 @@ fn changed_tests(built: &Built) -> String {
     tests.retain(|&(_, what)| what != "new");
     match tests.is_empty() {
         true => "\n".to_owned(),
-        false => format!("\n{}\n", list(&tests)),
+        false => format!("\n{}\n", list_tests(&tests)),
     }
 }
 
-fn list(rows: &[(&str, &str)]) -> String {
+/// Each test with what became of it, naming the file that changed.
+fn list_tests(tests: &[(&str, &'static str)]) -> String {
+    let file = |&(name, what): &(&str, &'static str)| match what {
+        "answer changed" => (format!("{name}.ans"), what),
+        _ => (format!("{name}.in"), what),
+    };
+    list(&tests.iter().map(file).collect::<Vec<_>>())
+}
+
+fn list(rows: &[(String, &str)]) -> String {
     const MOST_LISTED: usize = 12;
     let mut table = Table::new(&[Align::Left]);
-    for &(name, what) in rows.iter().take(MOST_LISTED) {
-        table.row([name, what]);
+    for (name, what) in rows.iter().take(MOST_LISTED) {
+        table.row([name, *what]);
     }
     match rows.len().saturating_sub(MOST_LISTED) {
         0 => table.to_string(),
@@ -166,7 +175,7 @@ fn mismatches(built: &Built) -> Vec<Diagnostic> {
     } else if !built.drift.is_empty() {
         errors.push(
             Diagnostic::subject(format!("the tests differ from {LOCK_FILE}"))
-                .note(list(&by_test(&built.drift)))
+                .note(list_tests(&by_test(&built.drift)))
                 .help("if that is meant, run `cairn gen` and commit the lock"),
         );
     }
@@ -187,7 +196,7 @@ fn data_mismatch(changes: &[Change]) -> Diagnostic {
             ChangeKind::Changed => "differs",
             ChangeKind::LineEnds => "has CRLF line ends",
         };
-        (change.file.as_str(), what)
+        (change.file.clone(), what)
     });
     let error = match changes
         .iter()

@@ -7,10 +7,8 @@ mod quantity;
 pub mod style;
 mod table;
 
-#[allow(unused_imports)]
 pub use cairn_problem::{excerpt, shown as path};
 pub use diagnostic::{diagnostic, diagnostic_json, warning};
 pub use list::bullets;
-#[allow(unused_imports)]
 pub use quantity::{count, duration, size};
 pub use table::{Align, Table};

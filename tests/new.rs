@@ -1,0 +1,69 @@
+//! `cairn new`.
+
+mod support;
+
+use support::{Folder, needs};
+
+fn works_in(language: &str) {
+    let dir = Folder::new();
+    dir.cairn(&["new", "my problem", "--language", language])
+        .exits(0);
+    dir.edit(
+        "my problem/problem.toml",
+        "[input]",
+        "[auto]\ncount = 3\n\n[input]",
+    );
+    dir.edit("my problem/problem.toml", "count = 5", "count = 1");
+    dir.cairn(&["-C", "my problem", "gen"])
+        .exits(0)
+        .never_says("warning");
+    dir.cairn(&["-C", "my problem", "judge"])
+        .exits(0)
+        .says("starts_at_zero");
+}
+
+#[test]
+fn the_new_problem_passes_verify() {
+    let dir = Folder::new();
+    dir.cairn(&["new", "two-sum", "-l", "c"]).exits(0);
+    assert!(
+        dir.read("two-sum/problem.toml")
+            .contains("name = \"Two Sum\"")
+    );
+    assert!(dir.read("two-sum/.gitattributes").contains("data/** -text"));
+    assert!(dir.read("two-sum/.gitignore").contains(".cairn"));
+    dir.cairn(&["-C", "two-sum", "gen"])
+        .exits(0)
+        .never_says("warning");
+    dir.cairn(&["-C", "two-sum", "verify"])
+        .exits(0)
+        .never_says("warning[");
+}
+
+#[test]
+fn it_works_in_each_tested_language() {
+    let tools = [
+        ("rust", "rustc"),
+        ("cpp", "g++"),
+        ("python", "python3"),
+        ("pypy", "pypy3"),
+        ("java", "javac"),
+        ("javascript", "node"),
+    ];
+    for (language, tool) in tools {
+        if needs(tool) {
+            works_in(language);
+        }
+    }
+}
+
+#[test]
+fn it_overwrites_nothing() {
+    let dir = Folder::with(&[("taken/problem.toml", "mine"), (".gitignore", "*.o")]);
+    dir.cairn(&["new", "taken"]).exits(2).says("not empty");
+    dir.cairn(&["new", "taken/problem.toml"]).exits(2);
+    assert_eq!(dir.files("taken").len(), 1);
+    dir.remove("taken");
+    dir.cairn(&["new", "."]).exits(0);
+    assert!(dir.read(".gitignore").starts_with("*.o\n/.cairn/"));
+}
