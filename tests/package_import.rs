@@ -78,6 +78,10 @@ fn a_legacy_package_with_its_quirks() {
             "input_format_validators/any/any.c",
             "int main(void) { return 42; }\n",
         ),
+        (
+            "input_format_validators/strict.c",
+            "int main(void) { return 43; }\n",
+        ),
         ("submissions/accepted/sum.c", SUM_C),
         ("submissions/accepted/sum.hs", "main = return ()\n"),
         (
@@ -99,6 +103,7 @@ fn a_legacy_package_with_its_quirks() {
         .says("skipped unjudged/accepted/sum.hs")
         .says("Python 2")
         .says("format.ctd is not used")
+        .says("strict.c is not used")
         .says("5 times the slowest accepted run");
     assert_eq!(scores(&dir), [100.0, 0.0]);
     assert!(

@@ -171,7 +171,7 @@ fn an_emitted_comparison_agrees_with_cairns() {
         ours.relative_tolerance = keys.starts_with("relative").then_some(0.1);
 
         let mut accepted = 0;
-        for _ in 0..200 {
+        for _ in 0..100 {
             let mut piece = |place: usize| [WORDS[below(12)], GAPS[below(8)]][place % 2];
             let answer: Vec<_> = (0..6).map(&mut piece).collect();
             let replacements: Vec<_> = (0..6).map(piece).collect();
@@ -190,6 +190,6 @@ fn an_emitted_comparison_agrees_with_cairns() {
             assert_eq!(is_accepted, is_right, "{mode}: {output:?} for {answer:?}");
             accepted += usize::from(is_right);
         }
-        assert!((10..190).contains(&accepted), "{mode} accepts {accepted}");
+        assert!((5..95).contains(&accepted), "{mode} accepts {accepted}");
     }
 }

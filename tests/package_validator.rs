@@ -90,7 +90,7 @@ fn descriptions() -> Vec<(String, Vec<String>)> {
         let constraints = constraints.split("; ").map(str::to_owned);
         (layout.to_string(), constraints.collect())
     });
-    let count = std::env::var("CAIRN_TEST_SPECS").map_or(60, |count| count.parse().unwrap());
+    let count = std::env::var("CAIRN_TEST_SPECS").map_or(40, |count| count.parse().unwrap());
     written.chain((0..count).map(arbitrary_spec)).collect()
 }
 

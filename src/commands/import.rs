@@ -17,8 +17,8 @@ use crate::render::{self, count, style};
 /// Make a problem from a Kattis, DOMjudge or Polygon package
 ///
 /// The tests, groups, limits, validators, checker, interactor and solutions are taken over, so that
-/// `cairn judge` works at once. What is left out is listed. If the package states no time limit,
-/// its accepted solutions are run to derive one.
+/// `cairn judge` works at once. What is left out is listed. The validators are tried on the tests,
+/// and if the package states no time limit, its accepted solutions are run to derive one.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cairn import different.zip -o different
@@ -86,6 +86,10 @@ impl Examiner for Machine<'_> {
             Ok(sources) => Some(self.pool.tool(sources.language()).err()?.message),
             Err(error) => Some(error.message.replace(&*program.to_string_lossy(), "it")),
         }
+    }
+
+    fn build(&self, problem: &Problem) -> Result<(), Diagnostic> {
+        self.app.build_with(problem, Options::default()).map(drop)
     }
 
     fn slowest_accepted(&self, problem: &Problem) -> Result<Option<Duration>, Diagnostic> {

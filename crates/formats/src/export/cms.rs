@@ -12,6 +12,8 @@ use crate::names::Unique;
 use crate::package::Package;
 
 const FULL_SCORE: f64 = 100.0;
+/// CMS numbers tests with three digits, and sorts those numbers as text.
+const MOST_ORDERED_TESTS: usize = 1000;
 
 #[derive(Serialize)]
 struct Task<'a> {
@@ -109,7 +111,12 @@ fn add_tests(job: &Job, export: &mut Export) -> Result<Vec<(Amount, usize)>, Dia
         Scoring::Min => vec![(Amount(group.points), group.tests.len())],
         Scoring::Sum => vec![(Amount(group.worth()), 1); group.tests.len()],
     };
-    Ok(groups.iter().flat_map(runs).collect())
+    let runs: Vec<_> = groups.iter().flat_map(runs).collect();
+    if runs.len() > 1 && runs.iter().map(|(_, count)| count).sum::<usize>() > MOST_ORDERED_TESTS {
+        let message = format!("CMS can divide at most {MOST_ORDERED_TESTS} tests into subtasks");
+        return Err(Diagnostic::usage(message).note("a test counts once for each of its subtasks"));
+    }
+    Ok(runs)
 }
 
 /// The sources of the checker or the manager; `None` if CMS's own comparison is the problem's.

@@ -5,19 +5,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cairn_problem::{
-    About, Diagnostic, Expected, Limits, Memory, PROBLEM_FILE, Problem, Protocol, Scoring, caps,
-};
+use cairn_problem::{About, Diagnostic, Expected, Limits, Memory, Protocol, Scoring};
 
-use super::Examiner;
 use super::cases::Cases;
 use super::tree::Tree;
 use crate::names::{Unique, file_name, portable, split_extension};
 
 /// Solutions that `cairn judge` could do nothing with.
-const UNJUDGED: &str = "unjudged";
-/// The time limit while accepted solutions are timed.
-const TRIAL_TIME: Duration = Duration::from_secs(20);
+pub(super) const UNJUDGED: &str = "unjudged";
 
 pub(super) struct Draft<'a> {
     pub tree: &'a Tree,
@@ -174,100 +169,6 @@ impl<'a> Draft<'a> {
                 self.note(format!("skipped {path}: {why}"));
             }
         }
-        Ok(())
-    }
-
-    /// Leaves out what cannot run here, settles the time limit, and writes problem.toml.
-    pub fn finish(&mut self, examiner: &dyn Examiner) -> Result<(), Diagnostic> {
-        if self.cases.len() == 0 {
-            return Err(Diagnostic::usage("the package has no tests")
-                .help("if a generator makes them, run that first"));
-        }
-        if self.subtasks.len() > caps::SUBTASKS {
-            self.subtasks.clear();
-            self.note(format!(
-                "the scoring needs more than {} subtasks, and is left out",
-                caps::SUBTASKS
-            ));
-        }
-        self.set_aside_solutions(examiner)?;
-        for validator in std::mem::take(&mut self.validators) {
-            match self.obstacle(&validator, examiner) {
-                Some(why) => self.note(format!(
-                    "the validator {} is not used: {why}",
-                    validator.path
-                )),
-                None => self.validators.push(validator),
-            }
-        }
-        let arbiters = self.checker.iter().chain(&self.interactor);
-        let stuck = arbiters.filter_map(|it| Some((it.path.clone(), self.obstacle(it, examiner)?)));
-        for (path, why) in stuck.collect::<Vec<_>>() {
-            self.note(format!("nothing can be judged until {path} builds: {why}"));
-        }
-        if self.time.is_none() {
-            self.derive_time(examiner)?;
-        }
-        self.write(".gitignore", "/data/\n")?;
-        self.write(".gitattributes", "cases/** -text\n")?;
-        self.write(PROBLEM_FILE, self.manifest())
-    }
-
-    fn obstacle(&self, command: &Command, examiner: &dyn Examiner) -> Option<String> {
-        let path = self.root.join(&command.path);
-        let text = fs::read(&path).unwrap_or_default();
-        let wants_testlib = String::from_utf8_lossy(&text).contains("\"testlib.h\"");
-        if wants_testlib && !path.with_file_name("testlib.h").exists() {
-            return Some("it needs a testlib.h beside it, and the package has none".to_owned());
-        }
-        examiner.obstacle(&path)
-    }
-
-    fn set_aside_solutions(&mut self, examiner: &dyn Examiner) -> Result<(), Diagnostic> {
-        for solution in std::mem::take(&mut self.solutions) {
-            let path = self.root.join(&solution.path);
-            let Some(why) = examiner.obstacle(&path) else {
-                self.solutions.push(solution);
-                continue;
-            };
-            let place = solution.path.replacen("submissions", UNJUDGED, 1);
-            let moved = fs::rename(&path, self.make_room(&place)?);
-            moved.map_err(|error| Diagnostic::io("move", &path, error))?;
-            self.note(format!("skipped {place}: {why}"));
-        }
-        Ok(())
-    }
-
-    /// By Kattis's rule: a multiple of the slowest accepted run, rounded up to whole seconds.
-    fn derive_time(&mut self, examiner: &dyn Examiner) -> Result<(), Diagnostic> {
-        self.time = Some(TRIAL_TIME);
-        self.write(PROBLEM_FILE, self.manifest())?;
-        let slowest = examiner.slowest_accepted(&Problem::load(&self.root)?);
-        let (time, how) = match slowest {
-            Ok(Some(slowest)) => {
-                let (multiplier, milliseconds) = (self.time_multiplier, slowest.as_millis());
-                let seconds = (slowest.as_secs_f64() * multiplier)
-                    .ceil()
-                    .clamp(1.0, 3600.0);
-                let how = format!(
-                    "{multiplier} times the slowest accepted run ({milliseconds} ms), rounded up"
-                );
-                (Duration::from_secs(seconds as u64), how)
-            }
-            Ok(None) => (
-                Limits::default().time,
-                "a guess, as no accepted solution ran".to_owned(),
-            ),
-            Err(error) => (
-                Limits::default().time,
-                format!("a guess, because {}", error.message),
-            ),
-        };
-        self.time = Some(time);
-        let seconds = time.as_secs();
-        self.note(format!(
-            "the package states no time limit; {seconds} s is {how}"
-        ));
         Ok(())
     }
 }

@@ -1,10 +1,15 @@
 //! Writes the problem.toml of an imported problem.
 
+use std::time::Duration;
+
 use cairn_problem::{FORMAT, Memory, Scoring, caps};
 use toml::Value;
 
 use super::draft::{Command, Draft};
 use crate::names::{Unique, portable};
+
+/// The time limit until one has been derived.
+const TRIAL_TIME: Duration = Duration::from_secs(20);
 
 type Keys = Vec<(String, Value)>;
 
@@ -73,7 +78,7 @@ impl Draft<'_> {
         ];
         let given = about.map(|(name, value)| Some(key(name, value.clone()?)));
         text += &table("[about]", given.into_iter().flatten());
-        let seconds = self.time.unwrap_or_default().as_secs_f64();
+        let seconds = self.time.unwrap_or(TRIAL_TIME).as_secs_f64();
         let limits = [
             key("time", format!("{seconds}s")),
             key("memory", size(self.memory)),

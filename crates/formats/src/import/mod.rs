@@ -11,6 +11,7 @@ mod polygon;
 mod statement;
 mod tex;
 mod tree;
+mod trial;
 
 use std::fs;
 use std::path::Path;
@@ -26,6 +27,8 @@ use tree::Tree;
 pub trait Examiner {
     /// Why a program cannot be built on this machine.
     fn obstacle(&self, program: &Path) -> Option<String>;
+    /// Makes the problem's tests, which runs its validators.
+    fn build(&self, problem: &Problem) -> Result<(), Diagnostic>;
     /// The longest run of any accepted solution; `None` if there is none to run.
     fn slowest_accepted(&self, problem: &Problem) -> Result<Option<Duration>, Diagnostic>;
 }

@@ -209,6 +209,7 @@ impl Tree {
                     .map_or(name, |end| &name[..start + end])
             })
             .collect();
+        children.sort_unstable();
         children.dedup();
         children
     }

@@ -20,8 +20,6 @@ pub struct CppValidator<'a> {
 }
 
 impl<'a> CppValidator<'a> {
-    /// How the source of every such validator begins.
-    pub(crate) const HEADING: &'static str = "// Input validator, written by Cairn";
     /// The part that is the same for every problem.
     pub const RUNTIME: &'static str = include_str!("runtime.hpp");
 
@@ -43,12 +41,11 @@ impl<'a> CppValidator<'a> {
             Protocol::Testlib | Protocol::Cms => (0, 3),
         };
         format!(
-            "{} from problem.toml. The problem's own part is at the end.\n\
+            "// Input validator, written by Cairn from problem.toml. The problem's own part is at the end.\n\
              // Usage: validator [--group SUBTASK] < input. Exits with {valid} if the input is valid, else {invalid}.\n\
              // Needs C++14 and a 64-bit GCC or Clang.\n\n\
              {}\n// ---- This problem.\n\n{}\n\
              int main(int argc, char** argv) {{ return validate<Input>(argc, argv, {valid}, {invalid}); }}\n",
-            Self::HEADING,
             Self::RUNTIME,
             self.description()
         )

@@ -186,7 +186,9 @@ impl Plan<'_> {
 
 /// Tells the adapter what a test of the group can score.
 fn worth_argument(group: &Group, validation: &Validation) -> Option<String> {
-    (validation.scores != Scores::Never).then(|| format!("worth={}", group.worth()))
+    validation
+        .wants_worth
+        .then(|| format!("worth={}", group.worth()))
 }
 
 struct Tests<'a> {

@@ -15,6 +15,8 @@ pub(super) struct Validation {
     /// The default validator's.
     pub flags: Vec<String>,
     pub scores: Scores,
+    /// Only the adapter expects to be told what a test is worth.
+    pub wants_worth: bool,
 }
 
 impl Validation {
@@ -23,6 +25,7 @@ impl Validation {
             is_custom: true,
             flags: Vec::new(),
             scores,
+            wants_worth: false,
         }
     }
 }
@@ -46,7 +49,7 @@ impl Plan<'_> {
             return Ok(Validation {
                 is_custom: false,
                 flags,
-                scores: Scores::Never,
+                ..Validation::custom(Scores::Never)
             });
         }
         let scores = match self.is_scoring() && programs.iter().any(JuryProgram::may_give_scores) {
@@ -60,8 +63,12 @@ impl Plan<'_> {
             let why = "DOMjudge puts all its files into one folder";
             return Err(nested.refusal(why).help("keep them side by side"));
         }
+        let wants_worth = scores != Scores::Never && programs[0].source.language != "scripts";
         export.package.nest(folder, for_kattis(programs, scores)?);
-        Ok(Validation::custom(scores))
+        Ok(Validation {
+            wants_worth,
+            ..Validation::custom(scores)
+        })
     }
 
     pub(super) fn add_input_validators(&self, export: &mut Export) -> Result<(), Diagnostic> {
@@ -122,7 +129,7 @@ fn for_kattis(programs: Vec<JuryProgram>, scores: Scores) -> Result<Package, Dia
         }
         false => source.is_python() && source.files.len() == 1,
     };
-    let fits = is_plain && !source.has_folders() && scores != Scores::Always;
+    let fits = is_plain && !source.has_folders() && scores == Scores::Never;
     if has_scripts && !jury.speaks(Protocol::Kattis) {
         return Err(jury
             .refusal("a folder with its own build and run scripts cannot be adapted")

@@ -8,9 +8,7 @@ use serde_json::Value;
 
 use super::data::Folder;
 use super::{Metadata, yaml};
-use crate::CppValidator;
 use crate::checker_table::checker_table;
-use crate::export::jury::ORIGIN_MARK;
 use crate::import::draft::{Command, Draft};
 use crate::names::{file_name, split_extension};
 
@@ -135,22 +133,13 @@ pub(super) fn add_input_validators(draft: &mut Draft, data: &Folder) -> Result<(
         let keys = ["input_validator_flags", "input_validator_args"];
         let (args, is_unanimous) = usual_arguments(draft, data, keys, name);
         let validator = command(draft, name, if is_unanimous { args } else { Vec::new() })?;
-        // Cairn's own checks the whole problem's constraints when it is given no group.
-        let mut texts = draft
-            .tree
-            .below(name)
-            .filter_map(|file| draft.tree.text(file).ok());
-        if is_unanimous
-            || texts
-                .any(|text| text.starts_with(CppValidator::HEADING) || text.contains(ORIGIN_MARK))
-        {
-            draft.validators.push(validator);
-        } else {
-            let path = validator.path;
+        if !is_unanimous {
+            let path = &validator.path;
             draft.note(format!(
-                "the validator {path} is not used: each group gives it other arguments"
+                "the groups give {path} different arguments, and here it gets none"
             ));
         }
+        draft.validators.push(validator);
     }
     Ok(())
 }

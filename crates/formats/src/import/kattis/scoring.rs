@@ -133,6 +133,12 @@ fn modern(draft: &mut Draft, data: &Folder, secret: &Folder) -> Vec<Subtask> {
                     group.path
                 )),
                 Some((_, earlier)) => tests.extend(&earlier.tests),
+                None if samples.is_none() => {
+                    draft.note(format!(
+                        "{} requires {required}, which is no earlier group",
+                        group.path
+                    ));
+                }
                 None => tests.extend(samples.into_iter().flat_map(Folder::all_cases)),
             }
         }

@@ -11,7 +11,10 @@ pub(super) fn load(tree: &Tree, name: &str) -> Result<Value, Diagnostic> {
         return Ok(Value::Null);
     }
     let parsed = serde_saphyr::from_str::<Option<Value>>(&tree.text(name)?);
-    let parsed = parsed.map_err(|why| Diagnostic::usage(format!("{name} is not YAML")).note(why));
+    let parsed = parsed.map_err(|why| {
+        Diagnostic::usage(format!("{name} is not YAML"))
+            .note(why.to_string().replace("<input>", name))
+    });
     match parsed?.unwrap_or_default() {
         value @ (Value::Null | Value::Object(_)) => Ok(value),
         _ => Err(Diagnostic::usage(format!(
