@@ -90,7 +90,8 @@ class Bench:
         if not program.exists():
             testlib = self.peer_file("p2d/testlib")
             compiler = ["gcc"] if source.suffix == ".c" else ["g++", "-std=gnu++20", f"-I{testlib}"]
-            run([*compiler, "-O2", "-o", program, source])
+            # Static, as both judges link solutions: such a program starts sooner.
+            run([*compiler, "-O2", "-static", "-o", program, source])
         return program
 
     def problem(self, name: str, reference: Path, folder_name: str = "") -> Path:
