@@ -38,3 +38,27 @@ fn every_example_generates_valid_tests() {
         assert_eq!(inputs.count(), 4, "{example}");
     }
 }
+
+fn gen_with(layout: &str, constraints: &str) -> support::Run {
+    let manifest = format!(
+        "name = \"Odd\"\nreference = \"count.c\"\n[input]\nlayout = {layout:?}\nconstraints = [{constraints}]\n"
+    );
+    Folder::with(&[("count.c", COUNT_BYTES), ("problem.toml", &manifest)]).cairn(&["gen"])
+}
+
+#[test]
+fn what_cannot_be_derived_is_said() {
+    gen_with("x y", r#""1 <= x, y <= 10^9", "x < y", "y < x""#)
+        .exits(2)
+        .says("`x < y`")
+        .says("`y < x`");
+    gen_with("n\na[n]", r#""1 <= n <= 10^12", "0 <= a[i] <= 1""#)
+        .exits(2)
+        .says("can be 1000000000000");
+    gen_with(
+        "n\na[n]",
+        r#""2 <= n <= 6000", "a[i] in {-1, 1}", "sum(a) = 0""#,
+    )
+    .exits(0)
+    .says("warning[dropped-edge-cases]");
+}

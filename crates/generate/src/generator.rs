@@ -87,7 +87,7 @@ impl Generator {
             };
         }
         Err(self.blame(&suspects, "were not met by any attempt to build an input")
-            .help("if they can hold together, narrow them further with `where`, or write this suite's inputs with a `generator`"))
+            .help("if they can hold together, narrow them further with `where`, or write the inputs with a `generator` (and set `[auto] count = 0`)"))
     }
 
     fn relaxed(&self, recipe: &Recipe, attempt: usize, random: &mut Random) -> Recipe {

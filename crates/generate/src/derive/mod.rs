@@ -11,7 +11,7 @@ mod traits;
 
 use std::collections::HashSet;
 
-use cairn_spec::Input;
+use cairn_spec::{Input, MOST_VALUES, SpecError};
 
 use crate::generator::Generator;
 use crate::random::{Random, Seed};
@@ -53,6 +53,27 @@ const CHEAP: i128 = 5_000;
 const LONGEST_NAME: usize = 56;
 
 impl Generator {
+    /// Fails if no input can be built, or if the greatest would be too large to make.
+    pub fn check_derivable(&self) -> Result<(), SpecError> {
+        let (model, ranges) = (self.spec.model(), self.spec.ranges());
+        for series in &model.series {
+            let longest = ranges.span(model, &series.count).greatest;
+            if longest > MOST_VALUES as i128 {
+                let message = format!(
+                    "this length can be {longest}, but a test may hold only {MOST_VALUES} values"
+                );
+                return Err(SpecError::at(series.span, message)
+                    .help("lower its bound, or set `[auto] count = 0`"));
+            }
+        }
+        let mut recipe = Recipe::default();
+        self.roles
+            .sizes
+            .iter()
+            .for_each(|&size| recipe.set(size, Style::band(Band::Low(0, 9))));
+        self.draw(&recipe, Seed::for_test(0, "auto", 0)).map(drop)
+    }
+
     /// At most `count` edge cases, the small ones first. If there are no more inputs than that, all of them.
     pub fn edge_cases(&self, count: usize, problem_seed: u64) -> Vec<Probe> {
         if let Ok(all) = self.exhaustive(count) {

@@ -22,7 +22,7 @@ pub(super) enum Doubt {
         wanted: usize,
         found: usize,
     },
-    /// Derived inputs that an outside validator refused.
+    /// Derived inputs that could not be built, or that an outside validator refused.
     DroppedEdgeCases { count: usize, first_reason: String },
 }
 
@@ -71,13 +71,11 @@ impl Doubt {
                 count,
                 first_reason,
             } => {
-                let message = format!(
-                    "the outside validator refused {count} of the derived edge cases, which were left out"
-                );
+                let message = format!("{count} of the derived edge cases had to be left out");
                 Diagnostic::subject(message)
                     .named(DROPPED_EDGE_CASES)
                     .note(first_reason)
-                    .help("state the validator's rule in `constraints`, so that only valid ones are derived")
+                    .help("state in `constraints` what rules them out, so that others are derived in their place")
             }
         }
     }

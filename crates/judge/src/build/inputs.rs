@@ -13,7 +13,7 @@ enum Made<'a> {
     Test(Box<Draft<'a>>),
     /// There is no such input, and no harm in that.
     Nothing,
-    /// A derived input that an outside validator refused.
+    /// A derived input that could not be built, or that an outside validator refused.
     Refused(Diagnostic),
 }
 
@@ -79,8 +79,9 @@ impl Maker<'_> {
         let (name, probe) = &derived.probes[index];
         let identity = format!("{}/{}", derived.suite, probe.name);
         let seed = Seed::for_test(self.problem.seed, &identity, 0);
-        let Ok(input) = derived.generator.draw(&probe.recipe, seed) else {
-            return Ok(Made::Nothing);
+        let input = match derived.generator.draw(&probe.recipe, seed) {
+            Ok(input) => input,
+            Err(error) => return Ok(Made::Refused(self.problem.explain(error).within(name))),
         };
         let candidate = Candidate::new(derived.generator.spec().write(&input), Some(input));
         Ok(match self.validate(name, &candidate)? {
@@ -114,7 +115,9 @@ fn dropped_edge_cases(made: &[Made]) -> Option<Doubt> {
     let first = refusals.next()?;
     Some(Doubt::DroppedEdgeCases {
         count: 1 + refusals.count(),
-        first_reason: format!("{}: {}", first.message, first.notes.join("\n")),
+        first_reason: [std::slice::from_ref(&first.message), &first.notes]
+            .concat()
+            .join(": "),
     })
 }
 

@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
         let plan = Self {
             cases,
             declared: pool.try_map(&suites, |suite| Declared::new(suite, problem, runner))?,
-            derived: pool.map(&specs, |(suite, spec)| Derived::new(suite, spec, problem)),
+            derived: pool.try_map(&specs, |(suite, spec)| Derived::new(suite, spec, problem))?,
         };
         plan.check_names()?;
         Ok(plan)
@@ -183,17 +183,20 @@ pub(super) fn explain(suite: &Suite, problem: &Problem, error: SpecError) -> Dia
 }
 
 impl Derived {
-    fn new(suite: &str, spec: &Spec, problem: &Problem) -> Self {
+    fn new(suite: &str, spec: &Spec, problem: &Problem) -> Result<Self, Diagnostic> {
         let generator = Generator::new(spec);
+        generator
+            .check_derivable()
+            .map_err(|error| problem.explain(error).within(&format!("suite \"{suite}\"")))?;
         let probes = generator.edge_cases(problem.auto_count, problem.seed);
         let name = |(index, probe): (usize, Probe)| {
             let number = numbered(index, problem.auto_count);
             (format!("secret/{suite}-{number}-{}", probe.name), probe)
         };
-        Self {
+        Ok(Self {
             suite: suite.to_owned(),
             probes: probes.into_iter().enumerate().map(name).collect(),
             generator,
-        }
+        })
     }
 }

@@ -51,8 +51,8 @@ pub(crate) fn explain(model: &Model, rules: &[Rule]) -> SpecError {
     for (place, rule) in core.iter().rev().enumerate() {
         let text = match (place, core.len()) {
             (0, 1) => "no input satisfies this".to_owned(),
-            (0, _) => format!("this needs {}", rule.text),
-            _ => format!("but {}", rule.text),
+            (0, _) => "this conflicts".to_owned(),
+            _ => format!("with {}", rule.text),
         };
         error = error.label(rule.span, text);
     }

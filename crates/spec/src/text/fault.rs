@@ -61,7 +61,9 @@ pub(super) fn describe(text: &[u8], position: usize, expected: Expected) -> Inpu
         ),
         Expected::End => format!("expected the end of the file, found {found}"),
         Expected::Length(text, Some(count)) if count > 0 => {
-            format!("the length `{text}` is {count}, which makes more than {MOST_VALUES} values")
+            format!(
+                "the length `{text}` is {count}, which is more than the constraints, or the limit of {MOST_VALUES} values, allow"
+            )
         }
         Expected::Length(text, Some(count)) => {
             format!("the length `{text}` is {count}, which is negative")

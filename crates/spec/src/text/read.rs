@@ -5,13 +5,17 @@ use std::ops::Range;
 use super::fault::{self, Expected};
 use super::numbers::number;
 use crate::{
-    Input, InputError, Item, Kind, Line, MOST_VALUES, Model, Node, Place, SeriesId, Spec, VarId,
+    Input, InputError, Item, Kind, Line, MOST_VALUES, Model, Node, Place, Series, SeriesId, Spec,
+    VarId,
 };
 
 struct Reader<'a> {
     model: &'a Model,
     text: &'a [u8],
     position: usize,
+    /// The longest run of each series that is worth reading.
+    longest: Vec<usize>,
+
     input: Input,
     place: Place,
 }
@@ -23,10 +27,23 @@ type Step = Result<(), Box<InputError>>;
 pub(crate) fn read(spec: &Spec, text: &[u8]) -> (Input, Result<(), InputError>) {
     let model = spec.model();
     let input = Input::blank(model);
+    // A run longer than both is at fault for certain, and could take long if its blocks are empty.
+    let allowed = |series: &Series| {
+        spec.ranges()
+            .span(model, &series.count)
+            .greatest
+            .clamp(0, MOST_VALUES as i128) as usize
+    };
+    let longest = model
+        .series
+        .iter()
+        .map(|series| allowed(series).max(text.len()))
+        .collect();
     let mut reader = Reader {
         model,
         text,
         position: 0,
+        longest,
         place: Place::new(&input),
         input,
     };
@@ -72,7 +89,7 @@ impl Reader<'_> {
         let parent = self.place.at(declared.parent);
         if self.input.run_count(series) <= parent {
             let count = self.place.eval(&self.input, &declared.count);
-            let room = MOST_VALUES - self.input.repetitions(series);
+            let room = self.longest[series.0].min(MOST_VALUES - self.input.repetitions(series));
             match count
                 .and_then(|count| usize::try_from(count).ok())
                 .filter(|&count| count <= room)
