@@ -6,6 +6,7 @@
 
 mod cover;
 mod features;
+mod sizer;
 mod sizes;
 mod traits;
 
@@ -19,7 +20,8 @@ use crate::recipe::Recipe;
 use crate::style::{Band, Shape, Style};
 use cover::Cover;
 use features::Feature;
-use sizes::{Class, Profile, Profiles};
+use sizer::Profile;
+use sizes::{Class, Profiles};
 
 /// One derived test.
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ pub(crate) mod linear;
 mod order;
 mod pair;
 mod step;
+mod totals;
 
 use cairn_spec::{Demand, Expr, Model, Rule, Spec, Test, VarId};
 
