@@ -1,6 +1,6 @@
 //! A bound on the time that a search spends in programs which think long even on a small input.
 //!
-//! Quick runs are free: their number is fixed, so that a search with quick programs never depends on
+//! Brief runs are free: their number is fixed, so that a search with brief programs never depends on
 //! the clock.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,6 +8,9 @@ use std::time::Duration;
 
 /// A compiled program's run is quick up to this long, and others' in proportion to their start.
 const QUICK: Duration = Duration::from_millis(10);
+
+/// What starting a compiled program may cost.
+const START: Duration = Duration::from_millis(3);
 
 pub(crate) fn is_dear(cpu: Duration, thinning: usize) -> bool {
     cpu > QUICK * thinning as u32
@@ -20,9 +23,15 @@ pub(crate) struct Allowance {
 
 impl Allowance {
     pub fn charge(&self, cpu: Duration, thinning: usize) {
-        if is_dear(cpu, thinning) {
-            self.spent_micros.fetch_add(cpu.as_micros() as u64, Relaxed);
-        }
+        // The start of an interpreter varies too much to be told from a little thinking.
+        let free = if thinning == 1 {
+            START
+        } else {
+            QUICK * thinning as u32
+        };
+        let charged = cpu.saturating_sub(free);
+        self.spent_micros
+            .fetch_add(charged.as_micros() as u64, Relaxed);
     }
 
     pub fn spent(&self) -> Duration {

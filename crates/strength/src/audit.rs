@@ -18,8 +18,8 @@ use crate::wrong::WrongSolution;
 
 /// With more solutions than this to mutate, they share this many solutions' worth of mutants.
 const FULL_SHARES: usize = 3;
-/// A stage of the search ends once the reference has spent this long in runs that are not quick.
-const ORACLE_TIME: Duration = Duration::from_secs(5);
+/// A stage of the search ends once the reference has been charged this long.
+const ORACLE_TIME: Duration = Duration::from_secs(3);
 
 pub struct AuditOptions {
     /// The most mutants of one solution; 0 for none.

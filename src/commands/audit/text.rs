@@ -143,8 +143,7 @@ fn findings(solution: &Mutated, is_verbose: bool) -> Vec<String> {
 }
 
 fn change(fate: &str, solution: &str, edit: &Edit) -> String {
-    let [before, after] =
-        [&edit.before, &edit.after].map(|it| cairn_checker::text::escape(it.as_bytes()));
+    let [before, after] = [&edit.before, &edit.after].map(|it| it.replace(char::is_control, " "));
     let (before, after) = (
         style::bad(format!("- {before}")),
         style::good(format!("+ {after}")),

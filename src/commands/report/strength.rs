@@ -54,9 +54,11 @@ fn answers(audit: &Audit) -> Markup {
 
 /// The commonest tokens side by side; what is left of the bar stands for all others.
 fn shares(column: &Column) -> Markup {
+    let is_notable =
+        |(_, times): &(String, usize)| column.distinct().0 <= 4 || times * 10 >= column.total;
     html! {
         div.bar {
-            @for (token, times) in column.commonest() {
+            @for (token, times) in column.commonest().into_iter().filter(is_notable) {
                 span style=(format!("width:{:.1}%", 100.0 * times as f64 / column.total as f64))
                     title={ (token) ": " (count(times, "time")) } { (token) }
             }
@@ -72,7 +74,7 @@ fn wrong_solutions(audit: &Audit) -> Markup {
     let weak: Vec<_> = weak.collect();
     html! {
         @if !weak.is_empty() {
-            h2 { "Wrong solutions that nearly pass" }
+            h2 { "Wrong solutions that pass, or nearly" }
             table.plain {
                 @for wrong in weak {
                     tr {

@@ -29,14 +29,16 @@ pub(super) fn mutate(finder: &mut Finder, node: Node) {
     }
 }
 
-/// The branch or loop whose condition holds this node, or else the node.
+/// The branch whose condition holds this node, or else the node. A loop is not meant: a mutant that
+/// kept one from running would not have passed a test.
 pub(super) fn governed_by(node: Node) -> Node {
     let mut ancestors = std::iter::successors(Some(node), Node::parent);
     let governed = ancestors.find_map(|it| {
         let parent = it.parent()?;
         (parent.child_by_field_name("condition") == Some(it)).then_some(parent)
     });
-    governed.unwrap_or(node)
+    let is_loop = |it: &Node| it.kind().starts_with("for") || it.kind().starts_with("while");
+    governed.filter(|it| !is_loop(it)).unwrap_or(node)
 }
 
 /// The operands and the operator of a node with exactly two operands.

@@ -22,8 +22,8 @@ const MOST_FALSE_ALARMS: usize = 3;
 const THINNING_APART: usize = 4;
 const SHRINKING_RUNS: usize = 600;
 /// The allowance of a mutant, or of a group together: for small inputs, and for large ones.
-const TIME_TOGETHER: [Duration; 2] = [Duration::from_millis(800), Duration::from_millis(1200)];
-const TIME_APART: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
+const TIME_TOGETHER: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(1000)];
+const TIME_APART: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(600)];
 
 /// What the search has cost for one mutant.
 #[derive(Default)]
