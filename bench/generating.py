@@ -8,8 +8,6 @@ from measure import SOURCES, Bench, Row, faster, no_slower, run
 
 REFERENCE = SOURCES / "programs/first_number.c"
 TESTLIB = "testlib's generator and validator"
-# The testlib.h that p2d carries exits as Kattis validators do.
-VALID = 42
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -27,7 +25,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 
 def validate(bench: Bench, kind: str, text: Path) -> None:
     validator = bench.compiled(SOURCES / "programs/testlib_validator.cpp")
-    run([validator, kind], stdin=text, status=VALID)
+    run([validator, kind], stdin=text)
 
 
 def generate_and_validate(bench: Bench, kind: str, size: int) -> list[float]:

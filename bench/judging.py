@@ -18,11 +18,12 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield from generating(bench, package, problem)
     yield from judging(bench, package)
     yield stressing(bench, package, problem)
-    bapctools(bench, package, "tmp", "--clean")
 
 
-def bapctools(bench: Bench, package: Path, *arguments: str) -> str:
-    return run([bench.peers / "bin/bt", *arguments], cwd=package)
+def bapctools(bench: Bench, package: Path, *arguments: str, status: int = 0) -> str:
+    """It keeps its cache, and every uuid that it has seen, under TMPDIR."""
+    command = ["env", f"TMPDIR={bench.scratch}", str(bench.peers / "bin/bt"), *arguments]
+    return run(command, cwd=package, status=status)
 
 
 def generating(bench: Bench, package: Path, problem: Path) -> Iterator[Row]:
@@ -31,10 +32,12 @@ def generating(bench: Bench, package: Path, problem: Path) -> Iterator[Row]:
         for folder in (package / "data", problem / "data", problem / ".cairn"):
             shutil.rmtree(folder, ignore_errors=True)
 
-    works = (
-        lambda: bench.cairn(problem, "gen"),
-        lambda: bapctools(bench, package, "generate", "-B", "-j", JOBS),
-    )
+    def with_bapctools() -> None:
+        # It warns that there is no answer validator, and exits 1 after any warning.
+        said = bapctools(bench, package, "generate", "-B", "-j", JOBS, status=1)
+        expect(f"{TESTS} cases generated" in said and "ERROR" not in said, said)
+
+    works = (lambda: bench.cairn(problem, "gen"), with_bapctools)
     ours, peers = bench.in_turns(*works, before=forget_everything)
     for folder in (package, problem):
         expect(len(list(folder.glob("data/*/*.ans"))) == TESTS, f"{folder} lacks answers")

@@ -1,14 +1,14 @@
 //! Time and memory are measured fairly, and nothing outlives a run.
 
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
-use crate::bench::{assert_verdict, c, column, command, echo, judge, one_test, programs_running};
+use crate::bench::{assert_verdict, c, column, echo, housed, judge, one_test, programs_running};
 use crate::support::needs;
 
 #[test]
@@ -185,11 +185,12 @@ fn no_process_survives_ctrl_c_or_a_kill() {
         (Signal::KILL, "full"),
         (Signal::KILL, "limits"),
     ] {
-        let mut command = command(
-            &dir,
-            &format!("a.c --tests tests --time-limit 100 --isolation {isolation}"),
-        );
-        let mut cairn = command
+        // A shell's background job, which this test may be part of, ignores SIGINT.
+        let mut cairn = housed(Command::new("env"), &dir)
+            .args(["--default-signal=INT", env!("CARGO_BIN_EXE_cairn"), "judge"])
+            .args(["a.c", "--tests", "tests", "--time-limit", "100"])
+            .args(["--isolation", isolation])
+            .current_dir(dir.path())
             .process_group(0)
             .stderr(Stdio::null())
             .spawn()

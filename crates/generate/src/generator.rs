@@ -1,7 +1,10 @@
 //! Draws valid inputs, and says which constraints are to blame when it cannot.
 
+use std::sync::OnceLock;
+
 use cairn_spec::{Fragment, Input, MOST_VALUES, Rule, Spec, SpecError};
 
+use crate::derive::Feature;
 use crate::draw::{Drawer, Failure};
 use crate::plan::{Plan, all_rules};
 use crate::random::{Random, Seed};
@@ -22,6 +25,8 @@ pub struct Generator {
     pub(crate) spec: Spec,
     pub(crate) plan: Plan,
     pub(crate) roles: Roles,
+    /// Found when first needed.
+    pub(crate) features: OnceLock<Vec<Feature>>,
 }
 
 impl Generator {
@@ -30,6 +35,7 @@ impl Generator {
         Self {
             roles: Roles::new(spec, &plan),
             plan,
+            features: OnceLock::new(),
             spec: spec.clone(),
         }
     }

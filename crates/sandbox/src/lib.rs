@@ -13,6 +13,7 @@ compile_error!(
 );
 
 mod helper;
+mod huge_pages;
 mod isolation;
 mod job;
 mod lanes;
@@ -21,6 +22,7 @@ mod sandbox;
 mod scratch;
 mod wire;
 
+pub use huge_pages::HugePages;
 pub use isolation::{Isolation, Promise, Protection};
 pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
 pub use lanes::{Lane, Lanes};

@@ -9,15 +9,17 @@ use crate::random::Random;
 use crate::style::{Band, Form, Labels, Shape, Style};
 
 /// One or two variables whose styles are chosen together.
-pub(super) struct Feature {
+#[derive(Debug)]
+pub(crate) struct Feature {
     pub name: String,
     /// The first is the neutral one.
-    pub traits: Vec<Trait>,
+    pub(super) traits: Vec<Trait>,
     /// Its traits are forms, which a band of values would spoil.
     pub is_structure: bool,
     pub is_text: bool,
 }
 
+#[derive(Debug)]
 pub(super) struct Trait {
     pub name: String,
     pub styles: Vec<(VarId, Style)>,
@@ -28,7 +30,7 @@ pub(super) struct Trait {
 
 impl Feature {
     /// A trait at random, by weight.
-    pub fn pick(&self, random: &mut Random) -> &Trait {
+    pub(super) fn pick(&self, random: &mut Random) -> &Trait {
         let weight = |each: &Trait| u64::from(each.weights.0 + each.weights.1);
         let mut left = random.up_to(self.traits.iter().map(weight).sum::<u64>() - 1);
         let is_reached = |each: &&Trait| {

@@ -19,7 +19,7 @@ use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::style::{Band, Shape, Style};
 use cover::Cover;
-use features::Feature;
+pub(crate) use features::Feature;
 use sizer::Profile;
 use sizes::{Class, Profiles};
 
@@ -87,8 +87,8 @@ impl Generator {
         }
         let seed = Seed::for_test(problem_seed, "auto", 0);
         let (mut random, profiles, features) =
-            (Random::new(seed), Profiles::new(self), features::find(self));
-        let mut cover = Cover::new(&features);
+            (Random::new(seed), Profiles::new(self), self.features());
+        let mut cover = Cover::new(features);
         let mut probes: Vec<(Class, Probe)> = Vec::new();
         let mut drawn: HashSet<(String, Input)> = HashSet::new();
         let mut turns = [0; Class::COUNT];
@@ -101,7 +101,7 @@ impl Generator {
             let profile = profiles.pick(class, turns[class as usize], &mut random);
             turns[class as usize] += 1;
             let traits = cover.choose(class, &profile.name, &mut random);
-            let mut recipe = self.combine(&profile, &features, &traits);
+            let mut recipe = self.combine(&profile, features, &traits);
             let is_new = if profile.volume <= CHEAP {
                 let input = self.draw(&recipe, seed.retry(attempt + 1)).ok();
                 recipe.fixed.clone_from(&input);
@@ -109,7 +109,7 @@ impl Generator {
             } else {
                 // Traits that give the same input in miniature would give the same at full size.
                 let miniature =
-                    self.draw(&self.combine(&profiles.miniature, &features, &traits), seed);
+                    self.draw(&self.combine(&profiles.miniature, features, &traits), seed);
                 miniature.map_or(true, |input| drawn.insert((profile.name.clone(), input)))
             };
             misses = if is_new { 0 } else { misses + 1 };
@@ -118,13 +118,17 @@ impl Generator {
             if !is_new {
                 continue;
             }
-            let name = unique(name(&profile, &features, &traits), |name| {
+            let name = unique(name(&profile, features, &traits), |name| {
                 probes.iter().any(|(_, probe)| probe.name == name)
             });
             probes.push((class, Probe { name, recipe }));
         }
         probes.sort_by_key(|(class, _)| *class);
         probes.into_iter().map(|(_, probe)| probe).collect()
+    }
+
+    fn features(&self) -> &[Feature] {
+        self.features.get_or_init(|| features::find(self))
     }
 
     fn combine(&self, profile: &Profile, features: &[Feature], traits: &[usize]) -> Recipe {
@@ -164,7 +168,7 @@ impl Generator {
             .into_iter()
             .for_each(|(var, style)| recipe.set(var, style));
         let shared: Option<Band> = random.one_in(3).then(|| Style::any(&mut random).band);
-        for feature in features::find(self) {
+        for feature in self.features() {
             let is_free =
                 feature.traits[0].styles.len() == 1 && !feature.is_structure && random.one_in(2);
             for &(var, style) in &feature.pick(&mut random).styles {

@@ -1,5 +1,6 @@
 //! Inputs as text: reading, writing, and finding a value's place.
 
+mod array;
 mod fault;
 mod locate;
 mod numbers;

@@ -1,19 +1,21 @@
 //! Reads and writes one number in its only valid spelling.
 
+/// A word with 1 in each byte.
+const EACH: u64 = 0x0101_0101_0101_0101;
+/// Of ten.
+const POWERS: [u64; 17] = {
+    let mut powers = [1; 17];
+    let mut exponent = 1;
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
+
 /// The value of the digits that `text` starts with, and how many there are; at most 24 are read.
 #[inline(always)]
 fn digits(text: &[u8]) -> (u128, usize) {
-    const POWERS: [u64; 9] = [
-        1,
-        10,
-        100,
-        1_000,
-        10_000,
-        100_000,
-        1_000_000,
-        10_000_000,
-        100_000_000,
-    ];
     let (first, count) = up_to_eight_digits(text);
     if count < 8 {
         return (first.into(), count);
@@ -33,25 +35,57 @@ fn digits(text: &[u8]) -> (u128, usize) {
 /// Converts all eight bytes at once, in one word.
 #[inline(always)]
 fn up_to_eight_digits(text: &[u8]) -> (u64, usize) {
-    const EACH: u64 = 0x0101_0101_0101_0101;
     let bytes = text.first_chunk().copied().unwrap_or_else(|| {
         let mut padded = [0; 8];
         padded[..text.len()].copy_from_slice(text);
         padded
     });
     let values = u64::from_le_bytes(bytes) ^ (EACH * 0x30);
-    // A byte is a digit if it is now below 10. A carry can only spoil bytes after the first that is not.
-    let others = (values | values.wrapping_add(EACH * 0x76)) & (EACH * 0x80);
-    let count = others.trailing_zeros() as usize / 8;
-    let Some(values) = values.checked_shl(64 - 8 * count as u32) else {
-        return (0, 0);
+    let count = above_nine(values).trailing_zeros() as usize / 8;
+    match values.checked_shl(64 - 8 * count as u32) {
+        Some(values) => (value_of_eight(values), count),
+        None => (0, 0),
+    }
+}
+
+/// Sets the top bit of each byte above 9. A carry can only spoil bytes after the first of those.
+#[inline(always)]
+fn above_nine(values: u64) -> u64 {
+    (values | values.wrapping_add(EACH * 0x76)) & (EACH * 0x80)
+}
+
+/// The number whose digits are the bytes of a word, the lowest byte first.
+#[inline(always)]
+fn value_of_eight(values: u64) -> u64 {
+    let pairs = (values.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
+}
+
+/// The integer that the last `length` bytes of `window` are. No branch depends on its sign or length.
+#[inline(always)]
+pub(super) fn short_integer(window: &[u8; 16], length: usize) -> Option<i64> {
+    const ZEROS: u128 = u128::from_le_bytes([b'0'; 16]);
+    /// For each number of digits: the bytes that they take, and the least value without a leading zero.
+    const BY_COUNT: [(u128, u64); 17] = {
+        let mut table = [(0, u64::MAX); 17];
+        let mut count = 1;
+        while count < table.len() {
+            let least = if count == 1 { 0 } else { POWERS[count - 1] };
+            table[count] = (u128::MAX << (8 * (16 - count)), least);
+            count += 1;
+        }
+        table
     };
-    let pairs = (values.wrapping_mul(10) + (values >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (
-        (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xFFFF_FFFF,
-        count,
-    )
+    let sign = u64::from(*window.get(window.len() - length)? == b'-');
+    let (mask, least) = BY_COUNT[length - sign as usize];
+    let values = (u128::from_le_bytes(*window) ^ ZEROS) & mask;
+    let (leading, following) = (values as u64, (values >> 64) as u64);
+    if above_nine(leading) | above_nine(following) != 0 {
+        return None;
+    }
+    let size = value_of_eight(leading) * POWERS[8] + value_of_eight(following);
+    (size >= least.max(sign)).then_some(size as i64 * (1 - 2 * sign as i64))
 }
 
 /// The number at the start of `text`, times 10^places, and its length in bytes. `None` for a leading

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::array::read_integers;
 use super::fault::{self, Expected};
 use super::numbers::number;
 use crate::{
@@ -15,7 +16,6 @@ struct Reader<'a> {
     position: usize,
     /// The longest run of each series that is worth reading.
     longest: Vec<usize>,
-
     input: Input,
     place: Place,
 }
@@ -203,19 +203,9 @@ impl Reader<'_> {
 
     /// Reads up to `most` further integers of an array, and leaves anything odd to the general path.
     fn more_integers(&mut self, var: VarId, most: usize) -> usize {
-        let mut rest = &self.text[self.position..];
         let stored = self.input.stored_mut(var);
-        stored.reserve(most.min(rest.len() / 2));
         let before = stored.len();
-        while stored.len() - before < most
-            && let [b' ', digits @ ..] = rest
-            && let Some((value, length)) = number(digits, 0)
-            && let (Ok(value), Some(b' ' | b'\n')) = (i64::try_from(value), digits.get(length))
-        {
-            stored.push(value);
-            rest = &digits[length..];
-        }
-        self.position = self.text.len() - rest.len();
+        self.position = read_integers(self.text, self.position, most, stored);
         stored.len() - before
     }
 
