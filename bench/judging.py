@@ -4,7 +4,9 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from measure import JOBS, SOURCES, Bench, Row, expect, faster, no_slower, run
 
@@ -17,7 +19,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     problem = bench.problem("last-stone", package / "submissions/accepted/ref.cpp")
     yield from generating(bench, package, problem)
     yield from judging(bench, package)
-    yield stressing(bench, package, problem)
+    yield from stressing(bench, package, problem)
 
 
 def bapctools(bench: Bench, package: Path, *arguments: str, status: int = 0) -> str:
@@ -69,26 +71,32 @@ def judging(bench: Bench, package: Path) -> Iterator[Row]:
     yield faster(work, ours, peers, "BAPCtools", 10)
 
 
-def stressing(bench: Bench, package: Path, problem: Path) -> Row:
-    """The bare loop gets the tiny inputs, which are the quickest to run."""
+def stressing(bench: Bench, package: Path, problem: Path) -> Iterator[Row]:
+    """The bare loop runs the suite of tiny inputs, so `stress` is held to that size for the goal."""
     solutions = [package / "submissions/accepted" / name for name in ("ref.cpp", "ac_heap.cpp")]
     programs = [bench.compiled(solution) for solution in solutions]
     inputs = sorted(problem.glob("data/secret/tiny-*.in"))
-    spawn_loop, repeats = bench.compiled(SOURCES / "programs/spawn_loop.c"), 50
+    spawn_loop, repeats = bench.compiled(SOURCES / "programs/spawn_loop.c"), 100
     bench.cairn(problem, "stress", solutions[1], "--time", "1")
-    rates = []
+    rates: dict[str, list[float]] = {"p <= 12": [], "p <= 1000": []}
 
-    def stress() -> None:
+    def stress(constraint: str) -> None:
         start = time.perf_counter()
-        flags = ["--time", str(STRESS_SECONDS), "--json"]
+        flags = ["--time", str(STRESS_SECONDS), "--where", constraint, "--json"]
         result = json.loads(bench.cairn(problem, "stress", solutions[1], *flags))
         expect(not result["found"], "stress faulted a right solution")
-        rates.append(result["tried"] / (time.perf_counter() - start))
+        rates[constraint].append(result["tried"] / (time.perf_counter() - start))
 
-    _, bare = bench.in_turns(
-        stress, lambda: run([spawn_loop, JOBS, str(repeats), *programs, "--", *inputs])
+    bare, *_ = bench.in_turns(
+        lambda: run([spawn_loop, JOBS, str(repeats), *programs, "--", *inputs]),
+        *(partial(stress, constraint) for constraint in rates),
     )
-    ours, floor = sorted(rates)[len(rates) // 2], repeats * len(inputs) / bare
-    result = f"{ours / floor:.0%} ({ours:,.0f} against {floor:,.0f} inputs a second)"
-    goal = "at least 70% of a bare spawn loop"
-    return Row("`stress` with two compiled solutions", goal, result, ours / floor >= 0.7)
+    floor = repeats * len(inputs) / bare
+    tiny, mixed = (median(each) for each in rates.values())
+
+    def share(rate: float) -> str:
+        return f"{rate / floor:.0%} ({rate:,.0f} against {floor:,.0f} inputs a second)"
+
+    work, goal = "`stress` with two compiled solutions", "at least 70% of a bare spawn loop"
+    yield Row(f"{work}, up to 12 piles on both sides", goal, share(tiny), tiny >= 0.7 * floor)
+    yield Row("The same, but `stress` draws all sizes", goal, share(mixed), mixed >= 0.7 * floor)

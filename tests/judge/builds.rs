@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use crate::bench::{
+use super::bench::{
     assert_verdict, c, column, command, echo, echo_problem, housed, judge, one_test,
 };
 use crate::support::{Folder, Run, needs};

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::bench::{assert_verdict, column, echo, echo_problem, judge, reading, report};
+use super::bench::{assert_verdict, column, echo, echo_problem, judge, reading, report};
 use crate::support::{Folder, needs};
 
 /// A problem with one test, 7, and the solutions `same.sh` and `other.sh`.

@@ -1,6 +1,6 @@
 //! All of `submissions/`: each solution against its folder, and advice on the time limit.
 
-use crate::bench::{assert_verdict, c, column, echo, echo_problem, judge, reading};
+use super::bench::{assert_verdict, c, column, echo, echo_problem, judge, reading};
 
 const RIGHT: &str = "read n; echo $n";
 const WRONG_ON_2: &str = "read n; echo $((n == 2 ? 0 : n))";

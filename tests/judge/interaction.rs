@@ -1,6 +1,6 @@
 //! Interactive problems: whose fault it is, whatever the timing.
 
-use crate::bench::{assert_verdict, c, column, echo_problem, judge, reading};
+use super::bench::{assert_verdict, c, column, echo_problem, judge, reading};
 use crate::support::Folder;
 
 const DOUBLER: &str = include_str!("../fixtures/judge/doubler.c");

@@ -4,7 +4,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 use std::process::Command;
 
-use crate::bench::{assert_verdict, c, column, command, housed, judge, one_test, programs_running};
+use super::bench::{assert_verdict, c, column, command, housed, judge, one_test, programs_running};
 use crate::support::{Folder, Run};
 
 const PROBE: &str = include_str!("../fixtures/judge/probe.c");

@@ -8,7 +8,7 @@ use std::{fs, thread};
 use rustix::process::{Pid, Signal, kill_process_group};
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
-use crate::bench::{assert_verdict, c, column, echo, housed, judge, one_test, programs_running};
+use super::bench::{assert_verdict, c, column, echo, housed, judge, one_test, programs_running};
 use crate::support::needs;
 
 #[test]

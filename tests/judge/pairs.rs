@@ -1,6 +1,6 @@
 //! `--tests DIR`: folders of inputs and answers from elsewhere.
 
-use crate::bench::{assert_verdict, column, judge};
+use super::bench::{assert_verdict, column, judge};
 use crate::support::Folder;
 
 #[test]

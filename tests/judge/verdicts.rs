@@ -5,7 +5,7 @@ use std::os::unix::fs::chown;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::bench::{command, housed, programs_running};
+use super::bench::{command, housed, programs_running};
 use crate::support::{Folder, Run, needs};
 
 /// One for each way of ending; all but two take next to no time.

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
+use super::{sum_with, weak_problem};
 use crate::support::{Folder, SUM_C, needs};
-use crate::{sum_with, weak_problem};
 
 fn missed(json: &Value) -> &[Value] {
     json["solutions"][0]["missed"].as_array().unwrap()

@@ -1,5 +1,5 @@
+use super::{sum_with, weak_problem};
 use crate::support::Folder;
-use crate::{sum_with, weak_problem};
 
 #[test]
 fn hardening_leaves_no_gap_and_only_adds_cases() {

@@ -1,4 +1,4 @@
-use crate::sum_with;
+use super::sum_with;
 use crate::support::Folder;
 
 const SAMPLE: &str = "[[sample]]\ninput = \"1\\n2\\n\"\n";

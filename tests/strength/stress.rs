@@ -1,4 +1,4 @@
-use crate::sum_with;
+use super::sum_with;
 use crate::support::{Folder, SUM_C, checkout};
 
 /// Ample for a search that ends by finding something, however busy the machine.

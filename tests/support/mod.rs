@@ -1,8 +1,5 @@
 //! What the end-to-end tests share: temporary problems, and running the binary in them.
 
-// Each test file is a crate of its own, and uses only a part of this.
-#![allow(dead_code)]
-
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! Findings about the tests and the lock.
 
+use super::{REFERENCE, SAMPLE, SUITE, finds, generated, problem};
 use crate::support::Folder;
-use crate::{REFERENCE, SAMPLE, SUITE, finds, generated, problem};
 
 #[test]
 fn a_missing_lock_is_reported_and_not_written() {

@@ -1,7 +1,7 @@
 //! Findings about checkers, interactors and outside validators.
 
+use super::{INPUT, REFERENCE, SUITE, allow, finds, generated, problem};
 use crate::support::Folder;
-use crate::{INPUT, REFERENCE, SUITE, allow, finds, generated, problem};
 
 /// The answer is two numbers here, so that it can be cut short.
 fn with_checker(fault: &str) -> Folder {

@@ -1,7 +1,7 @@
 //! Findings about the solutions and the time limit.
 
+use super::{REFERENCE, finds, generated, problem};
 use crate::support::Folder;
-use crate::{REFERENCE, finds, generated, problem};
 
 #[test]
 fn a_wrong_solution_that_passes_is_sent_to_stress() {

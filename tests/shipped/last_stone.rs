@@ -1,18 +1,16 @@
 //! The repository's own problem: its reference is right, and its committed tests can be made again.
 
-mod support;
-
 // The two solutions run in this process, as starting them 55,980 times would take minutes.
 #[expect(dead_code, reason = "its main is not called")]
-#[path = "../submissions/accepted/simulator.rs"]
+#[path = "../../submissions/accepted/simulator.rs"]
 mod simulator;
 #[expect(dead_code, reason = "its main is not called")]
-#[path = "../submissions/accepted/sorted_set.rs"]
+#[path = "../../submissions/accepted/sorted_set.rs"]
 mod sorted_set;
 
 use std::fs;
 
-use support::{Folder, checkout};
+use crate::support::{Folder, checkout};
 
 /// Every board of 1 to 6 piles of 0 to 5 stones that has a stone.
 fn small_boards() -> impl Iterator<Item = Vec<u32>> {

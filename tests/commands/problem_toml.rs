@@ -1,11 +1,9 @@
 //! Reading problem.toml: its errors, the ways people save it, its schema and its manual.
 
-mod support;
-
 use std::fs;
 
+use crate::support::{Folder, Run, SUM_C, SUM_TOML, checkout};
 use cairn_problem::{Expected, Problem};
-use support::{Folder, Run, SUM_C, SUM_TOML, checkout};
 
 /// Loads the problem, and builds nothing.
 fn load(dir: &Folder) -> Run {

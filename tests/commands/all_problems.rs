@@ -1,8 +1,6 @@
 //! contest.toml, `--all` and `--shard`.
 
-mod support;
-
-use support::{Folder, SUM_C, SUM_TOML};
+use crate::support::{Folder, SUM_C, SUM_TOML};
 
 fn contest(toml: &str, problems: &[&str]) -> Folder {
     let dir = Folder::with(&[("contest.toml", toml)]);

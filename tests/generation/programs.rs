@@ -1,8 +1,6 @@
 //! `cairn gen` with outside generators and validators.
 
-mod support;
-
-use support::{Folder, Run};
+use crate::support::{Folder, Run};
 
 /// A problem with a suite of three tests from a C generator that begins with `seeding`.
 fn with_generator(seeding: &str) -> Folder {

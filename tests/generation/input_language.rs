@@ -1,8 +1,6 @@
 //! The examples in the manual's page on the input language work as printed.
 
-mod support;
-
-use support::{Folder, checkout};
+use crate::support::{Folder, checkout};
 
 const COUNT_BYTES: &str = "#include <stdio.h>
 int main(void) {
@@ -39,7 +37,7 @@ fn every_example_generates_valid_tests() {
     }
 }
 
-fn gen_with(layout: &str, constraints: &str) -> support::Run {
+fn gen_with(layout: &str, constraints: &str) -> crate::support::Run {
     let manifest = format!(
         "name = \"Odd\"\nreference = \"count.c\"\n[input]\nlayout = {layout:?}\nconstraints = [{constraints}]\n"
     );

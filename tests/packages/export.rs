@@ -1,11 +1,9 @@
 //! What `cairn export` writes, refuses and reports.
 
-mod support;
-
 use std::fs::File;
 use std::io::Read;
 
-use support::{Folder, SUM_C, SUM_TOML, needs};
+use crate::support::{Folder, SUM_C, SUM_TOML, needs};
 use zip::ZipArchive;
 
 const SUITE: &str = "[[sample]]\ninput = \"1\\n5\\n\"\n[[suite]]\nname = \"any\"\ncount = 3\n";
@@ -22,7 +20,7 @@ name = "all"
 points = 70
 "#;
 
-fn export(dir: &Folder, format: &str, path: &str) -> support::Run {
+fn export(dir: &Folder, format: &str, path: &str) -> crate::support::Run {
     dir.cairn(&["export", format, "-o", path])
 }
 

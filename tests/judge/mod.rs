@@ -1,8 +1,5 @@
 //! `cairn judge` and `cairn doctor`, with real programs.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod bench;
 mod builds;
 mod checkers;

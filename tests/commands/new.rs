@@ -1,8 +1,6 @@
 //! `cairn new`.
 
-mod support;
-
-use support::{Folder, needs};
+use crate::support::{Folder, needs};
 
 fn works_in(language: &str) {
     let dir = Folder::new();

@@ -1,15 +1,10 @@
 //! `cairn verify`: each finding fires on a problem that has its fault, and not on a sound one.
 
-mod support;
-
-#[path = "verify/data.rs"]
 mod data;
-#[path = "verify/jury.rs"]
 mod jury;
-#[path = "verify/solutions.rs"]
 mod solutions;
 
-use support::{Folder, checkout};
+use crate::support::{Folder, checkout};
 
 const SAMPLE: &str = "[[sample]]\ninput = \"3\\n\"\n";
 const SUITE: &str = "[[suite]]\nname = \"nine\"\nwhere = [\"n = 9\"]\n";

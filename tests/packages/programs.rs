@@ -1,12 +1,10 @@
 //! Exported checkers, interactors and validators, built and called as their judges would.
 
-mod support;
-
 use std::fs::File;
 use std::process::Command;
 
+use crate::support::{Folder, Run, SUM_C, SUM_TOML, needs};
 use cairn_checker::{Comparison, Mode};
-use support::{Folder, Run, SUM_C, SUM_TOML, needs};
 
 const PROTOCOLS: [&str; 3] = ["testlib", "kattis", "cms"];
 const TESTS: &str = "[[suite]]\nname = \"any\"\n[[subtask]]\nname = \"all\"\npoints = 8\n";

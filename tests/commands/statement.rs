@@ -1,10 +1,8 @@
 //! `cairn statement`, and the forms of a statement that packages carry.
 
-mod support;
-
+use crate::support::{Folder, Run, needs};
 use cairn_formats::statement::Statement;
 use cairn_problem::Problem;
-use support::{Folder, Run, needs};
 
 fn roads() -> Folder {
     Folder::copy_of("tests/fixtures/statement")

@@ -1,14 +1,11 @@
 //! `cairn stress`, `audit`, `harden` and `report`, with real programs.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod audit;
 mod harden;
 mod report;
 mod stress;
 
-use support::{Folder, SUM_C};
+use crate::support::{Folder, SUM_C};
 
 /// A problem whose tests have no negative and no large value.
 fn weak_problem() -> Folder {

@@ -1,8 +1,6 @@
 //! A stored format-1 problem regenerates the bytes that its lock records.
 
-mod support;
-
-use support::Folder;
+use crate::support::Folder;
 
 #[test]
 fn the_frozen_problem_regenerates_its_bytes() {

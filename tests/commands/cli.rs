@@ -1,11 +1,9 @@
 //! What all commands share: finding the problem, exit statuses, JSON, colour, pipes and help.
 
-mod support;
-
 use std::fs::File;
 use std::io;
 
-use support::{Folder, Run};
+use crate::support::{Folder, Run};
 
 fn commands() -> Vec<String> {
     let help = Folder::new().cairn(&["--help"]).stdout;
@@ -30,7 +28,8 @@ fn every_command_has_an_example_a_manual_section_and_completions() {
     let commands = commands();
     assert!(commands.len() >= 15, "{commands:?}");
     let page = dir.cairn(&["man"]);
-    let reference = std::fs::read_to_string(support::checkout().join("docs/commands.md")).unwrap();
+    let reference =
+        std::fs::read_to_string(crate::support::checkout().join("docs/commands.md")).unwrap();
     let scripts = ["bash", "zsh", "fish"].map(|shell| dir.cairn(&["completions", shell]));
     for command in &commands {
         let help = dir.cairn(&[command, "--help"]);

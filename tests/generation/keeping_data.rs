@@ -1,14 +1,12 @@
 //! Nothing is lost: hand-made files, failures, kills, full disks, concurrent runs and damaged caches.
 
-mod support;
-
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Instant;
 
-use support::{Folder, Run};
+use crate::support::{Folder, Run};
 
 const SOLUTION: &str = "submissions/accepted/sum.c";
 

@@ -1,11 +1,9 @@
 //! `cairn gen`: samples, cases, suites, subtasks and the lock.
 
-mod support;
-
 use std::collections::{BTreeMap, HashSet};
 
+use crate::support::Folder;
 use cairn_problem::Digest;
-use support::Folder;
 
 fn suite(name: &str, rest: &str) -> String {
     format!("[[suite]]\nname = \"{name}\"\n{rest}\n")

@@ -1,15 +1,13 @@
 //! The C++ validator that packages carry agrees with Cairn's own.
 
-mod support;
-
 use std::fs::File;
 use std::process::Command;
 
+use crate::support::{Folder, Run, needs};
 use cairn_formats::CppValidator;
 use cairn_generate::{Generator, Scale, Seed, arbitrary_spec};
 use cairn_problem::Protocol;
 use cairn_spec::{Constants, Fragment, Spec};
-use support::{Folder, Run, needs};
 
 /// What a random description is unlikely to hold: the edges of the arithmetic and of C++ itself.
 const AWKWARD: [(&str, &str); 12] = [

@@ -1,12 +1,10 @@
 //! Importing packages as other tools write them, and refusing those that are unsound.
 
-mod support;
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::symlink;
 
-use support::{Folder, Run, SUM_C};
+use crate::support::{Folder, Run, SUM_C};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 

@@ -1,10 +1,8 @@
 //! Export and then import give the same tests and the same verdicts.
 
-mod support;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use support::{Folder, SUM_C, SUM_TOML, needs};
+use crate::support::{Folder, SUM_C, SUM_TOML, needs};
 
 const TESTS: &str = r#"
 [[sample]]

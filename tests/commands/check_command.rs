@@ -1,8 +1,6 @@
 //! `cairn check`. The comparison itself is tested with the `checker` binary.
 
-mod support;
-
-use support::Folder;
+use crate::support::Folder;
 
 fn files() -> Folder {
     Folder::with(&[("in", ""), ("out", "1 2.5\n"), ("ans", "1 2\n")])

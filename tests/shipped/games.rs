@@ -1,8 +1,6 @@
 //! The game problems under `problems/`: each reference against a search of the game tree.
 
-mod support;
-
-use support::Folder;
+use crate::support::Folder;
 
 /// Replaces a problem's tests with every input that `limits` allow, and judges the game-tree search
 /// as an accepted solution: it may not give up on any of them.

@@ -1,10 +1,8 @@
 //! `cairn validate`.
 
-mod support;
-
 use std::fs::File;
 
-use support::{Folder, Run};
+use crate::support::{Folder, Run};
 
 #[test]
 fn each_fault_is_refused_at_its_position() {

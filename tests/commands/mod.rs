@@ -1,0 +1,9 @@
+//! The command line, problem.toml, and the commands that need only a file of tests each.
+
+mod all_problems;
+mod check_command;
+mod cli;
+mod new;
+mod problem_toml;
+mod statement;
+mod validate;

@@ -1,0 +1,7 @@
+//! `cairn gen`: what it draws, and what it keeps safe.
+
+mod format_1;
+mod input_language;
+mod keeping_data;
+mod programs;
+mod suites;

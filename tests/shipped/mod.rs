@@ -1,0 +1,4 @@
+//! The problems in this repository.
+
+mod games;
+mod last_stone;
