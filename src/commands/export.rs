@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
 
-    /// Replace an earlier export even if it was edited. Nothing else is ever replaced
+    /// Replace an earlier export even if its files were edited. Nothing else is ever replaced
     #[arg(long)]
     force: bool,
 }
@@ -239,6 +239,13 @@ fn check_outside_inputs(problem: &Problem, path: &Path) -> Result<(), Diagnostic
     let absolute = std::path::absolute(path);
     let absolute =
         absolute.map_err(|error| Diagnostic::io("write", path, error).blame(Fault::Usage))?;
+    // The part that exists may hold `..` or a link.
+    let existing = absolute
+        .ancestors()
+        .find_map(|it| Some((it, it.canonicalize().ok()?)));
+    let absolute = existing.map_or(absolute.clone(), |(written, real)| {
+        real.join(absolute.strip_prefix(written).unwrap_or(written))
+    });
     let mut folders = ["data", "cases", "submissions"].into_iter();
     match folders.find(|folder| absolute.starts_with(problem.root.join(folder))) {
         Some(folder) => Err(

@@ -26,7 +26,7 @@ use crate::render::{count, size, style};
   cairn report -o report.html
   cairn report --all -o contest.html")]
 pub struct Args {
-    /// The file to write
+    /// The .html file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Run every test also for the solutions that are meant to be too slow
@@ -46,6 +46,17 @@ struct Dossier {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    let extension = args.output.extension().unwrap_or_default();
+    if !["html", "htm"]
+        .iter()
+        .any(|it| extension.eq_ignore_ascii_case(it))
+    {
+        let message = format!(
+            "a report is HTML, so it cannot be {}",
+            args.output.display()
+        );
+        return Err(Diagnostic::usage(message).help("give it a name that ends in .html"));
+    }
     let mut problems = app.map_problems(|problem| {
         in_lab(problem, app, |lab, tests| {
             Ok(Dossier {

@@ -185,7 +185,8 @@ fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {
 
 fn describe_nothing(args: &Args, stress: &Stress) -> String {
     let scope = match stress.is_exhaustive {
-        true => "passes on every valid input".to_owned(),
+        true if args.narrowing.is_empty() => "passes on every valid input".to_owned(),
+        true => "passes on every valid input that meets --where".to_owned(),
         false => format!(
             "no failure found, on inputs of up to {} and in at most {} each",
             render::size(stress.largest_input as u64),

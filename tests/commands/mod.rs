@@ -3,6 +3,7 @@
 mod all_problems;
 mod check_command;
 mod cli;
+mod limits;
 mod new;
 mod problem_toml;
 mod statement;

@@ -71,7 +71,7 @@ fn only_the_jurys_copy_has_the_editorial() {
     );
     let statement = load(&dir);
     let polygon = statement.polygon_sections().into_iter().map(|part| part.1);
-    let exported = [statement.kattis_tex(), statement.kattis_markdown()];
+    let exported = [statement.kattis_tex()];
     assert!(
         polygon
             .chain(exported)
@@ -121,11 +121,11 @@ fn constraints_are_typeset_from_their_meaning() {
         r"$\sum \mathit{weight}_i \le 10^{12}$",
         r"The values $\mathit{weight}_i$ are distinct",
         r"$1 \le |\mathit{name}| \le 10$",
-        r"only the characters `#`, `_`, `a`–`z`",
-        r"| small | 30 | $n \le 10$; $\vert{}{x_{1}}\vert{} \le 2.5$ |",
-        r"| all | 70 | None |",
+        r"only the characters \texttt{\#}, \texttt{\_}, \texttt{a}",
+        r"{small} & {30} & {$n \le 10$; $|{x_{1}}| \le 2.5$}",
+        r"{all} & {70} & {None}",
     ];
-    assert_in_order(&load(&roads()).kattis_markdown(), &parts);
+    assert_in_order(&load(&roads()).kattis_tex(), &parts);
 }
 
 #[test]
@@ -157,17 +157,30 @@ fn tex_is_escaped_and_split_as_each_judge_wants() {
 }
 
 #[test]
-fn exported_markdown_says_what_its_source_said() {
-    let text = "1\\. not a list, \\*not bold\\*, \\$1, <b> &amp; ``a`b``\n\n\
-                3. x\n   - **y** $a_1$\n\n> q\n\n````\n```\n````\n\n| a | b |\n|--:|---|\n| `\\|` | 2 |\n";
-    let dir = with_text(text);
-    let source = load(&dir);
-    let exported = source.kattis_markdown();
-    dir.write(
-        "statement.md",
-        exported.split("## Constraints").next().unwrap(),
+fn text_after_a_leading_comment_or_break_is_still_markdown() {
+    let dir = with_text(
+        "<!-- a
+note --> **one**
+
+<br>
+**two**
+",
     );
-    assert_eq!(load(&dir).html(), source.html());
+    let html = page(&dir, &[]);
+    assert_in_order(&html, &["<strong>one</strong>", "<strong>two</strong>"]);
+    assert!(!html.contains("note --"));
+}
+
+#[test]
+fn a_title_is_never_taken_for_an_editorial() {
+    let dir = with_text(
+        "# Editorial Board
+
+the story
+",
+    );
+    dir.edit("problem.toml", "\"Sum\"", "\"Editorial Board\"");
+    assert_in_order(&page(&dir, &[]), &["the story"]);
 }
 
 #[test]

@@ -186,9 +186,65 @@ fn only_an_untouched_export_is_replaced() {
     }
     dir.write("out/notes.txt", "keep me");
     export(&dir, "polygon", "out").exits(2).says("was changed");
-    assert!(dir.exists("out/notes.txt"));
+    force("out")
+        .exits(2)
+        .says("notes.txt is no part of this export");
+    assert_eq!(dir.read("out/notes.txt"), "keep me");
+    dir.remove("out/notes.txt");
+    dir.edit("out/problem.yaml", "Sum", "Edited");
+    export(&dir, "kattis", "out").exits(2).says("was changed");
     force("out").exits(0);
-    assert!(!dir.exists("out/notes.txt"));
+    assert!(!dir.read("out/problem.yaml").contains("Edited"));
+    export(&dir, "kattis", "submissions/../beside").exits(0);
+}
+
+#[test]
+fn a_java_file_is_named_after_its_class() {
+    let dir = Folder::sum_problem(SUITE);
+    for name in ["accepted/first", "accepted/Main", "wrong_answer/Main"] {
+        dir.write(format!("submissions/{name}.java"), "public class Main {}\n");
+    }
+    for (format, folder, expected) in [
+        (
+            "domjudge",
+            "submissions",
+            [
+                "accepted/Main.java",
+                "accepted/first/Main.java",
+                "wrong_answer/Main.java",
+            ],
+        ),
+        (
+            "polygon",
+            "solutions",
+            ["Main.java", "Main/Main.java", "first/Main.java"],
+        ),
+    ] {
+        export(&dir, format, format).exits(0);
+        let mut files = dir.files(format!("{format}/{folder}"));
+        files.retain(|name, _| name.ends_with(".java"));
+        assert_eq!(Vec::from_iter(files.into_keys()), expected);
+    }
+}
+
+#[test]
+fn domjudge_gets_one_input_validator() {
+    let dir = Folder::sum_problem(&format!("validator = \"any.c\"\n{SUITE}"));
+    dir.write("any.c", "int main(void) {}");
+    export(&dir, "domjudge", "out")
+        .exits(0)
+        .says("any.c, as DOMjudge takes only one");
+    assert_eq!(dir.files("out/input_validators").len(), 1);
+}
+
+#[test]
+fn an_emitted_checker_that_was_edited_comes_back_as_a_program() {
+    let dir = Folder::sum_problem(&format!("{SUITE}[checker]\ncompare = \"lines\"\n"));
+    export(&dir, "kattis-2025", "out").exits(0);
+    let source = "out/output_validator/compare.cpp";
+    dir.edit(source, "IGNORES_CASE = false", "IGNORES_CASE = true");
+    dir.cairn(&["import", "out", "-o", "back"]).exits(0);
+    assert!(dir.read("back/problem.toml").contains("program = "));
 }
 
 #[test]

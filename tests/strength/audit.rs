@@ -149,3 +149,17 @@ fn without_a_layout_mutants_are_run_but_none_is_called_missed() {
     assert!(json["searched"].is_null() && json["mutants"]["caught"].as_u64() > Some(0));
     dir.cairn(&["harden"]).exits(2).says("`layout`");
 }
+
+#[test]
+fn a_checker_that_crashes_catches_nothing() {
+    let dir =
+        Folder::sum_problem("[[suite]]\nname = \"any\"\n[checker]\nprogram = \"fragile.c\"\n");
+    let checker = r#"#include <assert.h>
+        #include <stdio.h>
+        int main(int count, char **paths) { int sum; assert(fscanf(fopen(paths[2], "r"), "%d", &sum) == 1); }"#;
+    dir.write("fragile.c", checker);
+    dir.write("submissions/wrong_answer/silent.c", "int main(void) {}");
+    dir.cairn(&["audit", "--mutants=0"])
+        .exits(3)
+        .says("secret/any-01");
+}

@@ -1,7 +1,6 @@
 //! Names that every judge and file system allows.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 const LONGEST: usize = 200;
 
@@ -14,12 +13,6 @@ pub(crate) fn portable(name: &str) -> String {
         "" => "_".to_owned(),
         name => name.to_owned(),
     }
-}
-
-/// The last part of a path.
-pub(crate) fn file_name(path: impl AsRef<Path>) -> String {
-    let name = path.as_ref().file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }
 
 /// The name up to its last dot, and the rest with the dot.

@@ -55,8 +55,9 @@ pub fn walk_files(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(files)
 }
 
-pub(crate) fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
+/// The last part of a path.
+pub fn file_name(path: impl AsRef<Path>) -> String {
+    let name = path.as_ref().file_name().unwrap_or_default();
     name.to_string_lossy().into_owned()
 }
 

@@ -8,6 +8,9 @@ use serde::Deserialize;
 use crate::Place;
 use crate::test::stem;
 
+/// The score of a problem without subtasks.
+pub const FULL_SCORE: f64 = 100.0;
+
 #[derive(Clone)]
 pub struct Subtask {
     pub name: String,

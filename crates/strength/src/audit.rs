@@ -32,15 +32,6 @@ impl AuditOptions {
     pub const DEFAULT_MUTANTS: usize = 150;
 }
 
-impl Default for AuditOptions {
-    fn default() -> Self {
-        Self {
-            mutants: Self::DEFAULT_MUTANTS,
-            remembers: true,
-        }
-    }
-}
-
 pub struct Audit {
     pub tests: usize,
     /// How many inputs beyond the tests were tried; `None` without a layout or a reference.

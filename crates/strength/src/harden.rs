@@ -1,12 +1,11 @@
 //! Finds inputs that close the gaps of an audit, and picks a small set of them.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use cairn_generate::Seed;
 use cairn_judging::{Executable, Progress, Verdict};
-use cairn_problem::{Diagnostic, Test};
+use cairn_problem::{Diagnostic, Test, file_name};
 
 use crate::audit::{Audit, AuditOptions, Inquiry, hunt};
 use crate::counterexample::{Budget, patience};
@@ -114,21 +113,16 @@ impl Lab<'_> {
             progress,
         };
         hardener.pursue_wrong_solutions(&before.wrong_solutions, deadline)?;
-        let wrong_solutions = hardener.culprits.len();
         hardener.adopt_missed_mutants();
+        let known = hardener.culprits.len();
         hardener.search(deadline)?;
         Ok(Hardening {
-            more_missed: hardener.culprits.len() - wrong_solutions - before.mutants().missed,
+            more_missed: hardener.culprits.len() - known,
             searched: hardener.inquiry.batches.tried,
             additions: hardener.choose()?,
             before,
         })
     }
-}
-
-fn file_name(name: &str) -> String {
-    let file = Path::new(name).file_name().unwrap_or_default();
-    file.to_string_lossy().into_owned()
 }
 
 impl Hardener<'_, '_> {

@@ -136,6 +136,22 @@ impl<'a> Lab<'a> {
             .test(program, case.input(), case.answer(), limits)
     }
 
+    /// A checker that breaks has caught nothing, so that is an error.
+    pub(crate) fn passes(
+        &self,
+        program: &Executable,
+        test: &Test,
+        time: Duration,
+    ) -> Result<bool, Diagnostic> {
+        let judgement = self.run(program, test, time)?;
+        match judgement.verdict {
+            Verdict::JudgeError => {
+                Err(broken_jury(judgement).note(format!("the test: {}", test.name)))
+            }
+            _ => Ok(judgement.is_full_marks()),
+        }
+    }
+
     fn limits(&self, time: Duration) -> Limits {
         Limits {
             time,
@@ -203,13 +219,16 @@ pub(crate) fn with_input(error: Diagnostic, text: &[u8]) -> Diagnostic {
 
 /// Turns the verdict JE, which says nothing of the program, into an error.
 pub(crate) fn decided(judgement: Judgement, trial: &Trial) -> Result<Judgement, Diagnostic> {
-    if judgement.verdict != Verdict::JudgeError {
-        return Ok(judgement);
+    match judgement.verdict {
+        Verdict::JudgeError => Err(with_input(broken_jury(judgement), &trial.text)),
+        _ => Ok(judgement),
     }
-    let mut error = with_input(Diagnostic::judge(judgement.message), &trial.text);
-    if !judgement.output.is_empty() {
-        let output = excerpt(&judgement.output, SHOWN_LINES);
-        error = error.note(format!("the output:\n{output}"));
+}
+
+fn broken_jury(judgement: Judgement) -> Diagnostic {
+    let error = Diagnostic::judge(judgement.message);
+    match &judgement.output[..] {
+        [] => error,
+        output => error.note(format!("the output:\n{}", excerpt(output, SHOWN_LINES))),
     }
-    Err(error)
 }

@@ -120,8 +120,12 @@ impl<'c> Climb<'c> {
     }
 
     fn attempt(&self, input: Input) -> Result<(), Diagnostic> {
-        let Ok(trial) = self.lab.trial(self.source, input)? else {
-            return Ok(());
+        let trial = match self.lab.trial(self.source, input)? {
+            Ok(trial) => trial,
+            Err(skip) => {
+                self.state().0.count(skip);
+                return Ok(());
+            }
         };
         let time = self.lab.time_limit().mul_f64(OVERTIME);
         let mut judgement = self.lab.run(self.program, &trial, time)?;
@@ -133,9 +137,7 @@ impl<'c> Climb<'c> {
         }
         let judgement = decided(judgement, &trial)?;
         let (stress, leaders) = &mut *self.state();
-        stress.tried += 1;
-        stress.largest_input = stress.largest_input.max(trial.text.len());
-        stress.longest_run = stress.longest_run.max(judgement.cpu);
+        stress.record(&trial, &judgement);
         leaders.push(Failure { trial, judgement });
         leaders.sort_by_key(|it| (it.judgement.is_full_marks(), Reverse(it.judgement.cpu)));
         leaders.truncate(LEADERS);

@@ -8,12 +8,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use cairn_generate::{Generator, Scale};
-use cairn_judging::{Executable, Progress, Verdict, compile_failure};
+use cairn_judging::{Executable, Judgement, Progress, Verdict, compile_failure};
 use cairn_problem::{Diagnostic, Fault};
 use cairn_spec::Input;
 
 use crate::counterexample::{Budget, Counterexample, Failure};
-use crate::lab::{Lab, Oracle, Skip, Source, decided};
+use crate::lab::{Lab, Oracle, Skip, Source, Trial, decided};
 use crate::stream::Stream;
 
 /// Shrinking may take as long as the search was allowed, and at least this long.
@@ -44,6 +44,21 @@ pub struct Stress {
     pub longest_run: Duration,
     pub elapsed: Duration,
     pub found: Option<Found>,
+}
+
+impl Stress {
+    pub(crate) fn count(&mut self, skip: Skip) {
+        match skip {
+            Skip::Invalid => self.invalid += 1,
+            Skip::Unanswered => self.unanswered += 1,
+        }
+    }
+
+    pub(crate) fn record(&mut self, trial: &Trial, judgement: &Judgement) {
+        self.tried += 1;
+        self.largest_input = self.largest_input.max(trial.text.len());
+        self.longest_run = self.longest_run.max(judgement.cpu);
+    }
 }
 
 pub struct Found {
@@ -224,15 +239,13 @@ impl<'s> Search<'s> {
         let began = Instant::now();
         let trial = match self.lab.trial(self.source, input)? {
             Ok(trial) => trial,
-            Err(Skip::Invalid) => {
-                self.tally().stress.invalid += 1;
-                return Ok(None);
-            }
-            Err(Skip::Unanswered) => {
+            Err(skip) => {
                 let mut tally = self.tally();
-                tally.stress.unanswered += 1;
+                tally.stress.count(skip);
                 // The opening is short, and is never cut.
-                tally.wasted[class] += began.elapsed() * u32::from(class > 0);
+                if skip == Skip::Unanswered && class > 0 {
+                    tally.wasted[class] += began.elapsed();
+                }
                 return Ok(None);
             }
         };
@@ -243,10 +256,7 @@ impl<'s> Search<'s> {
         }
         let judgement = decided(judgement, &trial)?;
         progress.advance(1);
-        let stress = &mut self.tally().stress;
-        stress.tried += 1;
-        stress.largest_input = stress.largest_input.max(trial.text.len());
-        stress.longest_run = stress.longest_run.max(judgement.cpu);
+        self.tally().stress.record(&trial, &judgement);
         Ok((!judgement.is_full_marks()).then_some(Failure { trial, judgement }))
     }
 }

@@ -31,7 +31,7 @@ impl WrongSolution {
         }
         let mut caught_by = Vec::new();
         for test in tests {
-            if !lab.run(&program, test, lab.time_limit())?.is_full_marks() {
+            if !lab.passes(&program, test, lab.time_limit())? {
                 caught_by.push(test.name.clone());
             }
             if caught_by.len() == ENOUGH {

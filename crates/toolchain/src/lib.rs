@@ -19,6 +19,7 @@ mod tool;
 pub use builder::{Builder, CompileError, Compiled, Extras};
 pub use error::Error;
 pub use executable::Executable;
+pub use jvm::public_type;
 pub use language::{Language, Languages};
 pub use sources::{Reach, Sources};
 pub use tool::{Tool, Tools};

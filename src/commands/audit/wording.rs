@@ -6,6 +6,7 @@ use crate::render::count;
 
 /// A token that makes up less than this share of its column is not named.
 const NOTABLE_PERCENT: usize = 10;
+const FEW_TOKENS: usize = 4;
 
 pub const WITHOUT_SEARCH: &str = "without a layout and a reference no input can be drawn, so no bound \
      is measured and no mutant can be proved wrong";
@@ -67,16 +68,25 @@ pub fn percent(part: usize, whole: usize) -> usize {
     }
 }
 
+/// The tokens worth naming, with their counts: all if there are few, else the common ones.
+pub fn notable(column: &Column) -> Vec<(String, usize)> {
+    let mut commonest = column.commonest();
+    if column.distinct().0 > FEW_TOKENS {
+        commonest.retain(|it| percent(it.1, column.total) >= NOTABLE_PERCENT);
+    }
+    commonest
+}
+
 /// Such as `always A`, `98% Yes, 2% No` or `57 values from 1 to 1999`.
 pub fn spread(column: &Column) -> String {
-    let commonest = column.commonest();
+    let commonest = notable(column);
     let share =
         |(token, times): &(String, usize)| format!("{}% {token}", percent(*times, column.total));
     let (distinct, is_capped) = column.distinct();
-    if let [(only, _)] = &commonest[..] {
+    if let ([(only, _)], 1) = (&commonest[..], distinct) {
         return format!("always {only}");
     }
-    if distinct <= 4 {
+    if distinct <= FEW_TOKENS {
         return commonest.iter().map(share).collect::<Vec<_>>().join(", ");
     }
     let mut text = format!(
@@ -86,10 +96,8 @@ pub fn spread(column: &Column) -> String {
     if let Some([least, greatest]) = column.range() {
         text += &format!(" from {least} to {greatest}");
     }
-    let notable = commonest
+    commonest
         .iter()
-        .filter(|it| percent(it.1, column.total) >= NOTABLE_PERCENT);
-    notable
         .take(2)
         .fold(text, |text, it| format!("{text}, {}", share(it)))
 }

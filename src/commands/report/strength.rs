@@ -54,11 +54,9 @@ fn answers(audit: &Audit) -> Markup {
 
 /// The commonest tokens side by side; what is left of the bar stands for all others.
 fn shares(column: &Column) -> Markup {
-    let is_notable =
-        |(_, times): &(String, usize)| column.distinct().0 <= 4 || times * 10 >= column.total;
     html! {
         div.bar {
-            @for (token, times) in column.commonest().into_iter().filter(is_notable) {
+            @for (token, times) in wording::notable(column) {
                 span style=(format!("width:{:.1}%", 100.0 * times as f64 / column.total as f64))
                     title={ (token) ": " (count(times, "time")) } { (token) }
             }

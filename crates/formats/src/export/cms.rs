@@ -1,7 +1,7 @@
 //! A CMS task in the italy_yaml layout.
 
 use cairn_checker::{Comparison, Mode};
-use cairn_problem::{Checker, Diagnostic, Protocol, Scoring};
+use cairn_problem::{Checker, Diagnostic, FULL_SCORE, Protocol, Scoring};
 use serde::Serialize;
 use tempfile::TempDir;
 
@@ -11,7 +11,6 @@ use super::{Amount, Export, Job, short_name, yaml};
 use crate::names::Unique;
 use crate::package::Package;
 
-const FULL_SCORE: f64 = 100.0;
 /// CMS numbers tests with three digits, and sorts those numbers as text.
 const MOST_ORDERED_TESTS: usize = 1000;
 
@@ -89,6 +88,9 @@ pub(super) fn export(job: &Job, export: &mut Export) -> Result<(), Diagnostic> {
 fn add_tests(job: &Job, export: &mut Export) -> Result<Vec<(Amount, usize)>, Diagnostic> {
     let mut groups = job.groups()?;
     if groups.is_empty() {
+        if job.may_give_scores()? {
+            export.lose("partial scores, if the checker gives any: without a [[subtask]] the worst test decides, not the mean");
+        }
         groups.push(Group {
             name: String::new(),
             points: FULL_SCORE,

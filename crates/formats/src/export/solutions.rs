@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use cairn_problem::{Diagnostic, Expected};
-use cairn_toolchain::Reach;
+use cairn_problem::{Diagnostic, Expected, file_name};
+use cairn_toolchain::{Reach, public_type};
 
 use super::source::Source;
 use super::{Export, Job};
-use crate::names::{Unique, file_name, portable, split_extension};
+use crate::names::{Unique, portable, split_extension};
 
 pub(super) struct Solution {
     /// The path from the problem's folder.
@@ -32,12 +32,14 @@ impl Solution {
             1 => split_extension(&self.source.main).1,
             _ => "",
         };
-        let stem = match (&*self.source.language, extension) {
-            // The class is named after its file.
-            ("java" | "kotlin", ".java" | ".kt") => split_extension(&self.source.main).0,
-            _ => split_extension(&own_name).0,
-        };
-        places.take(&format!("{folder}{}", file_name(stem)), extension)
+        let stem = format!("{folder}{}", split_extension(&own_name).0);
+        let place = places.take(&stem, extension);
+        // A class is named after its file, so a folder has to carry the solution's name.
+        let needed = file_name(&self.source.main);
+        match matches!(extension, ".java" | ".kt") && file_name(&place) != needed {
+            true => format!("{}/{needed}", places.take(&stem, "")),
+            false => place,
+        }
     }
 
     pub fn add_to(self, export: &mut Export, place: &str) {
@@ -90,6 +92,13 @@ impl Job<'_> {
         let reach = Reach::own_folder(Some(&self.problem.root));
         let mut source = Source::gather(path, self.languages, &reach).ok()?;
         source.join_headers(&[]);
+        if source.language == "java" && source.files.len() == 1 {
+            let text = String::from_utf8_lossy(source.main_text()).into_owned();
+            let usual = text.contains("class Main").then_some("Main");
+            if let Some(class) = public_type(&text).or(usual) {
+                source.rename_main(class);
+            }
+        }
         (!matches!(&*source.language, "shell" | "scripts")).then_some(source)
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use cairn_problem::{Diagnostic, Digest};
+use cairn_problem::{Diagnostic, Digest, file_name};
 use cairn_toolchain::{Languages, Reach, Sources};
 
-use crate::names::{file_name, portable, split_extension};
+use crate::names::{portable, split_extension};
 
 pub(super) const TESTLIB: &str = "testlib.h";
 const MOST_JOINED_BYTES: usize = 16 << 20;

@@ -5,11 +5,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cairn_problem::{About, Diagnostic, Expected, Limits, Memory, Protocol, Scoring};
+use cairn_problem::{About, Diagnostic, Expected, Limits, Memory, Protocol, Scoring, file_name};
 
 use super::cases::Cases;
 use super::tree::Tree;
-use crate::names::{Unique, file_name, portable, split_extension};
+use crate::names::{Unique, portable, split_extension};
 
 /// Solutions that `cairn judge` could do nothing with.
 pub(super) const UNJUDGED: &str = "unjudged";

@@ -1,15 +1,17 @@
 //! Recognises a checker or an adapter that an export wrote, and takes back what it stands for.
 
-use cairn_problem::{Diagnostic, Protocol};
+use cairn_problem::{Diagnostic, Protocol, file_name};
 use serde::Deserialize;
 
 use super::draft::{Command, Draft};
-use crate::export::jury::{END_OF_PRELUDE, ORIGIN_MARK, Role};
-use crate::names::{file_name, portable};
+use crate::export::jury::{END_OF_PRELUDE, ORIGIN_MARK, Role, code_digest};
+use crate::names::portable;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Origin {
+    /// The digest of an emitted comparison.
+    code: Option<String>,
     checker: Option<toml::Table>,
     program: Vec<Adapted>,
     constants: toml::Table,
@@ -36,7 +38,8 @@ fn read_origin(text: &str) -> Option<Origin> {
         .iter()
         .chain([&origin.constants])
         .all(are_keys);
-    (is_sound && !lines.is_empty()).then_some(origin)
+    let is_unedited = (origin.code.iter()).all(|digest| *digest == code_digest(text));
+    (is_sound && is_unedited && !lines.is_empty()).then_some(origin)
 }
 
 impl Draft<'_> {

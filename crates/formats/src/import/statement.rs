@@ -1,10 +1,10 @@
 //! Makes statement.md from a package's statement, and keeps the original beside it.
 
-use cairn_problem::Diagnostic;
+use cairn_problem::{Diagnostic, file_name};
 
 use super::draft::Draft;
 use super::tex::to_markdown;
-use crate::names::{file_name, split_extension};
+use crate::names::split_extension;
 
 const ORIGINALS: &str = "original-statement";
 

@@ -3,7 +3,7 @@
 //! Judges refuse files that they do not know, so a folder's seal is a comment on the last line of
 //! its main file. A zip's is its comment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
@@ -84,6 +84,24 @@ impl Package {
             if let Some(Entry::Bytes(text)) = self.entries.get_mut(name) {
                 text.extend(as_comment(name, &seal).bytes());
             }
+        }
+    }
+
+    /// An edited export may go, but not what was put beside its files, such as notes or `.git`.
+    pub(super) fn check_nothing_added(&self, folder: &Path) -> Result<(), Diagnostic> {
+        let tops = self
+            .entries
+            .keys()
+            .filter_map(|name| name.split('/').next());
+        let tops: HashSet<&str> = tops.collect();
+        let present = fs::read_dir(folder).into_iter().flatten().flatten();
+        let names = present.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        match names.filter(|name| !tops.contains(&**name)).min() {
+            Some(name) if matches!(examine_folder(folder)?, Found::Edited) => {
+                let message = format!("{} is no part of this export", shown(&folder.join(name)));
+                Err(Diagnostic::usage(message).help("choose another path, or move it away"))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -27,6 +27,7 @@ impl Package {
         };
         written.map_err(|error| Diagnostic::io("write", path, error))?;
         check_destination(path, replace)?;
+        self.check_nothing_added(path)?;
         stage.replace_destination(&draft)
     }
 

@@ -45,7 +45,7 @@ impl Statement {
                 Vec::new()
             }
         };
-        let sections = outline::sections(blocks).into_iter();
+        let sections = outline::sections(blocks, &problem.name).into_iter();
         let (withheld, mut sections): (Vec<_>, _) =
             sections.partition(|part| part.role == Role::Editorial);
         warnings.extend(withheld.iter().filter_map(outline::doubt));
@@ -109,17 +109,12 @@ impl Statement {
         render::latex::kattis(self)
     }
 
-    /// Kattis's `problem.en.md`. The judge adds the title, the limits and the samples.
-    pub fn kattis_markdown(&self) -> String {
-        render::markdown::kattis(self)
-    }
-
     /// Polygon's sections that have any text: each one's name, and its TeX.
     pub fn polygon_sections(&self) -> Vec<(&'static str, String)> {
         render::latex::polygon(self)
     }
 
-    /// The files that the TeX and Markdown forms expect beside them.
+    /// The files that the TeX forms expect beside them.
     pub fn images(&self) -> Vec<&Image> {
         let blocks = self.sections.iter().flat_map(|section| &section.blocks);
         let titles = self.sections.iter().flat_map(|section| &section.title);

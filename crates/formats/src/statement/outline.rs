@@ -59,9 +59,11 @@ pub(super) fn doubt(withheld: &Section) -> Option<Diagnostic> {
     (!says_editorial(&title)).then(|| Diagnostic::usage(message).help(help))
 }
 
-pub(super) fn sections(mut blocks: Vec<Block>) -> Vec<Section> {
+pub(super) fn sections(mut blocks: Vec<Block>, name: &str) -> Vec<Section> {
     // The title is the problem's name.
-    if matches!(blocks.first(), Some(Block::Heading(1, title)) if role_of(title) == Role::Other) {
+    if let Some(Block::Heading(1, title)) = blocks.first()
+        && (role_of(title) == Role::Other || plain_text(title).eq_ignore_ascii_case(name))
+    {
         blocks.remove(0);
     }
     let mut sections = Vec::new();

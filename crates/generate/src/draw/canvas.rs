@@ -37,7 +37,13 @@ impl<'a> Canvas<'a> {
         );
         self.open(parent)?;
         self.place.forget_totals();
-        for repetition in 0..self.input.repetitions(parent) {
+        let runs = self.input.repetitions(parent);
+        let is_same_throughout = self
+            .model
+            .lineage(series)
+            .all(|outer| self.model.is_steady(&extent, outer));
+        let alike = if is_same_throughout { runs.max(1) } else { 1 };
+        for repetition in (0..runs).step_by(alike) {
             self.place.seek(&self.input, parent, repetition);
             let count = self
                 .place
@@ -45,12 +51,20 @@ impl<'a> Canvas<'a> {
                 .filter(|&count| count >= 0);
             let count = count
                 .ok_or_else(|| Failure::Stuck(extent.variables().pop().unwrap_or(VarId(0))))?;
-            if count > (self.most - self.input.repetitions(series)) as i128 {
+            if count > ((self.most - self.input.repetitions(series)) / alike) as i128 {
                 return Err(Failure::TooLarge(series));
             }
-            self.input.push_run(series, count as usize);
+            (0..alike).for_each(|_| self.input.push_run(series, count as usize));
         }
-        Ok(())
+        let lengths = self
+            .model
+            .variables
+            .iter()
+            .map(|it| self.input.repetitions(it.series));
+        match lengths.sum::<usize>() > MOST_VALUES {
+            true => Err(Failure::TooLarge(series)),
+            false => Ok(()),
+        }
     }
 
     pub fn open_all(&mut self) -> Result<(), Failure> {

@@ -193,7 +193,8 @@ impl Bench<'_> {
             }
             judgement.rerun = true;
         }
-        if judgement.is_full_marks() {
+        // Whether points are full marks is not known yet.
+        if judgement.is_full_marks() && judgement.points.is_none() {
             (judgement.output, judgement.stderr, judgement.transcript) = Default::default();
         }
         judgement.output.truncate(KEPT_OUTPUT);

@@ -1,11 +1,8 @@
 //! From the results on tests to the scores of subtasks and solutions.
 
-use cairn_problem::{Scoring, Subtask, Test};
+use cairn_problem::{FULL_SCORE, Scoring, Subtask, Test};
 
 use crate::{Judgement, Verdict};
-
-/// The score of a problem without subtasks.
-const FULL_SCORE: f64 = 100.0;
 
 pub struct Scheme {
     groups: Vec<Group>,

@@ -222,7 +222,7 @@ impl Loader<'_> {
                 || name.len() > caps::NAME_LENGTH
             {
                 let help = format!(
-                    "it becomes part of file names: use up to {} letters, digits, - and _, as in \"all-ties\"",
+                    "it becomes part of file names: use up to {} ASCII letters, digits, - and _, as in \"all-ties\"",
                     caps::NAME_LENGTH
                 );
                 return Err(self

@@ -73,7 +73,7 @@ impl Ranges {
 
     /// Narrows the ranges by the rules. Returns false if no input satisfies them.
     pub fn narrow(&mut self, model: &Model, rules: &[&Rule]) -> bool {
-        let tests: Vec<_> = rules
+        let mut tests: Vec<_> = rules
             .iter()
             .filter_map(|rule| Some((*rule, rule.test()?, affected(model, rule))))
             .collect();
@@ -87,6 +87,8 @@ impl Ranges {
             if self.intervals == before {
                 break;
             }
+            // Lower bounds travel along a chain one way, and upper bounds the other.
+            tests.reverse();
         }
         true
     }

@@ -126,10 +126,7 @@ fn first_catch(
     let mut order: Vec<_> = questions.iter().collect();
     order.sort_by_cached_key(|it| Reverse(it.catches.load(Relaxed)));
     for question in order {
-        if !lab
-            .run(program, question.test, question.time)?
-            .is_full_marks()
-        {
+        if !lab.passes(program, question.test, question.time)? {
             question.catches.fetch_add(1, Relaxed);
             return Ok(Some(identity(question.test)));
         }

@@ -3,7 +3,7 @@
 use cairn_checker::Comparison;
 use cairn_problem::Protocol;
 
-use super::origin_lines;
+use super::{code_digest, origin_lines};
 use crate::checker_table::checker_table;
 
 const COMPARISON: &str = include_str!("comparison.cpp");
@@ -44,21 +44,23 @@ pub fn comparison_source(comparison: &Comparison, protocol: Protocol) -> String 
         Protocol::Cms => ("", CMS_MAIN),
         Protocol::Testlib => ("#include \"testlib.h\"\n", TESTLIB_MAIN),
     };
-    let mut origin = toml::Table::new();
-    origin.insert("checker".into(), checker_table(comparison).into());
     let tolerance = |given: Option<f64>| format!("{:e}", given.unwrap_or(-1.0));
-    format!(
-        "// Output checker, written by Cairn from this part of problem.toml.\n{}\n{include}\
+    let code = format!(
+        "{include}\
          enum class Mode {{ tokens, lines, exact, unordered }};\n\
          const Mode MODE = Mode::{};\n\
          const bool IGNORES_CASE = {};\n\
          // Negative if there is none.\n\
          const double ABSOLUTE_TOLERANCE = {}, RELATIVE_TOLERANCE = {};\n\n\
          {COMPARISON}\n{main}",
-        origin_lines(&origin),
         comparison.mode,
         comparison.ignore_case,
         tolerance(comparison.absolute_tolerance),
         tolerance(comparison.relative_tolerance),
-    )
+    );
+    let mut origin = toml::Table::new();
+    origin.insert("code".into(), code_digest(&code).into());
+    origin.insert("checker".into(), checker_table(comparison).into());
+    let origin = origin_lines(&origin);
+    format!("// Output checker, written by Cairn from this part of problem.toml.\n{origin}\n{code}")
 }

@@ -3,7 +3,7 @@
 mod adapter;
 mod comparison;
 
-use cairn_problem::{Checker, Diagnostic, Program, Protocol};
+use cairn_problem::{Checker, Diagnostic, Digest, Program, Protocol};
 use serde::Deserialize;
 
 use super::Job;
@@ -26,6 +26,13 @@ pub(crate) const ORIGIN_MARK: &str = "//cairn ";
 
 /// The line between an adapter and the program that shares its file.
 pub(crate) const END_OF_PRELUDE: &str = "// ---- The program itself.\n";
+
+/// Tells whether an emitted source was edited below the comment at its top.
+pub(crate) fn code_digest(source: &str) -> String {
+    let is_heading = |line: &&str| line.is_empty() || line.starts_with("//");
+    let code = source.trim_end().lines().skip_while(is_heading);
+    format!("{:.16}", Digest::of_parts(code))
+}
 
 fn origin_lines(table: &toml::Table) -> String {
     let text = table.to_string();
@@ -109,6 +116,10 @@ impl<'a> Job<'a> {
         programs
             .filter_map(|(role, program)| Some(self.jury_program(role, program?)))
             .collect()
+    }
+
+    pub(super) fn may_give_scores(&self) -> Result<bool, Diagnostic> {
+        Ok(self.arbiters()?.iter().any(JuryProgram::may_give_scores))
     }
 
     pub(super) fn outside_validators(&self) -> Result<Vec<JuryProgram<'a>>, Diagnostic> {

@@ -16,7 +16,23 @@ struct Promise {
     #[serde(skip_serializing_if = "Option::is_none")]
     permitted: Option<[&'static str; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    required: Option<[&'static str; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<[Amount; 2]>,
+}
+
+impl Promise {
+    /// For the folders that the format lacks, or that mean something else in it.
+    fn of_folder(folder: Expected) -> Option<Self> {
+        let mut promise = Self::default();
+        match folder {
+            Expected::PartiallyAccepted => promise.permitted = Some(["AC", "WA", "TLE", "RTE"]),
+            // Here a brute force may well pass every test.
+            Expected::BruteForce => promise.required = Some(["AC", "TLE", "RTE"]),
+            _ => return None,
+        }
+        Some(promise)
+    }
 }
 
 impl Plan<'_> {
@@ -28,7 +44,7 @@ impl Plan<'_> {
         if !solutions.iter().any(|it| it.expected == Expected::Accepted) {
             export.lose("the package has no accepted solution, and the format asks for one");
         }
-        let (mut places, mut promises) = (Unique::default(), BTreeMap::new());
+        let (mut places, mut promises) = (Unique::default(), BTreeMap::<_, Promise>::new());
         let (mut homeless, mut greedy, mut scored) = (Vec::new(), Vec::new(), Vec::new());
         for mut solution in solutions {
             let Some(folder) = self.folder_for(solution.expected) else {
@@ -40,23 +56,25 @@ impl Plan<'_> {
             }
             self.prepare(&mut solution);
             let place = solution.place_in(&format!("{}/", folder.folder()), &mut places);
-            if let Some(score) = &solution.score {
-                let score = Some([*score.start(), *score.end()].map(Amount));
-                let permitted = None;
-                promises.insert(place.clone(), Promise { permitted, score });
-                scored.push(solution.title());
+            match &solution.score {
+                Some(score) if self.is_scoring() && !self.is_legacy() => {
+                    // To the judge, a solution in a folder is that folder.
+                    let entry: Vec<_> = place.split('/').take(2).collect();
+                    let promise = promises.entry(entry.join("/")).or_default();
+                    promise.score = Some([*score.start(), *score.end()].map(Amount));
+                }
+                Some(_) => scored.push(solution.title()),
+                None => {}
             }
-            if folder == Expected::PartiallyAccepted {
-                let promise = promises.entry(folder.folder().to_owned()).or_default();
-                promise.permitted = Some(["AC", "WA", "TLE", "RTE"]);
+            if let Some(promise) = Promise::of_folder(folder) {
+                promises.insert(folder.folder().to_owned(), promise);
             }
             solution.add_to(export, &format!("submissions/{place}"));
         }
         export.lose_each("solutions whose folder this version lacks", &homeless);
         export.lose_each("filed under run_time_error, as Kattis has no MLE", &greedy);
-        if self.is_legacy() || !self.is_scoring() {
-            export.lose_each("expected scores", &scored);
-        } else if !promises.is_empty() {
+        export.lose_each("expected scores", &scored);
+        if !self.is_legacy() && !promises.is_empty() {
             let text = yaml(&promises)?;
             export.package.add("submissions/submissions.yaml", text);
         }

@@ -1,12 +1,12 @@
 //! The input validators and the output validator of a Kattis package.
 
-use cairn_problem::{Checker, Diagnostic, Protocol};
+use cairn_problem::{Checker, Diagnostic, Protocol, file_name};
 
 use super::Plan;
 use super::flags::flags_for;
 use crate::export::jury::{Adapter, JuryProgram, Launch, Scores, comparison_source};
 use crate::export::{Export, Format};
-use crate::names::{Unique, file_name, portable, split_extension};
+use crate::names::{Unique, portable, split_extension};
 use crate::package::Package;
 
 /// How outputs are judged.
@@ -79,6 +79,11 @@ impl Plan<'_> {
             count += 1;
         }
         for jury in self.job.outside_validators()? {
+            if count > 0 && self.format == Format::Domjudge {
+                let name = &jury.program.name;
+                export.lose(format!("the validator {name}, as DOMjudge takes only one"));
+                continue;
+            }
             let name = portable(split_extension(&file_name(&jury.program.name)).0);
             // The adapter also keeps the flags of a subtask from a program that does not expect them.
             let folder = match self.is_scoring() && self.job.problem.spec.is_some() {
@@ -123,10 +128,8 @@ fn for_kattis(programs: Vec<JuryProgram>, scores: Scores) -> Result<Package, Dia
     };
     let (source, has_scripts) = (&jury.source, jury.source.language == "scripts");
     let is_plain = match source.is_c_family() {
-        // Kattis would compile an included .c file a second time.
-        true => {
-            (source.files.keys()).all(|name| source.units.contains(name) || name.ends_with(".h"))
-        }
+        // Kattis compiles every source file, even an included one, and DOMjudge only the first.
+        true => (source.files.keys()).all(|name| *name == source.main || name.ends_with(".h")),
         false => source.is_python() && source.files.len() == 1,
     };
     let fits = is_plain && !source.has_folders() && scores == Scores::Never;

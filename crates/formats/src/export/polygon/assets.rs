@@ -162,6 +162,7 @@ fn solutions(job: &Job, export: &mut Export) -> Result<Solutions, Diagnostic> {
     all.sort_by_key(|solution| (solution.expected, !solution.is_reference));
     let (mut places, mut listed) = (Unique::default(), Vec::new());
     let (mut unfit, mut vague, mut scored) = (Vec::new(), Vec::new(), Vec::new());
+    let mut brutes = Vec::new();
     for solution in all {
         let kind = source_type(&solution.source).filter(|_| solution.source.files.len() == 1);
         let Some(kind) = kind else {
@@ -174,6 +175,9 @@ fn solutions(job: &Job, export: &mut Export) -> Result<Solutions, Diagnostic> {
         };
         if tag == "rejected" && solution.expected != Expected::Rejected {
             vague.push(solution.title());
+        }
+        if solution.expected == Expected::BruteForce {
+            brutes.push(solution.title());
         }
         scored.extend(solution.score.as_ref().map(|_| solution.title()));
         let place = solution.place_in("solutions/", &mut places);
@@ -188,6 +192,7 @@ fn solutions(job: &Job, export: &mut Export) -> Result<Solutions, Diagnostic> {
         &unfit,
     );
     export.lose_each("tagged only as rejected", &vague);
+    export.lose_each("tagged as slow or accepted, which allows no crash", &brutes);
     export.lose_each("expected scores", &scored);
     Ok(Solutions { solution: listed })
 }

@@ -30,6 +30,9 @@ pub(super) fn export(job: &Job, export: &mut Export) -> Result<(), Diagnostic> {
         assets,
     };
     export.package.add("problem.xml", description.to_text()?);
+    if job.may_give_scores()? {
+        export.lose("partial scores, if the checker gives any: they go out as fractions, which Polygon takes for points");
+    }
     export.lose_credit_and_output_limit(job.problem);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The statement of a Polygon package: its sections for editing, and whole for reading.
 
-use cairn_problem::Diagnostic;
+use cairn_problem::{Diagnostic, Test};
 
 use super::LANGUAGE;
 use crate::export::{Export, Job};
@@ -14,6 +14,11 @@ pub(super) fn add(job: &Job, export: &mut Export) -> Result<Statements, Diagnost
     }
     export.add_images(job, &folder);
     let is_shown = job.problem.interactor.is_none();
+    if !is_shown && job.tests.iter().any(Test::is_sample) {
+        export.lose(
+            "the samples' dialogues: Polygon shows the interactor's input until you enter them",
+        );
+    }
     for test in job.tests.iter().filter(|test| is_shown && test.is_sample()) {
         let input = format!("{folder}/example.{}", test.stem());
         export.package.add_test(input.clone(), input + ".a", test);

@@ -1,12 +1,11 @@
 //! The tests of a Kattis package, in their tree of groups.
 
-use cairn_problem::Diagnostic;
+use cairn_problem::{Diagnostic, file_name};
 use serde_json::Value;
 
 use super::{Metadata, yaml};
 use crate::import::cases::{Found, Treatment};
 use crate::import::draft::Draft;
-use crate::names::file_name;
 
 const MOST_DEPTH: usize = 32;
 const SAMPLES: &str = "data/sample";

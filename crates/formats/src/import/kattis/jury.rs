@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use cairn_problem::{Diagnostic, Protocol};
+use cairn_problem::{Diagnostic, Protocol, file_name};
 use serde_json::Value;
 
 use super::data::Folder;
 use super::{Metadata, yaml};
 use crate::checker_table::checker_table;
 use crate::import::draft::{Command, Draft};
-use crate::names::{file_name, split_extension};
+use crate::names::split_extension;
 
 /// The arguments that most tests give a program, and whether all do. A key's value may also be a
 /// map from the names of programs.

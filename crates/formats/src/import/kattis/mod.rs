@@ -6,11 +6,11 @@ mod scoring;
 mod solutions;
 mod yaml;
 
-use cairn_problem::{Diagnostic, parse_size, parse_time};
+use cairn_problem::{Diagnostic, file_name, parse_size, parse_time};
 use serde_json::Value;
 
 use super::draft::Draft;
-use crate::names::{file_name, split_extension};
+use crate::names::split_extension;
 use data::Folder;
 
 const DEFAULT_MEMORY: &str = "2048";

@@ -1,13 +1,11 @@
 //! Turns the groups of a Kattis scoring problem into subtasks.
 
-use cairn_problem::Scoring;
+use cairn_problem::{FULL_SCORE, Scoring};
 use serde_json::Value;
 
 use super::data::Folder;
 use super::{Metadata, yaml};
 use crate::import::draft::{Draft, Subtask};
-
-const FULL_SCORE: f64 = 100.0;
 
 pub(super) fn add_subtasks(draft: &mut Draft, metadata: &Metadata, data: &Folder) {
     // Packages that call themselves 2023-07-draft come with either set of keys.
@@ -59,6 +57,20 @@ fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subta
     let mut parts = Vec::new();
     if !folder.tests.is_empty() {
         let tests: Vec<_> = folder.tests.iter().map(|test| test.case).collect();
+        let can_score = !folder.is_sample();
+        let is_added_up = matches!(aggregation, "sum" | "avg") && tests.len() > 1;
+        if can_score && is_added_up && folder.settings["on_reject"] != "continue" {
+            draft.note(format!(
+                "{} stops at its first failure, but here its later tests still earn points",
+                folder.path
+            ));
+        }
+        if can_score && has_own_scores && folder.own["range"].is_null() {
+            draft.note(format!(
+                "{} states no range of its own: check its points",
+                folder.path
+            ));
+        }
         let count = if aggregation == "sum" { tests.len() } else { 1 };
         let points = most.unwrap_or(per_test * count as f64);
         parts.push(subtask(folder, points, Scoring::Sum, tests));

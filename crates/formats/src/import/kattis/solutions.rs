@@ -1,12 +1,12 @@
 //! The solutions of a Kattis package, and what is expected of them.
 
-use cairn_problem::{Diagnostic, Expected};
+use cairn_problem::{Diagnostic, Expected, file_name};
 use globset::GlobBuilder;
 use serde_json::{Map, Value};
 
 use super::yaml;
 use crate::import::draft::Draft;
-use crate::names::{file_name, split_extension};
+use crate::names::split_extension;
 
 const DOMJUDGE_MARK: &str = "@EXPECTED_RESULTS@:";
 

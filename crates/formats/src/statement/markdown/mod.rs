@@ -15,6 +15,7 @@ use placeholders::Setting;
 mod placeholders;
 
 const MOST_NESTING: usize = 24;
+const BREAKS: [&str; 3] = ["<br>", "<br/>", "<br />"];
 const LINK_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
 
 pub(super) fn read(
@@ -22,7 +23,7 @@ pub(super) fn read(
     path: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Block>, Diagnostic> {
-    let text = without_stray_spaces(&read_text(path)?);
+    let text = without_leading_html(&without_stray_spaces(&read_text(path)?));
     let options = Options::ENABLE_MATH
         | Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
@@ -45,6 +46,29 @@ fn without_stray_spaces(text: &str) -> String {
     let plain = text.replace('\u{a0}', " ");
     let lines = plain.lines().map(str::trim_end);
     lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// After a comment or `<br>` that starts a paragraph, Markdown takes the text for HTML too. Removing
+/// those keeps every line's number.
+fn without_leading_html(text: &str) -> String {
+    let (mut kept, mut from) = (String::new(), 0);
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        let block = text[range.clone()].trim_start();
+        let rest = match event {
+            Event::Start(Tag::HtmlBlock) if block.starts_with("<!--") => {
+                block.split_once("-->").map(|(_, rest)| rest)
+            }
+            Event::Start(Tag::HtmlBlock) => BREAKS.iter().find_map(|it| block.strip_prefix(it)),
+            _ => None,
+        };
+        if let Some(rest) = rest.filter(|rest| !rest.trim().is_empty()) {
+            let end = range.end - rest.trim_start_matches(' ').len();
+            kept += &text[from..range.start];
+            kept.extend(text[range.start..end].matches('\n'));
+            from = end;
+        }
+    }
+    kept + &text[from..]
 }
 
 struct Reader<'a> {
@@ -224,7 +248,7 @@ impl<'a> Reader<'a> {
         }
         match text.trim() {
             "" => None,
-            "<br>" | "<br/>" | "<br />" => Some(Inline::Break),
+            text if BREAKS.contains(&text) => Some(Inline::Break),
             text => Some(Inline::text(text.replace('\n', " "))),
         }
     }

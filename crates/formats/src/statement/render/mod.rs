@@ -2,7 +2,6 @@
 
 pub(super) mod html;
 pub(super) mod latex;
-pub(super) mod markdown;
 pub(super) mod typst;
 
 /// Samples with a longer line than this go one above the other, not side by side.
