@@ -31,6 +31,8 @@ pub(crate) enum Band {
     Narrow(u64),
     /// Values no larger than the run is long.
     UpToLength,
+    /// So small that about half of a run adds up to the greatest.
+    Shares,
     /// Values below a power of two that is new in each run.
     AnyMagnitude,
 }
@@ -51,6 +53,10 @@ pub(crate) enum Shape {
     Mostly(u64),
     FewValues,
     Extremes,
+    /// Within a few steps of either bound.
+    NearExtremes,
+    /// A few multiples of a large power of two, whose products vanish in 32 bits.
+    Round,
     Ascending,
     Descending,
     Mountain,
@@ -118,6 +124,8 @@ pub(crate) enum Form {
     Broom,
     /// A few long legs from one vertex.
     Spider,
+    /// Two legs from the first vertex, one three times as long as the other.
+    Fork,
     /// Each vertex hangs from one of the few before it.
     Deep,
     Cycle,
@@ -141,7 +149,6 @@ pub(crate) enum Labels {
     Backward,
     /// Numbered from the last vertex down, so that the root is the last.
     Reversed,
-
     /// Shuffled, but the first and last vertex stay, and edges keep their direction.
     KeepEnds,
 }
@@ -175,6 +182,7 @@ impl Band {
                 Band::Values(lattice.value(first), lattice.value(last))
             }
             Band::UpToLength => Band::small(length.max(2) as i128),
+            Band::Shares => Band::Low(0, (range.width() / length as u64).saturating_mul(4)),
             Band::AnyMagnitude => Band::small(i128::from(random.any_magnitude(range.width())) + 1),
             settled => settled,
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::features::{Feature, Trait};
 use super::sizes::Class;
-use super::traits::Size;
+use super::traits::{COORDINATES, Size};
 use crate::random::Random;
 
 /// A trait of a feature.
@@ -46,24 +46,9 @@ impl<'a> Cover<'a> {
         let class = group(class);
         let turn = self.turns.entry(class).or_default();
         *turn += 1;
-        let theme = match (class, *turn) {
-            (Class::Greatest, 1) => Some(Size::Any),
-            (Class::Greatest | Class::Least | Class::NextLeast, 2) => Some(Size::Greatest),
-            (Class::Greatest, 3) | (Class::Least, 1) => Some(Size::Least),
-            _ => None,
-        };
-        let chosen = match theme {
-            Some(theme) => self
-                .features
-                .iter()
-                .map(|feature| {
-                    feature
-                        .traits
-                        .iter()
-                        .position(|each| each.size == theme)
-                        .unwrap_or(0)
-                })
-                .collect(),
+        let turn = *turn;
+        let chosen = match self.theme(class, turn) {
+            Some(chosen) => chosen,
             None => {
                 let climbs: Vec<_> = (0..RESTARTS)
                     .map(|_| self.climb(class, profile, random))
@@ -77,6 +62,43 @@ impl<'a> Cover<'a> {
         };
         self.record(class, profile, &chosen);
         chosen
+    }
+
+    /// The combinations that are too important, or of too many traits, to leave to the search.
+    fn theme(&self, class: Class, turn: usize) -> Option<Vec<usize>> {
+        let all = |size| {
+            self.features
+                .iter()
+                .map(|it| it.first_of(size).unwrap_or(0))
+                .collect::<Vec<_>>()
+        };
+        match (class, turn) {
+            (Class::Greatest, 1) => Some(all(Size::Any)),
+            (Class::Greatest | Class::Least | Class::NextLeast, 2) => Some(all(Size::Greatest)),
+            (Class::Greatest, 3) | (Class::Least, 1) => Some(all(Size::Least)),
+            // Everything at its greatest but one, as when the weights are least so that all items fit.
+            (Class::Greatest, 5 | 7 | 9 | 11) => {
+                let features = self.features.iter().enumerate();
+                let valued: Vec<_> = features
+                    .filter_map(|(place, it)| Some((place, it.first_of(Size::Least)?)))
+                    .collect();
+                let &(place, least) = valued.get((turn - 5) / 2).filter(|_| valued.len() > 2)?;
+                let mut chosen = all(Size::Greatest);
+                chosen[place] = least;
+                Some(chosen)
+            }
+            (Class::Tiny, 6 | 7) | (Class::Medium, 3 | 4) => {
+                let name = COORDINATES[turn % COORDINATES.len()].0;
+                let named = |it: &Feature| it.traits.iter().position(|each| each.name == name);
+                let others = self.features.iter().zip(all(Size::Small));
+                let chosen = others.map(|(it, small)| named(it).unwrap_or(small));
+                self.features
+                    .iter()
+                    .find_map(named)
+                    .map(|_| chosen.collect())
+            }
+            _ => None,
+        }
     }
 
     /// From a random combination, improves one feature at a time.

@@ -4,7 +4,7 @@ use cairn_spec::{Expr, Kind, SeriesId, VarId};
 
 use super::traits::{self, Row, Size};
 use crate::generator::Generator;
-use crate::plan::{Direction, Pair};
+use crate::plan::{Direction, Pair, Step};
 use crate::random::Random;
 use crate::style::{Band, Form, Labels, Shape, Style};
 
@@ -29,6 +29,10 @@ pub(super) struct Trait {
 }
 
 impl Feature {
+    pub(super) fn first_of(&self, size: Size) -> Option<usize> {
+        self.traits.iter().position(|each| each.size == size)
+    }
+
     /// A trait at random, by weight.
     pub(super) fn pick(&self, random: &mut Random) -> &Trait {
         let weight = |each: &Trait| u64::from(each.weights.0 + each.weights.1);
@@ -81,6 +85,39 @@ impl Generator {
         series != SeriesId::ROOT && self.roles.cases.is_none_or(|(_, cases)| cases != series)
     }
 
+    /// Whether some parameter can be as large as the variable, but not as large as its sum.
+    fn has_budget(&self, var: VarId) -> bool {
+        let own = self.plan.step(var).range;
+        self.spec.model().ids().any(|other| {
+            let range = self.plan.step(other).range;
+            let is_parameter = !self.repeats(other) && !self.roles.sizes.contains(&other);
+            is_parameter
+                && own.least >= 0
+                && (own.greatest..=10 * own.greatest).contains(&range.greatest)
+        })
+    }
+
+    /// Whether another variable beside it has the same range, in which products pass 32 bits.
+    fn has_twin(&self, var: VarId) -> bool {
+        let (model, range) = (self.spec.model(), self.plan.step(var).range);
+        let is_twin = |other: VarId| {
+            model.var(other).series == model.var(var).series && self.plan.step(other).range == range
+        };
+        range.greatest - range.least >= 1 << 18 && model.ids().any(|it| it != var && is_twin(it))
+    }
+
+    /// Whether a graph or tree is given before the pair, which is then a query about it.
+    fn follows_graph(&self, pair: &Pair) -> bool {
+        let model = self.spec.model();
+        let is_graph = |other: &Pair| {
+            other.vertices.is_some()
+                && other.from < pair.from
+                && model.var(other.from).series != model.var(pair.from).series
+        };
+        let is_tree = |step: &Step| step.var < pair.from && step.grows_with_position(model);
+        self.plan.pairs.iter().any(is_graph) || self.plan.steps.iter().any(is_tree)
+    }
+
     fn single_feature(&self, var: VarId) -> Feature {
         let (model, step) = (self.spec.model(), self.plan.step(var));
         let variable = model.var(var);
@@ -112,7 +149,11 @@ impl Generator {
             _ if !self.repeats(var) => self.allowed(var, traits::PARAMETERS),
             _ if is_position => self.allowed(var, traits::POSITIONS),
             _ if is_grid => self.allowed(var, traits::NUMBERS.iter().chain(&traits::GRIDS[3..])),
-            _ => self.allowed(var, traits::NUMBERS),
+            _ => {
+                let costs = traits::COSTS.iter().filter(|_| self.has_budget(var));
+                let points = traits::COORDINATES.iter().filter(|_| self.has_twin(var));
+                self.allowed(var, traits::NUMBERS.iter().chain(costs).chain(points))
+            }
         };
         if let Some(source) = self.echo_source(var).filter(|_| !is_parent) {
             let name = &model.var(source).name;
@@ -260,9 +301,19 @@ impl Generator {
     fn pair_feature(&self, pair: &Pair) -> Feature {
         let model = self.spec.model();
         let is_graph = pair.vertices.is_some();
+        let is_query = !pair.is_declared && self.follows_graph(pair);
         let mut traits = Vec::new();
         if is_graph {
-            traits = graph_traits(pair.from, |form, _| pair.allows(form), false);
+            let suits = |form| !is_query || matches!(form, Form::Random | Form::Path | Form::Star);
+            traits = graph_traits(
+                pair.from,
+                |form, _| pair.allows(form) && suits(form),
+                is_query,
+            );
+        }
+        // As queries, a path's or a star's edges say less than random pairs do.
+        for each in traits.iter_mut().skip(1).filter(|_| is_query) {
+            each.weights = (each.weights.0 / 2, each.weights.1 / 2);
         }
         if !pair.is_declared {
             let (low, high) = if pair.direction == Direction::Descending {
@@ -272,7 +323,7 @@ impl Generator {
             };
             // Two ends in no order are more often an edge than an interval.
             let share = |weight: u8| {
-                if pair.direction == Direction::Free {
+                if pair.direction == Direction::Free && !is_query {
                     weight.div_ceil(2)
                 } else {
                     weight
@@ -316,11 +367,11 @@ fn is_tree_form(form: Form) -> bool {
     use Form::*;
     matches!(
         form,
-        Random | Path | Star | Caterpillar | Binary | Broom | Spider | Deep
+        Random | Path | Star | Caterpillar | Binary | Broom | Spider | Fork | Deep
     )
 }
 
-/// With `one_per_form`, for an array of parents, in which labels cannot be chosen.
+/// With `one_per_form`, for where labels cannot be chosen or matter little.
 fn graph_traits(
     var: VarId,
     is_allowed: impl Fn(Form, Labels) -> bool,

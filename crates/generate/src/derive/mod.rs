@@ -206,7 +206,7 @@ fn name(profile: &Profile, features: &[Feature], traits: &[usize]) -> String {
         }
     }
     let mut name = String::new();
-    for part in parts.iter().map(|part| part.to_lowercase()) {
+    for part in parts {
         for word in part
             .split(['-', '_'])
             .filter(|word| !word.is_empty() && name.len() + part.len() <= LONGEST_NAME)

@@ -119,6 +119,16 @@ pub(super) const NUMBERS: &[Row] = &[
     ("palindrome", Whole, Palindrome, Size::Any, 1, 1),
 ];
 
+/// More rows for numbers that some parameter may be a budget for.
+pub(super) const COSTS: &[Row] = &[("shares", Shares, Uniform, Size::Large, 5, 7)];
+
+/// More rows for two columns of large numbers with one range, such as the coordinates of points. These
+/// matter only in both at once, so [`Cover`](super::cover::Cover) gives them tests of their own.
+pub(super) const COORDINATES: &[Row] = &[
+    ("round", Whole, Round, Size::Large, 1, 1),
+    ("near-extremes", Whole, NearExtremes, Size::Large, 1, 1),
+];
+
 /// Numbers that name a position or a vertex.
 pub(super) const POSITIONS: &[Row] = &[
     ("random", Whole, Uniform, Size::Neutral, 10, 10),
@@ -391,6 +401,7 @@ pub(super) const GRAPHS: &[(&str, Form, Labels, u8, u8)] = &[
     ("binary", Form::Binary, Labels::Natural, 3, 5),
     ("broom", Form::Broom, Labels::Natural, 3, 5),
     ("spider", Form::Spider, Labels::Shuffled, 4, 3),
+    ("fork", Form::Fork, Labels::Natural, 4, 9),
     ("deep", Form::Deep, Labels::KeepEnds, 7, 5),
     ("cycle", Form::Cycle, Labels::Shuffled, 5, 5),
     ("dense", Form::Dense, Labels::KeepEnds, 4, 5),

@@ -203,6 +203,19 @@ impl Brush<'_> {
                 self.each(|brush, _| brush.random.pick(&palette))
             }
             Shape::Extremes => self.two_valued(|random, _| random.one_in(2)),
+            Shape::NearExtremes => self.each(|brush, slot| {
+                let (window, steps) = (brush.window(slot), brush.random.up_to(3));
+                match brush.random.one_in(2) {
+                    true => window.above_least(steps),
+                    false => window.below_greatest(steps),
+                }
+            }),
+            Shape::Round => self.each(|brush, slot| {
+                let unit = 1 << (brush.window(slot).width() / 4).max(1).ilog2();
+                let rank = brush.uniform(slot);
+                let value = brush.lattice.value(rank);
+                brush.lattice.rank(value - value % unit)
+            }),
             Shape::Alternating => self.two_valued(|_, slot| slot % 2 == 1),
             Shape::Halves => self.two_valued(|_, slot| slot >= length / 2),
             Shape::ThueMorse => self.two_valued(|_, slot| slot.count_ones() % 2 == 1),

@@ -49,6 +49,8 @@ pub(super) fn parent(form: Form, vertex: u64, vertices: u64, random: &mut Random
         Form::Caterpillar | Form::Broom if vertex < half => vertex - 1,
         Form::Caterpillar => (vertex - half).min(half - 1),
         Form::Broom => half - 1,
+        Form::Fork if vertex == vertices - vertices / 4 => 0,
+        Form::Fork => vertex - 1,
         Form::Spider => vertex.saturating_sub(3),
         Form::Deep | Form::Parallel => vertex - 1 - random.up_to((vertex - 1).min(2)),
         Form::Lattice if vertex.is_multiple_of(vertices.isqrt()) => vertex - vertices.isqrt(),
@@ -238,7 +240,12 @@ impl Builder<'_> {
             }
         };
         match form {
-            Form::Path | Form::Cycle | Form::Deep | Form::Caterpillar | Form::Spider => {
+            Form::Path
+            | Form::Cycle
+            | Form::Deep
+            | Form::Caterpillar
+            | Form::Spider
+            | Form::Fork => {
                 if form == Form::Cycle {
                     self.offer(used - 1, 0);
                 }

@@ -120,3 +120,26 @@ fn sizes_are_lopsided_both_ways() {
         .collect();
     assert!(sizes.contains(&vec![6000]) && sizes.contains(&vec![6; 1000]));
 }
+
+#[test]
+fn in_some_test_every_item_fits_and_is_worth_most() {
+    let constraints = ["1 <= n <= 100", "1 <= w <= W <= 10^9", "1 <= v <= 1000"];
+    let generator = generator("n W\nrepeat n:\n w v", &constraints);
+    let fits = |input: &Input| {
+        let [room, weights, worths] = ["W", "w", "v"].map(|name| values(&generator, input, name));
+        worths == [1000; 100] && weights.iter().sum::<i64>() <= room[0]
+    };
+    assert!(derived(&generator).iter().any(fits));
+}
+
+#[test]
+fn some_points_differ_by_what_32_bits_cannot_multiply() {
+    let constraints = ["1 <= n <= 300", "|x|, |y| <= 10^9", "distinct(x, y)"];
+    let generator = generator("n\nrepeat n:\n x y", &constraints);
+    let is_round = |input: &Input| {
+        let columns = ["x", "y"].map(|name| values(&generator, input, name));
+        let varies = |column: &Vec<i64>| column.iter().any(|value| *value != column[0]);
+        columns.iter().all(varies) && columns.concat().iter().all(|value| value % 65_536 == 0)
+    };
+    assert!(derived(&generator).iter().any(is_round));
+}

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::generator;
 
 /// A digest changes only along with a new `VERSION`, and then the old ones stay for the old way.
-const KINDS: [(&str, &[&str], &str); 8] = [
+const KINDS: [(&str, &[&str], &str); 12] = [
     ("x y", &["1 <= x <= y <= 10^18"], "29b7a66b33cb35d8"),
     (
         "n k\na[n]",
@@ -42,17 +42,42 @@ const KINDS: [(&str, &[&str], &str); 8] = [
             "1 <= u, v <= n",
             "0 <= w <= 10^9",
         ],
-        "edc02f24afad0d7f",
+        "b0b29f470563e0b7",
     ),
     (
         "n\nrepeat n - 1:\n u v",
         &["1 <= n <= 6000", "1 <= u, v <= n", "tree(u, v)"],
-        "acc5e5dce5a2d0cd",
+        "0bbfd24738d892e7",
     ),
     (
         "n q\nrepeat q:\n one of:\n  1 p\n  2 l r",
         &["1 <= n, q <= 6000", "1 <= p <= n", "1 <= l <= r <= n"],
         "cc1357ae60f926cd",
+    ),
+    (
+        "n\nrepeat n:\n x y",
+        &["1 <= n <= 300", "|x|, |y| <= 10^9", "distinct(x, y)"],
+        "9002152f3a996b98",
+    ),
+    (
+        "n W\nrepeat n:\n w v",
+        &["1 <= n <= 100", "1 <= w <= W <= 10^9", "1 <= v <= 1000"],
+        "73639c73c0d4856c",
+    ),
+    (
+        "n q\np[n - 1]\nrepeat q:\n a b",
+        &["1 <= n, q <= 6000", "1 <= p[i] <= i", "1 <= a, b <= n"],
+        "c2ce55abb59c1fc2",
+    ),
+    (
+        "n\nrepeat n:\n a[n]",
+        &[
+            "1 <= n <= 70",
+            "0 <= a[i][j] <= 9",
+            "a[i][i] = 0",
+            "count(a[j] = 1) <= count(a[j] = 2)",
+        ],
+        "ddc40d53f3a808c0",
     ),
 ];
 

@@ -121,7 +121,7 @@ fn token(name: &str, span: Span) -> Result<Token, SpecError> {
     }
     let Some(rest) = name.strip_prefix("real") else {
         return Err(SpecError::at(span, format!("`{name}` is not a type"))
-            .help("the types are `:string` and `:real(6)`; a value without one is an integer"));
+            .help("the types are `:string` and `:real(6)`; a value without one is an integer. A line with spaces is several strings, as in `words[n]:string`"));
     };
     let places = rest
         .trim()

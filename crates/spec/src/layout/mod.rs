@@ -169,6 +169,10 @@ impl Builder<'_> {
         body: &[Row],
         parent: SeriesId,
     ) -> Result<Node, SpecError> {
+        if count.is_empty() || count.starts_with("until ") || count.starts_with("while ") {
+            return Err(SpecError::at(row.span, "`repeat` needs a count that the input gives earlier")
+                .help("input that runs to a sentinel or to its end has no layout: use `[input] validator` and a suite's `generator` instead"));
+        }
         if self.model.lineage(parent).count() >= MOST_NESTING {
             return Err(SpecError::at(
                 row.span,

@@ -107,13 +107,13 @@ impl Lowering<'_> {
     }
 
     fn total(&mut self, kind: TotalKind, term: &Term) -> Result<Scaled, SpecError> {
-        let mut inner = Lowering::new(self.scope, self.scope.position(&[term]));
+        let mut inner = self.inner(&[term])?;
         let value = if kind == TotalKind::Xor {
             inner.integer(term)?.into()
         } else {
             inner.number(term)?
         };
-        let expr = inner.fold(kind, value.expr.clone(), term)?;
+        let expr = self.fold(inner, kind, value.expr.clone(), term)?;
         Ok(Scaled { expr, ..value })
     }
 
@@ -134,27 +134,47 @@ impl Lowering<'_> {
             }) => items.iter().collect(),
             Condition::Fact(_) => Vec::new(),
         };
-        let mut inner = Lowering::new(self.scope, self.scope.position(&terms));
+        let mut inner = self.inner(&terms)?;
         let test = inner.whole_condition(condition)?;
-        Ok(inner.fold(TotalKind::Sum, test.indicator(), call)?.into())
+        Ok(self
+            .fold(inner, TotalKind::Sum, test.indicator(), call)?
+            .into())
     }
 
-    fn fold(self, kind: TotalKind, term: Expr, written: &Term) -> Result<Expr, SpecError> {
+    /// For the terms within a total.
+    fn inner(&self, terms: &[&Term]) -> Result<Self, SpecError> {
+        Ok(Self {
+            is_in_total: true,
+            ..Self::new(self.scope, self.scope.position(terms)?)
+        })
+    }
+
+    fn fold(
+        &self,
+        within: Self,
+        kind: TotalKind,
+        term: Expr,
+        written: &Term,
+    ) -> Result<Expr, SpecError> {
         let series = self.scope.series_of(&term, written.span)?;
         if series == SeriesId::ROOT {
             return Err(SpecError::at(written.span, format!("`{written}` has only one value, so it has no total"))
                 .help("a total runs over an array, over characters as in `s[i]`, or over a value inside a `repeat`"));
         }
+        if within.position.letters.reach_beyond(series) && !self.is_in_total {
+            return Err(SpecError::at(written.span, "this total could be that of each row, or of all rows")
+                .help("write `sum(a)` or `count(a[j] = 0)` for each row, and wrap that in `sum(...)`, `max(...)` or `min(...)` for all"));
+        }
         let scope = self.scope.model.parent(series);
         let mut guards = self.scope.presence_guards(&term, written.span)?;
         let total = match term {
             // The sum of the rows' sums is one sum over the matrix.
-            Expr::Total(inner) if inner.kind == kind && self.cell_guards.is_empty() => Total {
+            Expr::Total(inner) if inner.kind == kind && within.cell_guards.is_empty() => Total {
                 scope,
                 ..Arc::unwrap_or_clone(inner)
             },
             term => {
-                guards.extend(self.cell_guards);
+                guards.extend(within.cell_guards);
                 Total {
                     kind,
                     series,

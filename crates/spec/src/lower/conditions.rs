@@ -1,10 +1,14 @@
 //! Lowers comparisons and memberships.
 
+use std::sync::Arc;
+
 use super::Scope;
 use super::scaled::Scaled;
 use super::terms::{Lowering, Operand};
 use crate::syntax::{Condition, Set, Term, TermKind};
-use crate::{Demand, Expr, Kind, Op, Relation, Rule, Span, SpecError, Test, VarId};
+use crate::{
+    Demand, Expr, Kind, Op, Relation, Rule, Span, SpecError, Test, Total, TotalKind, VarId,
+};
 
 /// The smallest part of a condition that can hold or fail.
 enum Atom<'a> {
@@ -53,6 +57,32 @@ fn all(mut tests: Vec<Test>) -> Test {
     }
 }
 
+/// Two sums or counts over the same values as one sum, which the generator can steer.
+fn difference_of_sums(left: &Expr, right: &Expr) -> Option<Expr> {
+    let (Expr::Total(left), Expr::Total(right)) = (left, right) else {
+        return None;
+    };
+    let frame = |it: &Total| {
+        (
+            it.kind,
+            it.series,
+            it.scope,
+            it.guards.clone(),
+            it.term.variables(),
+        )
+    };
+    // A total leaves out the places at which an index is out of range.
+    let is_whole = |it: &Total| !it.term.contains(|part| matches!(part, Expr::At(..)));
+    let is_alike = left.kind == TotalKind::Sum && frame(left) == frame(right);
+    (is_alike && is_whole(left) && is_whole(right)).then(|| {
+        let term = left.term.clone().with(Op::Subtract, right.term.clone());
+        Expr::Total(Arc::new(Total {
+            term,
+            ..Total::clone(left)
+        }))
+    })
+}
+
 impl Scope<'_> {
     pub(super) fn comparisons(&self, condition: &Condition) -> Result<Vec<Rule>, SpecError> {
         let mut rules = Vec::new();
@@ -65,7 +95,7 @@ impl Scope<'_> {
                 Atom::Member(item, set) => ([item, item], format!("{item} in {set}")),
             };
             let span = terms[0].span.to(terms[1].span);
-            let mut lowering = Lowering::new(*self, self.position(&terms));
+            let mut lowering = Lowering::new(*self, self.position(&terms)?);
             let tests = match lowering.atom(&atom, false)? {
                 Test::All(tests) => tests,
                 test => vec![test],
@@ -143,7 +173,10 @@ impl Lowering<'_> {
         let same = match (left, right) {
             (Operand::Number(left), Operand::Number(right)) => {
                 let (left, right, _) = left.aligned(right, span)?;
-                return Ok(Test::Compare(left, relation, right));
+                return Ok(match difference_of_sums(&left, &right) {
+                    Some(difference) => Test::Compare(difference, relation, Expr::Const(0)),
+                    None => Test::Compare(left, relation, right),
+                });
             }
             (Operand::Character(left), Operand::Character(right)) => {
                 return Ok(Test::Compare(left, relation, right));

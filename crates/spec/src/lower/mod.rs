@@ -1,6 +1,7 @@
 //! Turns constraints as written into rules over integers.
 
 mod calls;
+mod cells;
 mod conditions;
 mod position;
 mod scaled;
@@ -122,7 +123,7 @@ impl Scope<'_> {
     ) -> Result<Expr, SpecError> {
         let position = Position {
             series: Some(home).filter(|&home| home != SeriesId::ROOT),
-            is_index: false,
+            ..Position::NONE
         };
         let length = Lowering::new(*self, position)
             .integer(term)

@@ -1,20 +1,23 @@
 //! Decides which series `i` counts in a comparison.
 
 use super::Scope;
+use super::cells::Letters;
 use crate::syntax::{Names, Term, TermKind};
-use crate::{Kind, SeriesId, VarId};
+use crate::{Kind, SeriesId, SpecError, VarId};
 
 #[derive(Clone, Copy)]
 pub(super) struct Position {
     pub series: Option<SeriesId>,
     /// Something is indexed by `i`, so that `i` is the position even if a variable has that name.
     pub is_index: bool,
+    pub letters: Letters,
 }
 
 impl Position {
     pub const NONE: Self = Self {
         series: None,
         is_index: false,
+        letters: Letters::NONE,
     };
 }
 
@@ -24,15 +27,16 @@ impl Scope<'_> {
         matches!(&term.kind, TermKind::Name(name) if name == "i" || (matches!(name.as_str(), "j" | "k") && !self.is_declared(name)))
     }
 
-    pub(super) fn position(&self, terms: &[&Term]) -> Position {
+    pub(super) fn position(&self, terms: &[&Term]) -> Result<Position, SpecError> {
         let mut found = Vec::new();
         terms.iter().for_each(|term| self.collect(term, &mut found));
         let is_index = found.iter().any(|&(indexed, _)| indexed);
         let series = found.into_iter().max().map(|(_, series)| series);
-        Position {
+        Ok(Position {
             series: series.filter(|&series| series != SeriesId::ROOT),
             is_index,
-        }
+            letters: self.letters(terms)?,
+        })
     }
 
     /// The series in which a string as a whole, or any other variable, has one value.

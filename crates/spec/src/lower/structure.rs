@@ -85,7 +85,7 @@ impl Scope<'_> {
     }
 
     fn prime(&self, term: &Term, call: &Term) -> Result<Rule, SpecError> {
-        let mut lowering = Lowering::new(*self, self.position(&[term]));
+        let mut lowering = Lowering::new(*self, self.position(&[term])?);
         let test = Test::Prime(lowering.integer(term)?);
         self.rule(
             test,
@@ -97,7 +97,7 @@ impl Scope<'_> {
 
     /// The variable that an argument names, and the series over which it is taken.
     fn member(&self, term: &Term) -> Result<(VarId, SeriesId), SpecError> {
-        let (var, series) = match Lowering::new(*self, self.position(&[term])).operand(term)? {
+        let (var, series) = match Lowering::new(*self, self.position(&[term])?).operand(term)? {
             Operand::String(var) => (var, self.whole(var)),
             Operand::Number(super::scaled::Scaled {
                 expr: Expr::Value(var),

@@ -25,6 +25,7 @@ pub(super) struct Lowering<'a> {
     pub position: Position,
     /// `row[1][2]` is "the value, where the row is 1 and the column is 2": these are those tests.
     pub cell_guards: Vec<Test>,
+    pub is_in_total: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -33,6 +34,7 @@ impl<'a> Lowering<'a> {
             scope,
             position,
             cell_guards: Vec::new(),
+            is_in_total: false,
         }
     }
 
@@ -101,6 +103,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn name(&mut self, name: &str, term: &Term) -> Result<Operand, SpecError> {
+        if let Some(series) = self.position.letters.series(term) {
+            return Ok(Operand::Number(Expr::Repetition(series).into()));
+        }
         if self.scope.is_position(term)
             && (self.position.is_index || (name == "i" && !self.scope.is_declared(name)))
         {
@@ -160,9 +165,11 @@ impl<'a> Lowering<'a> {
         if picks_string && is_plain {
             return Ok(Operand::String(var));
         }
-        if is_plain
-            && (self.position.series == Some(variable.series) || variable.presence.is_some())
-        {
+        let letters = self.position.letters;
+        let counted = |index: &Term| letters.series(index).or(self.position.series);
+        let mut levels = indices.iter().rev().zip(&lineage);
+        let is_here = levels.all(|(index, &series)| counted(index) == Some(series));
+        if is_plain && (is_here || variable.presence.is_some() && indices.len() == 1) {
             return Ok(self.typed(var, Expr::Value(var)));
         }
         if picks_string || variable.presence.is_some() {
@@ -176,14 +183,16 @@ impl<'a> Lowering<'a> {
             return Ok(self.typed(var, Expr::At(var, Box::new(index))));
         }
         for (index, &series) in indices.iter().rev().zip(&lineage) {
-            if self.scope.is_position(index) {
+            let bound = letters.series(index);
+            if bound == Some(series) {
                 continue;
             }
-            if !self.cell_guards.is_empty() && series == lineage[0]
-                || index.contains(&|part| self.scope.is_position(part))
-            {
-                return Err(SpecError::at(term.span, "a comparison can name only one cell with two indices, at a fixed place")
-                    .help("write `a[i]` for every cell, `a[i+1]` for the next in its row, and `a[1][1]` for one cell"));
+            // Only a row's number may stand in a later place too, as in `a[i][i]`.
+            if bound.is_some_and(|rows| !model.encloses(rows, series)) {
+                return Err(SpecError::at(
+                    term.span,
+                    "this repeats apart from the rest, so they cannot be paired",
+                ));
             }
             let index = self.index(index)?;
             self.cell_guards.push(Test::Compare(

@@ -39,18 +39,20 @@ pub(crate) fn parse_condition(
     names: &dyn Names,
 ) -> Result<Vec<Condition>, SpecError> {
     let mut parser = Parser::new(&fragment.text, fragment.span(), names);
-    let condition = parser.condition()?;
-    parser.scanner.eat(&[".", ";"]);
-    if parser.scanner.peek().is_some() {
-        return Err(parser.scanner.unexpected("the end of the constraint").help(
-            "each constraint is a string of its own; multiply with `*`, and compare with <, <=, =, !=, >= or >",
-        ));
-    }
+    let condition = parser.whole_condition().map_err(|error| match has_logic(&fragment.text) {
+        true => error.help("there is no `or` or `if`: list values as in `x in {-1, 1}`, exclude one as in `x != 0`, tell kinds of line apart with `one of:`, or use `[input] validator`"),
+        false => error,
+    })?;
     let conditions = ellipsis::expand(condition)?;
     conditions
         .iter()
         .try_for_each(|condition| parser.refuse_run_together(condition))?;
     Ok(conditions)
+}
+
+fn has_logic(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| ["or", "if", "when", "unless", "implies"].contains(&word))
 }
 
 /// Parses `text`, which stands at `span`, as one expression.
@@ -71,6 +73,17 @@ impl<'a> Parser<'a> {
             depth: 0,
             terms: 0,
         }
+    }
+
+    fn whole_condition(&mut self) -> Result<Condition, SpecError> {
+        let condition = self.condition()?;
+        self.scanner.eat(&[".", ";"]);
+        if self.scanner.peek().is_some() {
+            return Err(self.scanner.unexpected("the end of the constraint").help(
+                "each constraint is a string of its own; multiply with `*`, and compare with <, <=, =, !=, >= or >",
+            ));
+        }
+        Ok(condition)
     }
 
     pub fn condition(&mut self) -> Result<Condition, SpecError> {

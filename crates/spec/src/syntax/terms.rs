@@ -198,7 +198,8 @@ impl Parser<'_> {
                 }
             } else if rest.starts_with(['ᵢ', 'ⱼ']) {
                 self.scanner.eat(&["ᵢ", "ⱼ"]);
-                indices.push(self.term(start, TermKind::Name("i".to_owned()))?);
+                let letter = if rest.starts_with('ᵢ') { "i" } else { "j" };
+                indices.push(self.term(start, TermKind::Name(letter.to_owned()))?);
             } else if rest.starts_with('[') || rest.starts_with("_{") {
                 self.scanner.eat(&["[", "_{"]);
                 indices.extend(self.arguments()?);

@@ -284,3 +284,29 @@ fn graphs() {
         &["3 3/1 2/2 3/3 1/", "1 1/1 1/"],
     );
 }
+
+#[test]
+fn two_indices_are_the_row_and_the_column() {
+    let matrix = |constraint, valid: &[&str], invalid: &[&str]| {
+        let constraints = ["0 <= a[i][j], b[i] <= 9", constraint];
+        divides("b[2]\nrepeat 2:\n a[2]", &constraints, valid, invalid);
+    };
+    matrix("a[i][i] = 0", &["0 0/0 1/2 0/"], &["0 0/0 1/2 3/"]);
+    matrix("a[i][j] <= i", &["0 0/1 1/2 2/"], &["0 0/1 2/1 2/"]);
+    matrix("a[i][j] <= j", &["0 0/1 2/1 2/"], &["0 0/1 1/2 2/"]);
+    matrix("a[i][j] <= b[i]", &["1 5/1 1/5 5/"], &["1 5/1 5/1 5/"]);
+    matrix("a[i][j] <= b[j]", &["1 5/1 5/1 5/"], &["1 5/1 1/5 5/"]);
+    matrix("a[i][1] = 7", &["0 0/7 1/7 2/"], &["0 0/7 7/1 7/"]);
+    matrix(
+        "sum(sum(a[i][i])) = 5",
+        &["0 0/2 9/9 3/"],
+        &["0 0/5 0/0 5/"],
+    );
+}
+
+#[test]
+fn two_counts_of_one_string_can_be_compared() {
+    let balanced = r#"count(s[i] = "(") = count(s[i] = ")")"#;
+    let constraints = ["1 <= len(s) <= 9", "s in [().]", balanced];
+    divides("s:string", &constraints, &[").(/", "./"], &["(()/"]);
+}

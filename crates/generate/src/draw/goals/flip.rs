@@ -5,6 +5,9 @@ use cairn_spec::Expr;
 use super::Repair;
 use crate::lattice::Window;
 
+/// After so many slots in a row that cannot help, the rest are taken to be no different.
+const MOST_FRUITLESS: usize = 500;
+
 impl Repair<'_, '_> {
     /// Makes a change if it is allowed and `is_wanted` likes the new total. With `spares_others`, no
     /// goal that is met may suffer.
@@ -104,6 +107,7 @@ impl Repair<'_, '_> {
     pub(super) fn flip(&mut self, which: usize, target: i128) {
         let is_count = matches!(self.tallies[which].goal.total.term, Expr::Holds(_));
         for spares_others in [true, false] {
+            let mut fruitless = 0;
             for slot in self.tour(which, (self.tallies[which].current - target).abs()) {
                 let (current, allowed) = (self.tallies[which].current, self.tallies[which].allowed);
                 if current == target || (allowed.contains(current) && self.is_met(which)) {
@@ -113,9 +117,14 @@ impl Repair<'_, '_> {
                     continue;
                 }
                 let is_closer = |total: i128| (total - target).abs() < (current - target).abs();
-                self.candidates(which, slot)
+                let has_changed = self
+                    .candidates(which, slot)
                     .into_iter()
                     .any(|rank| self.try_change(which, slot, rank, spares_others, is_closer));
+                fruitless = if has_changed { 0 } else { fruitless + 1 };
+                if fruitless == MOST_FRUITLESS {
+                    break;
+                }
             }
         }
     }

@@ -132,11 +132,15 @@ impl Drawer<'_> {
             terms,
         };
         for _ in 0..ROUNDS {
+            let first = repair.tallies[0].current;
             for which in 0..repair.tallies.len() {
                 repair.meet(which);
             }
             if (0..repair.tallies.len()).all(|which| repair.is_met(which)) {
                 return repair.sort_again();
+            }
+            if matches!(&repair.tallies[..], [only] if only.current == first) {
+                break;
             }
         }
         None
