@@ -23,8 +23,9 @@ def rows(bench: Bench) -> Iterator[Row]:
 
 
 def bapctools(bench: Bench, package: Path, *arguments: str, status: int = 0) -> str:
-    """It keeps its cache, and every uuid that it has seen, under TMPDIR."""
-    command = ["env", f"TMPDIR={bench.scratch}", str(bench.peers / "bin/bt"), *arguments]
+    """Its cache and settings, with every uuid that it has seen, go to the scratch folder."""
+    folders = [f"{name}={bench.scratch}" for name in ("TMPDIR", "XDG_CONFIG_HOME")]
+    command = ["env", *folders, str(bench.peers / "bin/bt"), *arguments]
     return run(command, cwd=package, status=status)
 
 

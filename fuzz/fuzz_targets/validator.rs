@@ -45,6 +45,8 @@ fuzz_target!(|data: &[u8]| {
             vec![byte; usize::from(kind / 4).pow(2) / 128 + usize::from(kind >= 4)],
         );
     }
+    let pieces = std::io::BufReader::with_capacity(1 + usize::from(input), &text[..]);
+    assert!(!spec.vouches_for(pieces) || spec.read(&text).is_ok());
     match spec.read(&text) {
         Err(error) => assert!(error.offset <= text.len() && error.line >= 1 && error.column >= 1),
         Ok(input) => {

@@ -1,5 +1,7 @@
 //! `cairn validate`: the strict check of inputs.
 
+use std::fs::{File, Metadata};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use cairn_judging::build::{EDITED_DATA, Validators};
@@ -97,7 +99,10 @@ fn check<'p>(
             true => ("standard input".to_owned(), Path::new("/dev/stdin")),
             false => (render::path(file), file.as_path()),
         };
-        let validity = validators.check(&name, &read_up_to(path, caps::TEST_MIB)?)?;
+        let validity = match is_plainly_valid(problem, path) {
+            true => Ok(None),
+            false => validators.check(&name, &read_up_to(path, caps::TEST_MIB)?)?,
+        };
         let result = validity.map(|input| {
             let by_constraints = problem
                 .subtasks
@@ -108,6 +113,20 @@ fn check<'p>(
         });
         bar.advance(1);
         Ok(Checked { name, result })
+    })
+}
+
+/// The quick way, for when nobody needs the text or its values, and the file can be read again.
+fn is_plainly_valid(problem: &Problem, path: &Path) -> bool {
+    /// Small enough to stay in the processor's cache, along with its values.
+    const PIECE: usize = 64 << 10;
+    let is_alone = problem.validators.is_empty() && problem.subtasks.is_empty();
+    let fits = |file: Metadata| file.is_file() && file.len() <= caps::TEST_MIB << 20;
+    let spec = problem.spec.as_ref().filter(|_| is_alone);
+    spec.is_some_and(|spec| {
+        path.metadata().is_ok_and(fits)
+            && File::open(path)
+                .is_ok_and(|file| spec.vouches_for(BufReader::with_capacity(PIECE, file)))
     })
 }
 

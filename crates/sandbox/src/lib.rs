@@ -13,7 +13,6 @@ compile_error!(
 );
 
 mod helper;
-mod huge_pages;
 mod isolation;
 mod job;
 mod lanes;
@@ -22,7 +21,6 @@ mod sandbox;
 mod scratch;
 mod wire;
 
-pub use huge_pages::HugePages;
 pub use isolation::{Isolation, Promise, Protection};
 pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
 pub use lanes::{Lane, Lanes};

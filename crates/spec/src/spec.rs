@@ -1,5 +1,7 @@
 //! A checked description of an input.
 
+use std::io::BufRead;
+
 use crate::lower::{self, Scope};
 use crate::solve::{self, Implied, Ranges};
 use crate::syntax::{self, Condition};
@@ -116,6 +118,12 @@ impl Spec {
             Some(error) => Err(error),
             None => Ok(input),
         }
+    }
+
+    /// Whether a text is valid, in little memory. After a no, only [`Spec::read`] can tell for sure,
+    /// and say why.
+    pub fn vouches_for(&self, mut source: impl BufRead) -> bool {
+        text::skim(self, &mut source).is_some_and(|input| self.satisfied_by(&input))
     }
 
     /// Checks every constraint. Positions in the error are those of the input as it is written.

@@ -6,6 +6,7 @@ use super::features::{Feature, Trait};
 use super::sizes::Class;
 use super::traits::{COORDINATES, Size};
 use crate::random::Random;
+use crate::style::{Band, Style};
 
 /// A trait of a feature.
 type Key = (usize, usize);
@@ -86,6 +87,16 @@ impl<'a> Cover<'a> {
                 let mut chosen = all(Size::Greatest);
                 chosen[place] = least;
                 Some(chosen)
+            }
+            // Counts of pairs and ranges are greatest where the values and the target are all 0.
+            (Class::Greatest, 6) => {
+                let zero = |it: &Feature| {
+                    let is_zero = |each: &Trait| each.styles[0].1 == Style::band(Band::exactly(0));
+                    it.traits.iter().position(is_zero)
+                };
+                let chosen: Vec<_> = self.features.iter().map(zero).collect();
+                let is_shared = chosen.iter().flatten().count() > 1;
+                is_shared.then(|| chosen.iter().map(|it| it.unwrap_or(0)).collect())
             }
             (Class::Tiny, 6 | 7) | (Class::Medium, 3 | 4) => {
                 let name = COORDINATES[turn % COORDINATES.len()].0;

@@ -57,7 +57,7 @@ const KINDS: [(&str, &[&str], &str); 12] = [
     (
         "n\nrepeat n:\n x y",
         &["1 <= n <= 300", "|x|, |y| <= 10^9", "distinct(x, y)"],
-        "9002152f3a996b98",
+        "dfa5aeb2e06d86d1",
     ),
     (
         "n W\nrepeat n:\n w v",

@@ -1,5 +1,7 @@
 //! What holds for every specification, tried on random ones.
 
+use std::io::BufReader;
+
 use cairn_generate::{Generator, Recipe, Scale, arbitrary_spec};
 use cairn_spec::Input;
 
@@ -41,6 +43,38 @@ fn what_is_generated_validates_and_reads_back() {
                 generator.spec().read(&generator.spec().write(&input)),
                 Ok(input),
                 "{context}"
+            );
+        }
+    });
+}
+
+#[test]
+fn skimming_in_pieces_of_any_size_agrees_with_reading() {
+    for_each_spec(|generator, input, context| {
+        let spec = generator.spec();
+        let corrupted = generator.corruptions(&input, seed(1)).into_iter();
+        let mut texts: Vec<_> = corrupted.map(|it| it.text).collect();
+        texts.push(spec.write(&input));
+        for var in spec
+            .model()
+            .ids()
+            .filter(|&var| spec.model().var(var).is_array && spec.model().var(var).is_number())
+        {
+            let mut spoiled = input.clone();
+            if let Some(last) = spoiled.stored_mut(var).last_mut() {
+                *last = (spec.ranges().of(var).greatest as i64).wrapping_add(1);
+                texts.push(spec.write(&spoiled));
+            }
+        }
+        for (text, piece) in texts
+            .iter()
+            .flat_map(|text| [1, 7, 200].map(|it| (text, it)))
+        {
+            assert_eq!(
+                spec.vouches_for(BufReader::with_capacity(piece, &text[..])),
+                spec.read(text).is_ok(),
+                "{context} {}",
+                text.escape_ascii()
             );
         }
     });

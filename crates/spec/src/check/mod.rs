@@ -236,7 +236,7 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// Without an early exit, so that it compiles to vector instructions.
-fn all_hold(values: &[i64], relation: Relation, bound: i64) -> bool {
+pub(crate) fn all_hold(values: &[i64], relation: Relation, bound: i64) -> bool {
     let (least, greatest) = match relation {
         Relation::Less if bound > i64::MIN => (i64::MIN, bound - 1),
         Relation::AtMost => (i64::MIN, bound),

@@ -51,6 +51,16 @@ impl Names for Scope<'_> {
         self.model.named(name).is_some()
     }
 
+    fn length_of(&self, name: &str) -> Option<&str> {
+        let series = self.whole(self.model.named(name)?);
+        Some(&self.model.series[series.0].count_text)
+    }
+
+    fn is_nested(&self, name: &str) -> bool {
+        let depth = |var| self.model.lineage(self.model.var(var).series).count();
+        self.model.named(name).is_some_and(|var| depth(var) > 1)
+    }
+
     fn is_string(&self, name: &str) -> bool {
         self.model
             .named(name)

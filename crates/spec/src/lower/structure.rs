@@ -97,6 +97,13 @@ impl Scope<'_> {
 
     /// The variable that an argument names, and the series over which it is taken.
     fn member(&self, term: &Term) -> Result<(VarId, SeriesId), SpecError> {
+        if matches!(&term.kind, TermKind::Index(_, indices) if indices.len() > 1) {
+            return Err(SpecError::at(
+                term.span,
+                "this word holds within each row, so it takes no row's index",
+            )
+            .help("name the array alone; for a whole matrix, use `[input] validator`"));
+        }
         let (var, series) = match Lowering::new(*self, self.position(&[term])?).operand(term)? {
             Operand::String(var) => (var, self.whole(var)),
             Operand::Number(super::scaled::Scaled {

@@ -1,6 +1,8 @@
 //! Rewrites `a_1, ..., a_n` and `a_1 < ... < a_n` in terms of `a[i]`.
 
-use super::{Condition, Term, TermKind};
+use std::fmt::Display;
+
+use super::{Condition, Names, Term, TermKind, parse_term};
 use crate::{Number, Op, Relation, SpecError};
 
 fn is_ellipsis(term: &Term) -> bool {
@@ -13,13 +15,21 @@ fn array_of(term: &Term) -> Option<&str> {
         .filter(|_| matches!(&term.kind, TermKind::Index(_, indices) if indices.len() == 1))
 }
 
-/// The elements round the `...` at `place`, if they start with the array's first.
-fn elided(terms: &[&Term], place: usize) -> Option<std::ops::RangeInclusive<usize>> {
+/// The elements round the `...` at `place`, if they count up from the array's first to its last.
+fn elided(
+    terms: &[&Term],
+    place: usize,
+    names: &dyn Names,
+) -> Option<std::ops::RangeInclusive<usize>> {
     let name = array_of(terms.get(place + 1)?)?;
     let belongs = |term: &&&Term| array_of(term) == Some(name);
     let first = place - terms[..place].iter().rev().take_while(belongs).count();
     let last = place + terms[place + 1..].iter().take_while(belongs).count();
-    (terms[first].to_string() == format!("{name}[1]")).then_some(first..=last)
+    let is_at = |term: &Term, index: &dyn Display| term.to_string() == format!("{name}[{index}]");
+    let length = parse_term(names.length_of(name)?, terms[last].span, names).ok()?;
+    let mut leading = terms[first..place].iter().zip(1..);
+    let counts_up = first < place && leading.all(|(term, index)| is_at(term, &index));
+    (counts_up && is_at(terms[last], &length)).then_some(first..=last)
 }
 
 /// `a[i]`, or with `next`, `a[i + 1]`, standing where `first` to `last` stood.
@@ -39,16 +49,24 @@ fn element(first: &Term, last: &Term, next: bool) -> Term {
 
 fn unclear(ellipsis: &Term) -> SpecError {
     SpecError::at(ellipsis.span, "cannot tell what `...` leaves out")
-        .help("write `a[i]` for every element, and `a[i] < a[i+1]` for their order")
+        .help("it can stand only for a whole array, from `a_1` to its last element; or write `a[i]` for every element, and `a[i] < a[i+1]` for their order")
 }
 
-fn expand_list(terms: &mut Vec<Term>) -> Result<(), SpecError> {
+fn or_equal(relation: Relation) -> Relation {
+    match relation {
+        Relation::Less => Relation::AtMost,
+        Relation::Greater => Relation::AtLeast,
+        other => other,
+    }
+}
+
+fn expand_list(terms: &mut Vec<Term>, names: &dyn Names) -> Result<(), SpecError> {
     while let Some(place) = terms
         .iter()
         .position(is_ellipsis)
         .filter(|_| terms.len() > 1)
     {
-        let range = elided(&terms.iter().collect::<Vec<_>>(), place)
+        let range = elided(&terms.iter().collect::<Vec<_>>(), place, names)
             .ok_or_else(|| unclear(&terms[place]))?;
         let every = element(&terms[*range.start()], &terms[*range.end()], false);
         terms.splice(range, [every]);
@@ -56,14 +74,14 @@ fn expand_list(terms: &mut Vec<Term>) -> Result<(), SpecError> {
     Ok(())
 }
 
-pub(super) fn expand(condition: Condition) -> Result<Vec<Condition>, SpecError> {
+pub(super) fn expand(condition: Condition, names: &dyn Names) -> Result<Vec<Condition>, SpecError> {
     let Condition::Chain { first, rest } = condition else {
         return Ok(vec![condition]);
     };
     let mut links: Vec<_> = [(Relation::Equal, first)].into_iter().chain(rest).collect();
     links
         .iter_mut()
-        .try_for_each(|(_, terms)| expand_list(terms))?;
+        .try_for_each(|(_, terms)| expand_list(terms, names))?;
     let mut conditions = Vec::new();
     if let Some(place) = links.iter().position(|(_, terms)| is_ellipsis(&terms[0])) {
         let heads: Vec<_> = links.iter().map(|(_, terms)| &terms[0]).collect();
@@ -74,7 +92,7 @@ pub(super) fn expand(condition: Condition) -> Result<Vec<Condition>, SpecError> 
                 && inner.iter().all(|(_, terms)| terms.len() == 1)
                 && inner[1..].iter().all(|link| link.0 == relation)
         };
-        let range = elided(&heads, place)
+        let range = elided(&heads, place, names)
             .filter(is_one_chain)
             .ok_or_else(|| unclear(heads[place]))?;
         let [each, next] =
@@ -83,6 +101,22 @@ pub(super) fn expand(condition: Condition) -> Result<Vec<Condition>, SpecError> 
             first: vec![each.clone()],
             rest: vec![(relation, vec![next])],
         });
+        let doubt = unclear(heads[place]);
+        // What the first and the last element are compared with bounds them all, if it goes the chain's way.
+        for link in [*range.start(), range.end() + 1] {
+            if link == 0 || link == links.len() || relation == Relation::Equal {
+                continue;
+            }
+            if links[link].0 == Relation::Equal {
+                conditions.push(Condition::Chain {
+                    first: links[link - 1].1.clone(),
+                    rest: vec![links[link].clone()],
+                });
+                links[link].0 = or_equal(relation);
+            } else if or_equal(links[link].0) != or_equal(relation) {
+                return Err(doubt);
+            }
+        }
         let entry = links[*range.start()].0;
         links.splice(range, [(entry, vec![each])]);
     }

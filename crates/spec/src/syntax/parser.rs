@@ -9,6 +9,10 @@ pub(crate) trait Names {
     fn is_declared(&self, name: &str) -> bool;
     fn is_variable(&self, name: &str) -> bool;
     fn is_string(&self, name: &str) -> bool;
+    /// How often a variable repeats, as the layout writes that.
+    fn length_of(&self, name: &str) -> Option<&str>;
+    /// Whether a variable repeats within a `repeat`, and so can have two indices.
+    fn is_nested(&self, name: &str) -> bool;
 }
 
 const RELATIONS: [(Relation, &[&str]); 6] = [
@@ -43,7 +47,7 @@ pub(crate) fn parse_condition(
         true => error.help("there is no `or` or `if`: list values as in `x in {-1, 1}`, exclude one as in `x != 0`, tell kinds of line apart with `one of:`, or use `[input] validator`"),
         false => error,
     })?;
-    let conditions = ellipsis::expand(condition)?;
+    let conditions = ellipsis::expand(condition, names)?;
     conditions
         .iter()
         .try_for_each(|condition| parser.refuse_run_together(condition))?;

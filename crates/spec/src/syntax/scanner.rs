@@ -271,10 +271,20 @@ impl<'a> Scanner<'a> {
                 "name the characters that are allowed; to allow `^`, put it last",
             ));
         }
+        let is_item = |item: &str| {
+            let is_quoted = item.len() == 3 && item.starts_with(['\'', '"']);
+            is_quoted || matches!(item.as_bytes(), [_] | [_, b'-', _]) && item != "\\"
+        };
+        if text.contains(',') && text.split(',').all(is_item) {
+            return Err(refuse(
+                "the commas here would be allowed characters too",
+                "write the characters side by side, as in [01]; to allow `,`, put it last",
+            ));
+        }
         match class_members(text.as_bytes()) {
             Some(members) => Ok((text, members)),
             None => Err(refuse(
-                "a range of characters runs backwards",
+                "a range of characters runs backwards, or between two signs",
                 "to allow `-`, put it last",
             )),
         }
@@ -291,7 +301,10 @@ fn class_members(mut text: &[u8]) -> Option<Vec<u8>> {
                 rest
             }
             [first, b'-', last, rest @ ..] => {
-                members.extend((first <= last).then_some(*first..=*last)?);
+                // `+-/` is far likelier three signs than a range; `!-~` is all that is printable.
+                let is_signs = first.is_ascii_punctuation() && last.is_ascii_punctuation();
+                let is_range = first <= last && (!is_signs || (*first, *last) == (b'!', b'~'));
+                members.extend(is_range.then_some(*first..=*last)?);
                 rest
             }
             [member, rest @ ..] => {

@@ -6,6 +6,7 @@ use crate::{MOST_NESTING, MOST_TERMS, Number, Op, SpecError};
 
 const MINUS: [&str; 4] = ["-", "−", "–", "—"];
 const TIMES: [&str; 7] = ["*", "·", "⋅", "×", "∗", "\\cdot", "\\times"];
+const SUM: [&str; 3] = ["\\sum", "∑", "Σ"];
 const ELLIPSIS: [&str; 6] = ["...", "…", "⋯", "\\dots", "\\ldots", "\\cdots"];
 
 fn is_name_part(c: char) -> bool {
@@ -141,14 +142,31 @@ impl Parser<'_> {
                 Box::new(above),
                 Box::new(self.enclosed(&["}"])?),
             )
-        } else if self.scanner.eat(&["\\sum", "∑", "Σ"]) {
-            TermKind::Call("sum".to_owned(), vec![self.product()?])
+        } else if self.scanner.eat(&SUM) {
+            self.summed(start)?
         } else if self.scanner.peek().is_some_and(|c| c.is_ascii_digit()) {
             TermKind::Number(self.scanner.number()?)
         } else {
             self.named()?
         };
         self.term(start, kind)
+    }
+
+    /// What follows a summation sign, which has no brackets to show its end.
+    fn summed(&mut self, start: usize) -> Result<TermKind, SpecError> {
+        let term = self.product()?;
+        let after = self.scanner.position;
+        let goes_on =
+            (self.scanner.eat(&["+", ","]) || self.scanner.eat(&MINUS)) && !self.scanner.eat(&SUM);
+        if goes_on {
+            return Err(SpecError::at(
+                self.scanner.span_from(start),
+                "cannot tell where this sum ends",
+            )
+            .help("write `sum(n + m)`, `sum(n) + m` or `sum(n), sum(m)`"));
+        }
+        self.scanner.position = after;
+        Ok(TermKind::Call("sum".to_owned(), vec![term]))
     }
 
     fn named(&mut self) -> Result<TermKind, SpecError> {
@@ -175,7 +193,24 @@ impl Parser<'_> {
             _ => word,
         };
         self.scanner.position = start + name.len();
+        let is_subscript = self.scanner.rest().starts_with('_');
         let indices = self.indices()?;
+        if let [
+            Term {
+                kind: TermKind::Number(index),
+                span,
+            },
+        ] = &indices[..]
+            && is_subscript
+            && index.digits > 10
+            && self.names.is_nested(name)
+        {
+            return Err(
+                SpecError::at(*span, "this could be one index or two").help(format!(
+                    "write `{name}[11]` for one, and `{name}[1][1]` for two"
+                )),
+            );
+        }
         Ok(match indices.len() {
             0 => TermKind::Name(name.to_owned()),
             _ => TermKind::Index(name.to_owned(), indices),

@@ -5,8 +5,9 @@ mod fault;
 mod locate;
 mod numbers;
 mod read;
+mod skim;
 mod write;
 
 pub(crate) use locate::locate;
-pub(crate) use read::read;
+pub(crate) use read::{read, skim};
 pub(crate) use write::write;

@@ -1,10 +1,14 @@
 //! Reads a text into columns, by the layout and nothing else.
 
+use std::borrow::Cow;
+use std::io::BufRead;
 use std::ops::Range;
 
 use super::array::read_integers;
 use super::fault::{self, Expected};
 use super::numbers::number;
+use super::skim::{Bound, Pieces, only_bounds};
+use crate::check::all_hold;
 use crate::{
     Input, InputError, Item, Kind, Line, MOST_VALUES, Model, Node, Place, Series, SeriesId, Spec,
     VarId,
@@ -12,8 +16,13 @@ use crate::{
 
 struct Reader<'a> {
     model: &'a Model,
-    text: &'a [u8],
+    /// All of the text, or the current piece of it.
+    text: Cow<'a, [u8]>,
     position: usize,
+    is_at_line_start: bool,
+    pieces: Option<Pieces<'a>>,
+    /// For each variable, its bounds if its values are checked at once and not kept.
+    skimmed: Vec<Option<Vec<Bound<'a>>>>,
     /// The longest run of each series that is worth reading.
     longest: Vec<usize>,
     input: Input,
@@ -25,43 +34,76 @@ type Step = Result<(), Box<InputError>>;
 
 /// What could be read, and the fault of format that stopped the reading, if any.
 pub(crate) fn read(spec: &Spec, text: &[u8]) -> (Input, Result<(), InputError>) {
-    let model = spec.model();
-    let input = Input::blank(model);
-    // A run longer than both is at fault for certain, and could take long if its blocks are empty.
-    let allowed = |series: &Series| {
-        spec.ranges()
-            .span(model, &series.count)
-            .greatest
-            .clamp(0, MOST_VALUES as i128) as usize
-    };
-    let longest = model
-        .series
-        .iter()
-        .map(|series| allowed(series).max(text.len()))
-        .collect();
-    let mut reader = Reader {
-        model,
-        text,
-        position: 0,
-        longest,
-        place: Place::new(&input),
-        input,
-    };
-    let mut outcome = reader.nodes(&model.nodes);
-    if outcome.is_ok() && reader.position < text.len() {
-        outcome = reader.fail(Expected::End);
-    }
-    if outcome.is_ok() {
-        reader.fill_absent();
-    }
+    let mut reader = Reader::new(spec, text);
+    let outcome = reader.all();
     (reader.input, outcome.map_err(|error| *error))
 }
 
-impl Reader<'_> {
+/// Reads a piece at a time, and cannot say where a fault is. Arrays that only have bounds are checked,
+/// and left empty.
+pub(crate) fn skim(spec: &Spec, source: &mut dyn BufRead) -> Option<Input> {
+    let mut reader = Reader::new(spec, b"");
+    reader.pieces = Some(Pieces::new(source));
+    for var in spec.model().ids() {
+        reader.skimmed[var.0] = only_bounds(spec, var);
+    }
+    reader.next_piece();
+    reader.all().ok()?;
+    (!reader.pieces?.has_failed).then_some(reader.input)
+}
+
+impl<'a> Reader<'a> {
+    fn new(spec: &'a Spec, text: &'a [u8]) -> Self {
+        let model = spec.model();
+        let input = Input::blank(model);
+        // A run longer than both is at fault for certain, and could take long if its blocks are empty.
+        let longest = |series: &Series| {
+            let allowed = spec.ranges().span(model, &series.count).greatest;
+            (allowed.clamp(0, MOST_VALUES as i128) as usize).max(text.len())
+        };
+        Self {
+            model,
+            text: Cow::Borrowed(text),
+            position: 0,
+            is_at_line_start: true,
+            pieces: None,
+            skimmed: vec![None; model.variables.len()],
+            longest: model.series.iter().map(longest).collect(),
+            place: Place::new(&input),
+            input,
+        }
+    }
+
+    fn all(&mut self) -> Step {
+        self.nodes(&self.model.nodes)?;
+        if self.position < self.text.len() {
+            return self.fail(Expected::End);
+        }
+        self.fill_absent();
+        Ok(())
+    }
+
+    /// Steps over a space or a line feed, where alone a piece can end.
+    #[inline(always)]
+    fn pass_gap(&mut self) {
+        self.position += 1;
+        if self.position == self.text.len() {
+            self.next_piece();
+        }
+    }
+
+    #[cold]
+    fn next_piece(&mut self) {
+        if let Some(pieces) = &mut self.pieces {
+            pieces.advance(self.text.to_mut());
+            self.position = 0;
+        }
+    }
+
     #[cold]
     fn fail(&self, expected: Expected) -> Step {
         Err(Box::new(fault::describe(
-            self.text,
+            &self.text,
             self.position,
             expected,
         )))
@@ -126,7 +168,7 @@ impl Reader<'_> {
                 self.input.push_run(series, 0);
             }
         }
-        for var in self.model.ids() {
+        for var in self.model.ids().filter(|var| self.skimmed[var.0].is_none()) {
             let length = self.input.repetitions(self.model.var(var).series);
             self.input.stored_mut(var).resize(length, 0);
         }
@@ -151,48 +193,51 @@ impl Reader<'_> {
     }
 
     fn line(&mut self, line: &Line) -> Step {
-        let start = self.position;
+        self.is_at_line_start = true;
         for item in &line.items {
             match *item {
                 Item::Literal(ref literal) => {
-                    self.separator(start, line)?;
+                    self.separator(line)?;
                     if self.word() != literal.as_bytes() {
                         return self.fail(Expected::Literal(literal));
                     }
                     self.position += literal.len();
                 }
                 Item::Token(var) => {
-                    self.separator(start, line)?;
+                    self.separator(line)?;
                     self.token(var, line.items.len() == 1)?;
                 }
-                Item::Tokens(series, var) => self.tokens(series, var, start, line)?,
+                Item::Tokens(series, var) => self.tokens(series, var, line)?,
             }
         }
         if self.text.get(self.position) != Some(&b'\n') {
             return self.fail(Expected::LineEnd(line));
         }
-        self.position += 1;
+        self.pass_gap();
         Ok(())
     }
 
     #[inline(always)]
-    fn separator(&mut self, line_start: usize, line: &Line) -> Step {
-        if self.position > line_start {
+    fn separator(&mut self, line: &Line) -> Step {
+        if !std::mem::take(&mut self.is_at_line_start) {
             if self.text.get(self.position) != Some(&b' ') {
                 return self.fail(Expected::Space(line));
             }
-            self.position += 1;
+            self.pass_gap();
         }
         Ok(())
     }
 
-    fn tokens(&mut self, series: SeriesId, var: VarId, line_start: usize, line: &Line) -> Step {
+    fn tokens(&mut self, series: SeriesId, var: VarId, line: &Line) -> Step {
         let mut run = self.run(series)?;
+        if self.skimmed[var.0].is_some() {
+            return self.skim_integers(series, var, run.len(), line);
+        }
         let is_plain =
             self.model.var(var).kind == Kind::Integer && !self.model.var(var).is_unsigned;
         while let Some(repetition) = run.next() {
             self.place.step(series, repetition);
-            self.separator(line_start, line)?;
+            self.separator(line)?;
             self.token(var, false)?;
             if is_plain {
                 run.start += self.more_integers(var, run.len());
@@ -201,11 +246,37 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn skim_integers(
+        &mut self,
+        series: SeriesId,
+        var: VarId,
+        mut left: usize,
+        line: &Line,
+    ) -> Step {
+        // The column starts afresh for each piece.
+        self.place.step(series, 0);
+        while left > 0 {
+            self.separator(line)?;
+            self.token(var, false)?;
+            left -= 1 + self.more_integers(var, left - 1);
+            for &(relation, bound) in self.skimmed[var.0].iter().flatten() {
+                let bound = self.place.eval(&self.input, bound);
+                let bound = bound.and_then(|bound| i64::try_from(bound).ok());
+                let values = &self.input.column(var).stored;
+                if !bound.is_some_and(|bound| all_hold(values, relation, bound)) {
+                    return self.fail(Expected::Token(self.model.var(var)));
+                }
+            }
+            self.input.stored_mut(var).clear();
+        }
+        Ok(())
+    }
+
     /// Reads up to `most` further integers of an array, and leaves anything odd to the general path.
     fn more_integers(&mut self, var: VarId, most: usize) -> usize {
         let stored = self.input.stored_mut(var);
         let before = stored.len();
-        self.position = read_integers(self.text, self.position, most, stored);
+        self.position = read_integers(&self.text, self.position, most, stored);
         stored.len() - before
     }
 
@@ -230,25 +301,23 @@ impl Reader<'_> {
     }
 
     fn text_token(&mut self, var: VarId, may_be_empty: bool) -> Step {
-        let (variable, text) = (self.model.var(var), self.text);
-        let word = &text[self.position..self.position + self.word().len()];
-        let is_empty_line = may_be_empty && text.get(self.position) == Some(&b'\n');
+        let variable = self.model.var(var);
+        let span = self.position..self.position + self.word().len();
+        let is_empty_line = may_be_empty && self.text.get(self.position) == Some(&b'\n');
+        let is_spelled = |known: &String| *known.as_bytes() == self.text[span.clone()];
         match &variable.kind {
-            Kind::Character { length } if !word.is_empty() || is_empty_line => {
-                self.store(*length, word.len() as i64);
+            Kind::Character { length } if !span.is_empty() || is_empty_line => {
+                self.store(*length, span.len() as i64);
                 self.run(variable.series)?;
-                self.input
-                    .stored_mut(var)
-                    .extend(word.iter().map(|&byte| i64::from(byte)));
+                let codes = self.text[span.clone()].iter().map(|&byte| i64::from(byte));
+                self.input.stored_mut(var).extend(codes);
             }
-            Kind::Word { words }
-                if let Some(place) = words.iter().position(|known| known.as_bytes() == word) =>
-            {
+            Kind::Word { words } if let Some(place) = words.iter().position(is_spelled) => {
                 self.store(var, place as i64)
             }
             _ => return self.fail(Expected::Token(variable)),
         }
-        self.position += word.len();
+        self.position = span.end;
         Ok(())
     }
 }

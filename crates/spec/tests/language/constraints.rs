@@ -310,3 +310,10 @@ fn two_counts_of_one_string_can_be_compared() {
     let constraints = ["1 <= len(s) <= 9", "s in [().]", balanced];
     divides("s:string", &constraints, &[").(/", "./"], &["(()/"]);
 }
+
+#[test]
+fn an_equal_sign_at_the_end_of_an_ellipsis_is_about_that_end() {
+    let constraints = ["2 <= n <= 5", "0 = a_1 < a_2 < … < a_{n + 1} = 9"];
+    let invalid = ["2/1 2 9/", "2/0 2 8/", "2/0 0 9/"];
+    divides("n\na[n+1]", &constraints, &["2/0 2 9/"], &invalid);
+}

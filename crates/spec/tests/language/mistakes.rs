@@ -59,6 +59,29 @@ fn a_constraint_sees_one_place_at_a_time() {
 }
 
 #[test]
+fn what_a_statement_may_mean_otherwise_is_not_guessed() {
+    for (constraint, at, saying) in [
+        ("b_1 < b_2 < ... < b_n", "...", "whole array"),
+        ("b_1 < b_3 < ... < b_m", "...", "whole array"),
+        ("1 <= b_1, ..., b_{m-1} <= 9", "...", "whole array"),
+        ("5 > b_1 < ... < b_m", "...", "whole array"),
+        ("distinct(a_{i,j})", "a_{i,j}", "within each row"),
+        ("a_{11} = 1", "11", "one index or two"),
+        ("∑ b + m <= 9", "∑ b +", "where this sum ends"),
+        ("s in [0,1]", "[0,1]", "commas"),
+        ("s in ['L','R']", "['L','R']", "commas"),
+        ("s in [+-/]", "[+-/]", "put it last"),
+    ] {
+        refused(
+            "n m s:string\nb[m]\nrepeat n:\n a[m]",
+            &[constraint],
+            at,
+            saying,
+        );
+    }
+}
+
+#[test]
 fn in_a_constraint() {
     refused(
         "n",
