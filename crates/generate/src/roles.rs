@@ -10,6 +10,8 @@ pub(crate) struct Roles {
     pub sizes: Vec<VarId>,
     /// The size that counts test cases, and their series.
     pub cases: Option<(VarId, SeriesId)>,
+    /// The input is a count and so many lines of numbers, which may be test cases as well as items.
+    pub is_list: bool,
     /// For each series, its length with `len(row)` replaced by the `m` that it must equal.
     pub lengths: Vec<Expr>,
 }
@@ -40,18 +42,18 @@ impl Roles {
         });
         sizes.sort();
         sizes.dedup();
-        let cases = match model.nodes.as_slice() {
+        let block = match model.nodes.as_slice() {
             [Node::Line(line), Node::Repeat { series, .. }] => match line.items[..] {
-                [Item::Token(count)] if sizes.contains(&count) && sizes.len() > 1 => {
-                    Some((count, *series))
-                }
+                [Item::Token(count)] if sizes.contains(&count) => Some((count, *series)),
                 _ => None,
             },
             _ => None,
         };
+        let has_graph = plan.pairs.iter().any(|pair| pair.vertices.is_some());
         Self {
+            cases: block.filter(|_| sizes.len() > 1),
+            is_list: block.is_some() && sizes.len() == 1 && model.series.len() == 2 && !has_graph,
             sizes,
-            cases,
             lengths,
         }
     }

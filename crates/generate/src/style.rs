@@ -70,6 +70,9 @@ pub(crate) enum Shape {
     Landmarks,
     Primes,
     Squares,
+    /// One less than a square, or than a power of two: a float rounds it up to that.
+    BelowSquares,
+    BelowPowersOfTwo,
     /// Products of small primes, which have many divisors.
     Smooth,
     Runs,

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::features::{Feature, Trait};
 use super::sizes::Class;
-use super::traits::{COORDINATES, Size};
+use super::traits::{CASES, COORDINATES, Size};
 use crate::random::Random;
+use crate::roles::Roles;
 use crate::style::{Band, Style};
 
 /// A trait of a feature.
@@ -14,9 +15,12 @@ type Key = (usize, usize);
 const RESTARTS: usize = 6;
 /// Pairs are scored only among this many features, to bound the work on a huge layout.
 const MOST_PAIRED: usize = 12;
+/// More than any trait can gain otherwise.
+const FIRST_TURN: i64 = 10_000;
 
 pub(super) struct Cover<'a> {
     features: &'a [Feature],
+    roles: &'a Roles,
     singles: BTreeMap<(Class, Key), i64>,
     pairs: BTreeMap<(Class, Key, Key), i64>,
     taken: BTreeSet<(String, Vec<usize>)>,
@@ -32,9 +36,10 @@ fn group(class: Class) -> Class {
 }
 
 impl<'a> Cover<'a> {
-    pub fn new(features: &'a [Feature]) -> Self {
+    pub fn new(features: &'a [Feature], roles: &'a Roles) -> Self {
         Self {
             features,
+            roles,
             singles: BTreeMap::new(),
             pairs: BTreeMap::new(),
             taken: BTreeSet::new(),
@@ -73,21 +78,24 @@ impl<'a> Cover<'a> {
                 .map(|it| it.first_of(size).unwrap_or(0))
                 .collect::<Vec<_>>()
         };
+        // Everything at its greatest but one, as when the weights are least so that all items fit.
+        let features = self.features.iter().enumerate();
+        let valued: Vec<_> = features
+            .filter_map(|(place, it)| Some((place, it.first_of(Size::Least)?)))
+            .collect();
+        let all_but = |&(place, least): &Key| {
+            let mut chosen = all(Size::Greatest);
+            chosen[place] = least;
+            chosen
+        };
         match (class, turn) {
             (Class::Greatest, 1) => Some(all(Size::Any)),
             (Class::Greatest | Class::Least | Class::NextLeast, 2) => Some(all(Size::Greatest)),
             (Class::Greatest, 3) | (Class::Least, 1) => Some(all(Size::Least)),
-            // Everything at its greatest but one, as when the weights are least so that all items fit.
-            (Class::Greatest, 5 | 7 | 9 | 11) => {
-                let features = self.features.iter().enumerate();
-                let valued: Vec<_> = features
-                    .filter_map(|(place, it)| Some((place, it.first_of(Size::Least)?)))
-                    .collect();
-                let &(place, least) = valued.get((turn - 5) / 2).filter(|_| valued.len() > 2)?;
-                let mut chosen = all(Size::Greatest);
-                chosen[place] = least;
-                Some(chosen)
+            (Class::Greatest, 5 | 7 | 9 | 11) if valued.len() > 2 => {
+                valued.get((turn - 5) / 2).map(all_but)
             }
+            (Class::Least, 6) if valued.len() > 1 => valued.last().map(all_but),
             // Counts of pairs and ranges are greatest where the values and the target are all 0.
             (Class::Greatest, 6) => {
                 let zero = |it: &Feature| {
@@ -99,17 +107,25 @@ impl<'a> Cover<'a> {
                 is_shared.then(|| chosen.iter().map(|it| it.unwrap_or(0)).collect())
             }
             (Class::Tiny, 6 | 7) | (Class::Medium, 3 | 4) => {
-                let name = COORDINATES[turn % COORDINATES.len()].0;
-                let named = |it: &Feature| it.traits.iter().position(|each| each.name == name);
-                let others = self.features.iter().zip(all(Size::Small));
-                let chosen = others.map(|(it, small)| named(it).unwrap_or(small));
-                self.features
-                    .iter()
-                    .find_map(named)
-                    .map(|_| chosen.collect())
+                self.everywhere(COORDINATES[turn % COORDINATES.len()].0, all(Size::Small))
+            }
+            (Class::Greatest, 12..) if self.roles.is_list => {
+                self.everywhere(CASES.get(turn - 12)?, all(Size::Any))
             }
             _ => None,
         }
+    }
+
+    /// The trait of this name wherever there is one, if there is one at all, and `others` elsewhere.
+    fn everywhere(&self, name: &str, others: Vec<usize>) -> Option<Vec<usize>> {
+        let named = |it: &Feature| it.traits.iter().position(|each| each.name == name);
+        self.features.iter().find_map(named)?;
+        let features = self.features.iter().zip(others);
+        Some(
+            features
+                .map(|(it, other)| named(it).unwrap_or(other))
+                .collect(),
+        )
     }
 
     /// From a random combination, improves one feature at a time.
@@ -178,7 +194,10 @@ impl<'a> Cover<'a> {
             together += 5 * weight * self.weight(class, other) * harmony / (1 + uses).pow(2);
         }
         let uses = self.singles.get(&(class, own)).copied().unwrap_or(0);
-        120 * weight / (1 + uses) + together / (chosen.len().min(MOST_PAIRED) as i64 - 1).max(1)
+        // Where the input is a few numbers, a test tries only one value of each, so every trait gets a turn.
+        let is_due = self.roles.sizes.is_empty() && class == Class::Medium && uses == 0;
+        let alone = if is_due { FIRST_TURN } else { 0 } + 120 * weight / (1 + uses);
+        alone + together / (chosen.len().min(MOST_PAIRED) as i64 - 1).max(1)
     }
 
     fn record(&mut self, class: Class, profile: &str, chosen: &[usize]) {

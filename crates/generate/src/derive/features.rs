@@ -146,7 +146,11 @@ impl Generator {
                 |form, labels| is_tree_form(form) && labels != Labels::Backward,
                 true,
             ),
-            _ if !self.repeats(var) => self.allowed(var, traits::PARAMETERS),
+            _ if !self.repeats(var) => {
+                let rounded = traits::ROUNDED.iter();
+                let rounded = rounded.filter(|_| step.range.greatest >= 1 << 25);
+                self.allowed(var, traits::PARAMETERS.iter().chain(rounded))
+            }
             _ if is_position => self.allowed(var, traits::POSITIONS),
             _ if is_grid => self.allowed(var, traits::NUMBERS.iter().chain(&traits::GRIDS[3..])),
             _ => {
@@ -344,6 +348,19 @@ impl Generator {
                     styles,
                     size: Size::Neutral,
                     weights: (share(small), share(large)),
+                });
+            }
+        }
+        for &(name, band, shape, size, ..) in traits::NUMBERS.iter().filter(|_| self.roles.is_list)
+        {
+            if traits::CASES.contains(&name) && traits.iter().all(|each| each.name != name) {
+                traits.push(Trait {
+                    name: name.to_owned(),
+                    styles: [pair.from, pair.to]
+                        .map(|end| (end, Style::new(band, shape)))
+                        .into(),
+                    size,
+                    weights: (1, 1),
                 });
             }
         }

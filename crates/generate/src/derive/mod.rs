@@ -88,7 +88,7 @@ impl Generator {
         let seed = Seed::for_test(problem_seed, "auto", 0);
         let (mut random, profiles, features) =
             (Random::new(seed), Profiles::new(self), self.features());
-        let mut cover = Cover::new(features);
+        let mut cover = Cover::new(features, &self.roles);
         let mut probes: Vec<(Class, Probe)> = Vec::new();
         let mut drawn: HashSet<(String, Input)> = HashSet::new();
         let mut turns = [0; Class::COUNT];
@@ -118,13 +118,16 @@ impl Generator {
             if !is_new {
                 continue;
             }
-            let name = unique(name(&profile, features, &traits), |name| {
-                probes.iter().any(|(_, probe)| probe.name == name)
-            });
+            let name = name(&profile, features, &traits);
             probes.push((class, Probe { name, recipe }));
         }
         probes.sort_by_key(|(class, _)| *class);
-        probes.into_iter().map(|(_, probe)| probe).collect()
+        let mut named: Vec<Probe> = Vec::new();
+        for (_, Probe { name, recipe }) in probes {
+            let name = unique(name, |name| named.iter().any(|probe| probe.name == name));
+            named.push(Probe { name, recipe });
+        }
+        named
     }
 
     fn features(&self) -> &[Feature] {

@@ -129,6 +129,18 @@ pub(super) const COORDINATES: &[Row] = &[
     ("near-extremes", Whole, NearExtremes, Size::Large, 1, 1),
 ];
 
+/// Rows of [`NUMBERS`] that a list of test cases needs in all its columns at once, at full length: nearly
+/// every small case, and the values on which arithmetic is slowest or least exact.
+pub(super) const CASES: [&str; 7] = [
+    "up-to-10",
+    "up-to-100",
+    "magnitudes",
+    "landmarks",
+    "primes",
+    "squares",
+    "smooth",
+];
+
 /// Numbers that name a position or a vertex.
 pub(super) const POSITIONS: &[Row] = &[
     ("random", Whole, Uniform, Size::Neutral, 10, 10),
@@ -175,6 +187,12 @@ pub(super) const PARAMETERS: &[Row] = &[
     ("prime", Whole, Primes, Size::Large, 3, 3),
     ("square", Whole, Squares, Size::Large, 3, 2),
     ("smooth", Whole, Smooth, Size::Large, 2, 2),
+];
+
+/// More rows for a parameter that a `float`, or even a `double`, cannot hold.
+pub(super) const ROUNDED: &[Row] = &[
+    ("below-square", Whole, BelowSquares, Size::Large, 3, 2),
+    ("below-power", Whole, BelowPowersOfTwo, Size::Large, 3, 2),
 ];
 
 /// Here the size says which letters are used: the first few, the last few, or any.

@@ -239,6 +239,8 @@ impl Brush<'_> {
             | Shape::Landmarks
             | Shape::Primes
             | Shape::Squares
+            | Shape::BelowSquares
+            | Shape::BelowPowersOfTwo
             | Shape::Smooth => self.each(|brush, slot| {
                 let window = brush.window(slot);
                 window.clamp_rank(brush.lattice.rank(landmarks::value(

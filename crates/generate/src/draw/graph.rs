@@ -92,19 +92,22 @@ impl Drawer<'_> {
         let count = u64::try_from(self.canvas.place.eval(&self.canvas.input, last)? - first + 1)
             .ok()
             .filter(|&count| count > 0)?;
+        let (lines, lone) = self.edge_lines(pair, run);
         // Most vertices of a very sparse graph have no edge, and need no place in a table.
-        let vertices = count.min(4 * run.len() as u64 + 4) as u32;
+        let vertices = count.min(4 * lines.len() as u64 + 4) as u32;
         let seen = (!pair.is_tree && (pair.is_simple || pair.is_distinct))
-            .then(|| HashSet::with_capacity_and_hasher(run.len(), Default::default()));
+            .then(|| HashSet::with_capacity_and_hasher(lines.len(), Default::default()));
         let mut builder = Builder {
             pair,
             random: self.random,
             vertices,
-            wanted: run.len(),
-            edges: Vec::with_capacity(run.len()),
+            wanted: lines.len(),
+            edges: Vec::with_capacity(lines.len()),
             seen,
         };
-        builder.build(form)?;
+        if !builder.is_full() {
+            builder.build(form)?;
+        }
         let edges = builder.labelled(style.labels);
         let spread = |vertex: u32| match u64::from(vertices) == count {
             true => i128::from(vertex),
@@ -115,11 +118,41 @@ impl Drawer<'_> {
             let prepared = &mut self.prepared[end.0];
             prepared.resize(run.span.end, 0);
             for (slot, &(from, to)) in edges.iter().enumerate() {
-                prepared[run.repetition(slot)] =
+                prepared[lines.repetition(slot)] =
                     (origin + spread(if is_from { from } else { to })) as i64;
+            }
+            // An end by itself asks about the graph, so it names a vertex that has edges if one has.
+            for &at in &lone {
+                let vertex = match edges.is_empty() {
+                    true => self.random.up_to((vertices - 1).into()) as u32,
+                    false => self.random.pick(&edges).0,
+                };
+                prepared[at] = (origin + spread(vertex)) as i64;
             }
         }
         Some(())
+    }
+
+    /// The repetitions that hold both ends, and those that hold one, as `2 u` does beside `1 u v`.
+    fn edge_lines(&mut self, pair: &Pair, run: &Run) -> (Run, Vec<usize>) {
+        let ends = [pair.from, pair.to].map(|end| self.plan.step(end));
+        let (mut present, mut lone) = (run.present.clone(), Vec::new());
+        if ends[0].presence != ends[1].presence {
+            let both = present.insert(Vec::new());
+            for at in run.span.clone() {
+                match ends.map(|end| self.canvas.is_present(end, at)) {
+                    [true, true] => both.push(at),
+                    [false, false] => {}
+                    _ => lone.push(at),
+                }
+            }
+        }
+        let lines = Run {
+            span: run.span.clone(),
+            present,
+            windows: Vec::new(),
+        };
+        (lines, lone)
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) fn value(shape: Shape, range: Interval, random: &mut Random) -> i128 
         Shape::Magnitudes => least + random.any_magnitude(most - least),
         Shape::Primes => prime(upper(least, most, random)),
         Shape::Squares => square(upper(least, most, random), random),
+        Shape::BelowSquares => square(upper(least, most, random), random).saturating_sub(1),
+        Shape::BelowPowersOfTwo => power(2, least.max(most / 8), most, random).saturating_sub(1),
         Shape::Smooth => smooth(most, random),
         _ => landmark(least, most, random),
     };

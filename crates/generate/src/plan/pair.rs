@@ -116,7 +116,6 @@ fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
     if [from, to]
         .iter()
         .any(|&end| model.var(end).kind != Kind::Integer || is_length(end))
-        || model.var(from).presence != model.var(to).presence
     {
         return None;
     }
@@ -172,7 +171,9 @@ fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
         }
     }
     pair.vertices = pair.vertices.take().or_else(|| shared_range(spec, &pair));
-    (pair.vertices.is_some() || pair.direction != Direction::Free).then_some(pair)
+    // An end may stand alone on other lines of a `one of`, unless a structure word binds the two.
+    let is_whole = !pair.is_declared || model.var(from).presence == model.var(to).presence;
+    (is_whole && (pair.vertices.is_some() || pair.direction != Direction::Free)).then_some(pair)
 }
 
 /// Two values that range over the same `1..=n` look like an edge, though nothing says so.

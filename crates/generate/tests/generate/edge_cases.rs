@@ -143,3 +143,82 @@ fn some_points_differ_by_what_32_bits_cannot_multiply() {
     };
     assert!(derived(&generator).iter().any(is_round));
 }
+
+#[test]
+fn edges_form_a_path_though_one_end_also_stands_alone() {
+    for lone in ["u", "v"] {
+        let layout = format!("n q\nrepeat q:\n one of:\n  1 u v\n  2 {lone}");
+        let generator = generator(&layout, &["1 <= n, q <= 6000", "1 <= u, v <= n"]);
+        let is_path_with_queries = |input: &Input| {
+            let text = text(&generator, input);
+            let joins = text.lines().filter(|line| line.starts_with("1 "));
+            let path = joins
+                .zip(1..)
+                .take_while(|(line, at)| *line == format!("1 {at} {}", at + 1));
+            let asked: BTreeSet<_> = text.lines().filter(|line| line.starts_with("2 ")).collect();
+            path.count() > 2000 && asked.len() > 100
+        };
+        assert!(
+            derived(&generator).iter().any(is_path_with_queries),
+            "{lone}"
+        );
+    }
+}
+
+#[test]
+fn each_of_a_few_numbers_meets_what_floats_get_wrong() {
+    let generator = generator("a b", &["0 <= a, b <= 10^18"]);
+    let inputs = derived(&generator);
+    let is_square = |value: i64| value.isqrt().pow(2) == value;
+    for name in ["a", "b"] {
+        let large = inputs
+            .iter()
+            .map(|input| values(&generator, input, name)[0]);
+        let large: Vec<i64> = large.filter(|&value| value > 1 << 54).collect();
+        assert!(large.contains(&999_999_999_999_999_999), "{name}");
+        assert!(
+            large
+                .iter()
+                .any(|&value| is_square(value) && value % 10 != 0),
+            "{name}"
+        );
+        assert!(
+            large
+                .iter()
+                .any(|&value| is_square(value + 1) && value % 10 != 9),
+            "{name}"
+        );
+        assert!(
+            large.iter().any(|&value| value & (value + 1) == 0),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_greatest_budget_meets_one_least_item() {
+    let generator = generator("n x\nc[n]", &["1 <= n <= 100", "1 <= x, c[i] <= 10^6"]);
+    let is_corner = |input: &Input| text(&generator, input) == "1 1000000\n1\n";
+    assert!(derived(&generator).iter().any(is_corner));
+}
+
+#[test]
+fn a_list_of_cases_has_every_small_one_and_the_slowest() {
+    let constraints = ["1 <= t <= 6000", "1 <= k <= n <= 10^9"];
+    let generator = generator("t\nrepeat t:\n n k", &constraints);
+    let inputs = derived(&generator);
+    let has_every_small_case = |input: &Input| {
+        let text = text(&generator, input);
+        let lines: BTreeSet<&str> = text.lines().collect();
+        (1..=10).all(|n| (1..=n).all(|k| lines.contains(&*format!("{n} {k}"))))
+    };
+    assert!(inputs.iter().any(has_every_small_case));
+    let is_all_primes = |input: &Input| {
+        let all = values(&generator, input, "n");
+        all.len() >= 5999
+            && all
+                .iter()
+                .all(|&n| cairn_spec::arithmetic::is_prime(n.into()))
+    };
+    assert!(inputs.iter().any(is_all_primes));
+}

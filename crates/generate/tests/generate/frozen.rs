@@ -7,12 +7,12 @@ use sha2::{Digest, Sha256};
 use crate::generator;
 
 /// A digest changes only along with a new `VERSION`, and then the old ones stay for the old way.
-const KINDS: [(&str, &[&str], &str); 12] = [
-    ("x y", &["1 <= x <= y <= 10^18"], "29b7a66b33cb35d8"),
+const KINDS: [(&str, &[&str], &str); 14] = [
+    ("x y", &["1 <= x <= y <= 10^18"], "93784ee3b93d9aa7"),
     (
         "n k\na[n]",
         &["1 <= k <= n <= 6000", "|a[i]| <= 10^9"],
-        "07618f8753b6f0f3",
+        "dc448834526ef5e0",
     ),
     (
         "t\nrepeat t:\n n\n a[n]",
@@ -27,7 +27,7 @@ const KINDS: [(&str, &[&str], &str); 12] = [
     (
         "s:string\nt:string",
         &["1 <= len(s), len(t) <= 6000", "s, t in [a-z]"],
-        "eaf16f599588567f",
+        "9129cdc4813a8f25",
     ),
     (
         "n m\nrepeat n:\n row:string",
@@ -55,14 +55,24 @@ const KINDS: [(&str, &[&str], &str); 12] = [
         "cc1357ae60f926cd",
     ),
     (
+        "n q\nrepeat q:\n one of:\n  1 u v\n  2 u",
+        &["1 <= n, q <= 6000", "1 <= u, v <= n"],
+        "d76dfcbaefde8111",
+    ),
+    (
+        "t\nrepeat t:\n n k x",
+        &["1 <= t <= 3000", "1 <= k <= n <= 10^9", "0 <= x <= 10^18"],
+        "b5a057175b5271f4",
+    ),
+    (
         "n\nrepeat n:\n x y",
         &["1 <= n <= 300", "|x|, |y| <= 10^9", "distinct(x, y)"],
-        "dfa5aeb2e06d86d1",
+        "3aee0a778ec52b61",
     ),
     (
         "n W\nrepeat n:\n w v",
         &["1 <= n <= 100", "1 <= w <= W <= 10^9", "1 <= v <= 1000"],
-        "73639c73c0d4856c",
+        "901d4f21c0021b0b",
     ),
     (
         "n q\np[n - 1]\nrepeat q:\n a b",
