@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::{env, thread};
 
-use cairn_judging::Pool;
+use cairn_judge::Pool;
 use cairn_problem::{CONTEST_FILE, Diagnostic, Fault, PROBLEM_FILE, Problem};
 
 use crate::cli::Global;

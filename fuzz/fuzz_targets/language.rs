@@ -4,7 +4,7 @@
 
 #![no_main]
 
-use cairn_generate::{Generator, Scale, Seed};
+use cairn_generate::{Generator, Scale, Seed, Version};
 use cairn_spec::{Constants, Fragment, Spec};
 use libfuzzer_sys::fuzz_target;
 
@@ -26,7 +26,7 @@ fuzz_target!(|text: &str| {
         }
     };
     let seed = Seed::for_test(0, "fuzz", 0);
-    if let Some(input) = Generator::new(&spec).explore(seed, 0, Scale::Small) {
+    if let Some(input) = Generator::new(&spec, Version::NEWEST).explore(seed, 0, Scale::Small) {
         let written = spec.write(&input);
         let read = spec.read(&written).expect("what is drawn is valid");
         assert_eq!(spec.write(&read), written);

@@ -1,8 +1,8 @@
 //! Bringing `data/` up to date on behalf of a command.
 
-use cairn_judging::Progress;
-use cairn_judging::build::{self, Built, Options};
+use cairn_judge::Progress;
 use cairn_problem::{Diagnostic, LOCK_FILE, Problem};
+use cairn_testset::build::{self, Built, Options};
 
 use super::App;
 use crate::render;

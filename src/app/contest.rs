@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::{panic, thread};
 
-use cairn_judging::Progress;
+use cairn_judge::Progress;
 use cairn_problem::{CONTEST_FILE, Contest, Diagnostic, Entry, Problem};
 use serde_json::{Value, json};
 

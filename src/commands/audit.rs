@@ -4,7 +4,7 @@ pub mod json;
 mod text;
 pub mod wording;
 
-use cairn_judging::Runner;
+use cairn_judge::Runner;
 use cairn_problem::{Diagnostic, Problem, Test};
 use cairn_strength::{AuditOptions, Lab};
 

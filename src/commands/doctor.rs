@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cairn_judging::{Pool, Runner};
+use cairn_judge::{Pool, Runner};
 use cairn_problem::Diagnostic;
 use cairn_sandbox::Protection;
 use cairn_toolchain::{Language, Languages, Tool};

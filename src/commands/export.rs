@@ -5,11 +5,11 @@ mod workshop;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use cairn_formats::export::{Format, Job, domjudge_problem_list, short_name};
-use cairn_formats::package::{Package, Replace, check_destination, is_zip, save_sealed_text};
-use cairn_formats::statement::Statement;
-use cairn_judging::{Runner, jury_reach};
+use cairn_judge::{Runner, jury_reach};
+use cairn_package::archive::{Package, Replace, check_destination, is_zip, save_sealed_text};
+use cairn_package::export::{Format, Job, domjudge_problem_list, short_name};
 use cairn_problem::{Contest, Diagnostic, Fault, Problem};
+use cairn_statement::Statement;
 use serde_json::json;
 use tempfile::TempDir;
 

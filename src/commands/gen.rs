@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use cairn_judging::build::{Built, Change, ChangeKind, LINE_ENDS_HELP, Mode, Options};
 use cairn_problem::{Diagnostic, LOCK_FILE, Problem, Test};
+use cairn_testset::build::{Built, Change, ChangeKind, LINE_ENDS_HELP, Mode, Options};
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -155,12 +155,12 @@ fn list_tests(tests: &[(&str, &'static str)]) -> String {
 }
 
 fn list(rows: &[(String, &str)]) -> String {
-    const MOST_LISTED: usize = 12;
+    const MAX_LISTED: usize = 12;
     let mut table = Table::new(&[Align::Left]);
-    for (name, what) in rows.iter().take(MOST_LISTED) {
+    for (name, what) in rows.iter().take(MAX_LISTED) {
         table.row([name, *what]);
     }
-    match rows.len().saturating_sub(MOST_LISTED) {
+    match rows.len().saturating_sub(MAX_LISTED) {
         0 => table.to_string(),
         more => format!("{table}and {more} more, which --json lists\n"),
     }

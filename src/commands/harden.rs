@@ -13,7 +13,7 @@ use crate::render::Align::{Left, Right};
 use crate::render::{self, Table, count, style};
 
 /// A mutant can hide behind another until that one is caught, so hardening may take a second pass.
-const MOST_PASSES: usize = 3;
+const MAX_PASSES: usize = 3;
 const SHOWN_DEEDS: usize = 3;
 
 /// Find tests that close the gaps of an audit, and save them in cases/
@@ -75,7 +75,7 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
         ..args.depth.options()
     };
     let mut additions = first.additions;
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         if additions.is_empty() {
             break;
         }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cairn_formats::import::{Examiner, import};
-use cairn_judging::build::Options;
-use cairn_judging::{Entrant, Judge, JudgeOptions, Pool, Runner};
+use cairn_judge::{Judge, JudgeOptions, Pool, Runner, Solution};
+use cairn_package::import::{Examiner, import};
 use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
+use cairn_testset::build::Options;
 use cairn_toolchain::{Languages, Reach, Sources};
 use serde_json::json;
 
@@ -95,11 +95,11 @@ impl Examiner for Machine<'_> {
     fn slowest_accepted(&self, problem: &Problem) -> Result<Option<Duration>, Diagnostic> {
         let mut accepted = problem.submissions()?;
         accepted.retain(|solution| solution.expected == Expected::Accepted);
-        let entrants: Vec<_> = accepted.iter().map(Entrant::from).collect();
+        let solutions: Vec<_> = accepted.iter().map(Solution::from).collect();
         let built = self.app.build_with(problem, Options::default())?;
         let (runner, options) = (Runner::new(problem, self.pool)?, JudgeOptions::default());
         let judge = Judge::new(&runner)?;
-        let reports = judge.solutions(&entrants, &built.tests, &options, &self.app.progress())?;
+        let reports = judge.solutions(&solutions, &built.tests, &options, &self.app.progress())?;
         let passed = reports.iter().filter(|it| it.verdict.is_accepted());
         Ok(passed.filter_map(|it| Some(it.slowest()?.1.cpu)).max())
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use cairn_checker::Comparison;
 use cairn_checker::cli::Rules;
-use cairn_judging::{Entrant, Judge, JudgeOptions, Pairs, Report, Runner, Verdict};
+use cairn_judge::{Judge, JudgeOptions, Pairs, Report, Runner, Solution, Verdict};
 use cairn_problem::{
     Checker, Diagnostic, Fault, Limits, Memory, Problem, Test, parse_size, parse_time,
 };
@@ -131,7 +131,7 @@ impl Args {
         let runner = runner
             .with_limits(limits)
             .in_language(self.language.clone());
-        let (entrants, unjudged) = self.entrants(problem, &runner, app)?;
+        let (solutions, unjudged) = self.solutions(problem, &runner, app)?;
         let judge = match self.comparison(problem)? {
             Some(comparison) => Judge::comparing(&runner, comparison),
             None => Judge::new(&runner)?,
@@ -140,7 +140,7 @@ impl Args {
             keep_going: self.keep_going,
             no_cache: self.no_cache,
         };
-        let reports = judge.solutions(&entrants, tests, &options, &app.progress())?;
+        let reports = judge.solutions(&solutions, tests, &options, &app.progress())?;
         let mut outcome = self.outcome(
             &Results {
                 problem,
@@ -157,33 +157,33 @@ impl Args {
     }
 
     /// The solutions to judge, and an error for each one in submissions/ that lacks its compiler.
-    fn entrants(
+    fn solutions(
         &self,
         problem: Option<&Problem>,
         runner: &Runner,
         app: &App,
-    ) -> Result<(Vec<Entrant>, Vec<Diagnostic>), Diagnostic> {
+    ) -> Result<(Vec<Solution>, Vec<Diagnostic>), Diagnostic> {
         let Some(problem) = problem.filter(|_| self.files.is_empty()) else {
-            let entrant = |path: &PathBuf| Entrant {
+            let solution = |path: &PathBuf| Solution {
                 path: path.clone(),
                 name: render::path(path),
                 expected: None,
                 score: None,
             };
-            return Ok((self.files.iter().map(entrant).collect(), Vec::new()));
+            return Ok((self.files.iter().map(solution).collect(), Vec::new()));
         };
-        let (entrants, mut unjudged) =
-            runner.sift(problem.submissions()?.iter().map(Entrant::from).collect());
+        let (solutions, mut unjudged) =
+            runner.sift(problem.submissions()?.iter().map(Solution::from).collect());
         for foreign in unjudged.extract_if(.., |it| it.fault == Fault::Usage) {
             app.warn(&foreign);
         }
-        if entrants.is_empty() {
+        if solutions.is_empty() {
             return Err(unjudged.pop().unwrap_or_else(|| {
                 Diagnostic::usage("there are no solutions in submissions/")
                     .help("put some in submissions/accepted/, or name a FILE")
             }));
         }
-        Ok((entrants, unjudged))
+        Ok((solutions, unjudged))
     }
 
     fn limits(&self, given: Limits) -> Limits {
@@ -199,7 +199,7 @@ impl Args {
         if self.rules == Rules::default() {
             return Ok(None);
         }
-        if problem.is_some_and(|it| it.interactor.is_some()) {
+        if problem.is_some_and(|it| it.task.interactor().is_some()) {
             return Err(Diagnostic::usage(
                 "an interactive problem has no output to compare",
             ));
@@ -255,7 +255,7 @@ fn time(cpu: Duration, stopped: bool, limits: Limits) -> String {
         true if cpu < limits.time => "asleep".to_owned(),
         true => format!(
             "> {}",
-            render::duration(limits.time.mul_f64(cairn_judging::OVERTIME))
+            render::duration(limits.time.mul_f64(cairn_judge::OVERTIME))
         ),
         false => render::duration(cpu.max(Duration::from_millis(1))),
     }

@@ -6,7 +6,7 @@ mod strength;
 
 use std::path::PathBuf;
 
-use cairn_judging::{Entrant, JudgeOptions, Report};
+use cairn_judge::{JudgeOptions, Report, Solution};
 use cairn_problem::{Diagnostic, Expected, Limits, Problem, Test};
 use cairn_strength::{Audit, Lab};
 use serde_json::json;
@@ -99,14 +99,14 @@ fn judge(
     app: &App,
 ) -> Result<Vec<Report>, Diagnostic> {
     use Expected::{Accepted, RunTimeError, WrongAnswer};
-    let entrants = problem.submissions()?.iter().map(Entrant::from).collect();
-    let (entrants, unjudged) = lab.judge().runner().sift(entrants);
+    let solutions = problem.submissions()?.iter().map(Solution::from).collect();
+    let (solutions, unjudged) = lab.judge().runner().sift(solutions);
     app.warn_of(problem, &unjudged);
-    let goes_on = |it: &Entrant| {
+    let goes_on = |it: &Solution| {
         args.keep_going || matches!(it.expected, Some(Accepted | WrongAnswer | RunTimeError))
     };
     let mut reports = Vec::new();
-    for alike in entrants.chunk_by(|a, b| goes_on(a) == goes_on(b)) {
+    for alike in solutions.chunk_by(|a, b| goes_on(a) == goes_on(b)) {
         let options = JudgeOptions {
             keep_going: goes_on(&alike[0]),
             no_cache: args.depth.no_cache,

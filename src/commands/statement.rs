@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cairn_formats::statement::{Booklet, Statement};
 use cairn_problem::{Diagnostic, Fault, Problem, write_atomically};
+use cairn_statement::{Booklet, Statement};
 use serde_json::json;
 
 use crate::app::App;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cairn_judging::{Runner, Verdict};
+use cairn_judge::{Runner, Verdict};
 use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
 use cairn_strength::{Found, Lab, Stress, StressOptions};
 use serde_json::json;
@@ -104,7 +104,7 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
 /// The solution that gives the answers, unless it is the reference.
 fn oracle(args: &Args, problem: &Problem, app: &App) -> Result<Option<PathBuf>, Diagnostic> {
     let is_asked_for = args.brute_force || args.against.is_some();
-    if problem.interactor.is_some() {
+    if problem.task.interactor().is_some() {
         if is_asked_for {
             app.note("the interactor decides alone, so no other solution is run");
         }

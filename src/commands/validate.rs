@@ -4,9 +4,9 @@ use std::fs::{File, Metadata};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use cairn_judging::build::{EDITED_DATA, Validators};
-use cairn_judging::{Progress, Runner};
+use cairn_judge::{Progress, Runner};
 use cairn_problem::{Diagnostic, Problem, caps, read_up_to, walk_files};
+use cairn_testset::build::{EDITED_DATA, Validators};
 use serde_json::{Value, json};
 
 use crate::app::App;
@@ -131,8 +131,8 @@ fn is_plainly_valid(problem: &Problem, path: &Path) -> bool {
 }
 
 fn report(checked: &[Checked], list_valid: bool) -> Outcome {
-    const MOST_EXPLAINED: usize = 5;
-    const MOST_LISTED: usize = 20;
+    const MAX_EXPLAINED: usize = 5;
+    const MAX_LISTED: usize = 20;
     let errors: Vec<&Diagnostic> = checked
         .iter()
         .filter_map(|input| input.result.as_ref().err())
@@ -140,7 +140,7 @@ fn report(checked: &[Checked], list_valid: bool) -> Outcome {
     let mut table = Table::new(&[Align::Left]);
     for Checked { name, result } in checked {
         match result {
-            Ok(_) if !list_valid || checked.len() > MOST_LISTED => {}
+            Ok(_) if !list_valid || checked.len() > MAX_LISTED => {}
             Ok(subtasks) if subtasks.is_empty() => table.row([name, &style::good("valid")]),
             Ok(subtasks) => table.row([
                 name,
@@ -162,7 +162,7 @@ fn report(checked: &[Checked], list_valid: bool) -> Outcome {
     let json = json!({ "inputs": checked.iter().map(input_json).collect::<Value>() });
     Outcome::new(Status::failed_if(!errors.is_empty()), text, json)
         .summary(summary)
-        .errors(errors.into_iter().take(MOST_EXPLAINED).cloned().collect())
+        .errors(errors.into_iter().take(MAX_EXPLAINED).cloned().collect())
 }
 
 fn input_json(Checked { name, result }: &Checked) -> Value {

@@ -1,7 +1,7 @@
 //! `cairn verify`: the gate before a contest and in CI.
 
-use cairn_judging::verify::{Examined, Finding, Severity, Step, verify};
 use cairn_problem::{Diagnostic, Problem};
+use cairn_testset::verify::{Examined, Finding, Severity, Step, verify};
 use serde_json::{Value, json};
 
 use crate::app::App;

@@ -1,6 +1,6 @@
 //! An input on which a program fails, with what was expected and what came.
 
-use cairn_judging::{Judgement, Verdict, last_lines};
+use cairn_judge::{Judgement, Verdict, last_lines};
 use cairn_strength::Counterexample;
 use serde_json::{Map, Value, json};
 

@@ -1,8 +1,8 @@
 //! `cairn statement`, and the forms of a statement that packages carry.
 
 use crate::support::{Folder, Run, needs};
-use cairn_formats::statement::Statement;
 use cairn_problem::Problem;
+use cairn_statement::Statement;
 
 fn roads() -> Folder {
     Folder::copy_of("tests/fixtures/statement")

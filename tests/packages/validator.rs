@@ -4,8 +4,8 @@ use std::fs::File;
 use std::process::Command;
 
 use crate::support::{Folder, Run, needs};
-use cairn_formats::CppValidator;
-use cairn_generate::{Generator, Scale, Seed, arbitrary_spec};
+use cairn_generate::{Generator, Scale, Seed, Version, arbitrary_spec};
+use cairn_package::CppValidator;
 use cairn_problem::Protocol;
 use cairn_spec::{Constants, Fragment, Spec};
 
@@ -109,7 +109,7 @@ fn edits(text: &[u8], seed: Seed) -> impl Iterator<Item = Vec<u8>> {
 }
 
 fn texts(spec: &Spec, number: usize) -> Vec<Vec<u8>> {
-    let generator = Generator::new(spec);
+    let generator = Generator::new(spec, Version::NEWEST);
     let mut texts = vec![Vec::new()];
     for step in 0..8 {
         let seed = Seed::for_test(number as u64, "validator", step);

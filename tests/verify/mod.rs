@@ -120,7 +120,7 @@ fn every_finding_has_a_row_in_the_manual_and_a_test() {
     let tests = ["data", "jury", "solutions"]
         .map(|name| read(&format!("tests/verify/{name}.rs")))
         .concat();
-    for name in cairn_judging::verify::finding_names() {
+    for name in cairn_testset::verify::finding_names() {
         assert!(
             manual.contains(&format!("| `{name}` |")),
             "{name} is not in the manual"

@@ -6,7 +6,7 @@ use super::sketch::Sketch;
 use crate::text::escape;
 
 /// Up to this many words are listed one by one; more go into a sketch.
-const MOST_LISTED: usize = 1 << 14;
+const MAX_LISTED: usize = 1 << 14;
 pub(super) const LABEL_SIZE: usize = 24;
 
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Tally {
             return sketch.add(word, side);
         }
         self.listed.push((word, side));
-        if self.listed.len() == MOST_LISTED {
+        if self.listed.len() == MAX_LISTED {
             let sketch = self.sketch.insert(Sketch::new());
             for (word, side) in self.listed.drain(..) {
                 sketch.add(word, side);

@@ -103,7 +103,7 @@ impl Generator {
         );
         let narrowed: Vec<Generator> = rules
             .filter_map(|rule| self.spec.with_rule(rule).ok())
-            .map(|spec| Generator::new(&spec))
+            .map(|spec| Generator::new(&spec, self.version))
             .collect();
         let built = [Band::Low(0, 3), Band::Low(4, 12)]
             .into_iter()

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use cairn_spec::{Fragment, Input, MOST_VALUES, Rule, Spec, SpecError};
+use cairn_spec::{Fragment, Input, MAX_VALUES, Rule, Spec, SpecError};
 
 use crate::derive::Feature;
 use crate::draw::{Drawer, Failure};
@@ -11,18 +11,20 @@ use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::roles::Roles;
 use crate::style::{Band, Form, Shape, Style};
+use crate::version::Version;
 
 /// Attempts that follow the recipe; after those, only its sizes are kept; and then nothing.
 const FAITHFUL_ATTEMPTS: usize = 3;
 const SIZED_ATTEMPTS: usize = 8;
 /// The last resort is bounded by attempts, and by the values drawn in all of them.
-const MOST_ATTEMPTS: usize = 2_000;
-const MOST_WORK: usize = 5_000_000;
+const MAX_ATTEMPTS: usize = 2_000;
+const MAX_WORK: usize = 5_000_000;
 
 /// Makes inputs for one specification.
 #[derive(Debug)]
 pub struct Generator {
     pub(crate) spec: Spec,
+    pub(crate) version: Version,
     pub(crate) plan: Plan,
     pub(crate) roles: Roles,
     /// Found when first needed.
@@ -30,11 +32,12 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(spec: &Spec) -> Self {
+    pub fn new(spec: &Spec, version: Version) -> Self {
         let plan = Plan::new(spec);
         Self {
             roles: Roles::new(spec, &plan),
             plan,
+            version,
             features: OnceLock::new(),
             spec: spec.clone(),
         }
@@ -64,9 +67,9 @@ impl Generator {
         for attempt in 0..if recipe.insists {
             SIZED_ATTEMPTS
         } else {
-            MOST_ATTEMPTS
+            MAX_ATTEMPTS
         } {
-            if work > MOST_WORK && attempt > 2 * SIZED_ATTEMPTS {
+            if work > MAX_WORK && attempt > 2 * SIZED_ATTEMPTS {
                 break;
             }
             let relaxed = self.relaxed(recipe, attempt, &mut random);
@@ -86,7 +89,7 @@ impl Generator {
                 Err(Failure::TooLarge(series)) => {
                     return Err(SpecError::at(
                         self.spec.model().series[series.0].span,
-                        format!("this length makes a test of more than {MOST_VALUES} values"),
+                        format!("this length makes a test of more than {MAX_VALUES} values"),
                     )
                     .help("lower its bound, or bound a total such as `sum(n)` or `n * m`"));
                 }

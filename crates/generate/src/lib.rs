@@ -3,7 +3,7 @@
 //!
 //! The bytes that [`Generator::draw`], [`Generator::exhaustive`] and [`Generator::edge_cases`] lead to
 //! may not: stored problems must regenerate exactly. So nothing here uses floats, hash order or the
-//! width of `usize`, and a change to how they draw needs a new [`VERSION`] beside the old way.
+//! width of `usize`, and a change to how they draw needs a new [`Version`] beside the old way.
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
@@ -21,6 +21,7 @@ mod roles;
 mod shrink;
 mod style;
 mod vary;
+mod version;
 
 #[cfg(feature = "arbitrary")]
 pub use arbitrary::arbitrary_spec;
@@ -30,6 +31,4 @@ pub use derive::{Probe, Scale};
 pub use generator::Generator;
 pub use random::Seed;
 pub use recipe::Recipe;
-
-/// The way of drawing, as a lock records it.
-pub const VERSION: u32 = 1;
+pub use version::Version;

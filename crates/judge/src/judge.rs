@@ -34,7 +34,7 @@ impl<'r> Judge<'r> {
                 BuiltChecker::Program(Box::new(Arbiter::build("checker", program, runner)?))
             }
         };
-        let interactor = problem.interactor.as_ref();
+        let interactor = problem.task.interactor();
         let interactor = interactor.map(|program| Arbiter::build("interactor", program, runner));
         Ok(Self {
             runner,

@@ -81,9 +81,9 @@ impl Case {
             Err(error) => error,
         };
         // An input may end in empty lines, for arrays of length 0, which editors add and strip.
-        const MOST_EMPTY_LINES: usize = 16;
+        const MAX_EMPTY_LINES: usize = 16;
         let length = text.len();
-        text.resize(length + MOST_EMPTY_LINES, b'\n');
+        text.resize(length + MAX_EMPTY_LINES, b'\n');
         for end in length + 1..=text.len() {
             if let Ok(input) = spec.read(&text[..end]) {
                 text.truncate(end);

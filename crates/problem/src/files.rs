@@ -1,9 +1,8 @@
 //! Listing a folder as people keep it, and replacing a file without a moment in which it is partial.
 
 use std::ffi::OsStr;
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -71,7 +70,7 @@ pub(crate) fn extension(path: &Path) -> String {
 pub(crate) fn draft(scratch: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut file = tempfile::Builder::new()
         .prefix(".draft-")
-        .permissions(Permissions::from_mode(0o666))
+        .permissions(cairn_os::new_file_permissions())
         .tempfile_in(scratch)?;
     file.as_file_mut().write_all(bytes)?;
     Ok(file)

@@ -3,6 +3,7 @@
 //! [`Problem::load`] checks all that can be checked without running a program, and every value that a
 //! later error may blame keeps its [`Place`] in the file.
 
+pub mod cache_file;
 pub mod caps;
 mod case;
 mod contest;
@@ -23,10 +24,11 @@ mod submission;
 mod subtask;
 mod suggest;
 mod suite;
+mod task;
 mod test;
 mod text;
 
-pub use cairn_sandbox::Memory;
+pub use cairn_os::Memory;
 pub use case::{Case, Content};
 pub use contest::{CONTEST_FILE, Contest, Entry};
 pub use diagnostic::{Diagnostic, Fault, Mark};
@@ -43,5 +45,6 @@ pub use submission::{Expected, Submission};
 pub use subtask::{FULL_SCORE, Scoring, Subtask};
 pub use suggest::nearest;
 pub use suite::{AnswerFilter, Suite, SuiteSource};
+pub use task::Task;
 pub use test::{CASES_SUITE, DERIVED_SUITE, SAMPLE_SUITE, Test, numbered};
 pub use text::{excerpt, read_text, read_up_to, with_lf};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cairn_sandbox::Memory;
+use cairn_os::Memory;
 
 const MIB: u64 = 1 << 20;
 

@@ -13,7 +13,7 @@ use crate::located::{At, Scalar};
 use crate::manifest::{self, Manifest, home_of};
 use crate::problem::no_reference;
 use crate::program::Scope;
-use crate::{Diagnostic, Digest, Fault, PROBLEM_FILE, Problem, Program, Protocol, caps};
+use crate::{Diagnostic, Digest, Fault, PROBLEM_FILE, Problem, Program, Protocol, Task, caps};
 
 /// What the parts of problem.toml share while they are read.
 struct Loader<'a> {
@@ -47,8 +47,6 @@ impl Loader<'_> {
         }
         self.define_constants(&manifest)?;
         let constraints = self.describe_input(&manifest.input)?;
-        let interactor = manifest.interactor.as_ref();
-        let interactor = interactor.map(|table| self.program(&table.program, &table.protocol));
         let allowed = manifest
             .verify
             .iter()
@@ -61,7 +59,10 @@ impl Loader<'_> {
             constraints,
             validators: self.validators(&manifest.input)?,
             checker: self.checker(manifest.checker.as_ref())?,
-            interactor: interactor.transpose()?,
+            task: match &manifest.interactor {
+                Some(table) => Task::Interactive(self.program(&table.program, &table.protocol)?),
+                None => Task::Batch,
+            },
             samples: self.samples(&manifest)?,
             suites: self.suites(&manifest)?,
             auto_count: self.auto_count(manifest.auto.as_ref())?,

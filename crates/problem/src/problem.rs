@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::files::{file_name, list};
 use crate::fragments::Fragments;
-use crate::{Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite};
+use crate::{Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite, Task};
 
 pub const PROBLEM_FILE: &str = "problem.toml";
 
@@ -30,7 +30,7 @@ pub struct Problem {
     pub constraints: Vec<Fragment>,
     pub validators: Vec<Program>,
     pub checker: Checker,
-    pub interactor: Option<Program>,
+    pub task: Task,
     /// `None` only if every test is in `cases/`.
     pub reference: Option<Program>,
     /// Those in problem.toml, then those in `cases/sample/`.

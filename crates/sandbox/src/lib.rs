@@ -16,14 +16,13 @@ mod helper;
 mod isolation;
 mod job;
 mod lanes;
-mod memory;
 mod sandbox;
 mod scratch;
 mod wire;
 
+pub use cairn_os::Memory;
 pub use isolation::{Isolation, Promise, Protection};
 pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
 pub use lanes::{Lane, Lanes};
-pub use memory::Memory;
 pub use sandbox::{Error, Sandbox};
 pub use scratch::remove_folder;

@@ -20,8 +20,8 @@ use crate::{End, Isolation, Limits, Memory};
 /// Set in the environment of a process that is to become a helper.
 pub const HELPER_MARK: &str = "CAIRN_SANDBOX_HELPER";
 /// The most descriptors that one program starts with.
-pub const MOST_SLOTS: usize = 8;
-const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2 * MOST_SLOTS));
+pub const MAX_SLOTS: usize = 8;
+const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2 * MAX_SLOTS));
 const HEADER: usize = size_of::<u32>();
 
 /// The first message; the helper answers with its `Protection`.

@@ -41,12 +41,12 @@ pub use place::Place;
 pub use spec::Spec;
 
 /// The most values that one variable may have in one input.
-pub const MOST_VALUES: usize = 200_000_000;
+pub const MAX_VALUES: usize = 200_000_000;
 /// How deep blocks, and brackets in an expression, may nest.
-pub const MOST_NESTING: usize = 32;
+pub const MAX_NESTING: usize = 32;
 /// The most variables in a layout.
-pub const MOST_VARIABLES: usize = 256;
+pub const MAX_VARIABLES: usize = 256;
 /// The most comparisons that the constraints may expand to.
-pub const MOST_RULES: usize = 2_000;
+pub const MAX_RULES: usize = 2_000;
 /// The most terms in one constraint or length.
-pub const MOST_TERMS: usize = 500;
+pub const MAX_TERMS: usize = 500;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use cairn_judging::Progress;
+use cairn_judge::Progress;
 use cairn_problem::{Diagnostic, Expected, Fault, Submission, Test};
 
 use crate::allowance::Allowance;

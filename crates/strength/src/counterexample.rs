@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cairn_judging::{Executable, Judgement, OVERTIME, Progress, Verdict};
+use cairn_judge::{Executable, Judgement, OVERTIME, Progress, Verdict};
 use cairn_problem::Diagnostic;
 
 use crate::allowance::is_dear;

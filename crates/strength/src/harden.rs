@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
 use cairn_generate::Seed;
-use cairn_judging::{Executable, Progress, Verdict};
+use cairn_judge::{Executable, Progress, Verdict};
 use cairn_problem::{Diagnostic, Test, file_name};
 
 use crate::audit::{Audit, AuditOptions, Inquiry, hunt};
@@ -24,11 +24,11 @@ const CLOSING_SHARE: f64 = 0.2;
 /// The share of the time for which the search goes on, however long the first audit took.
 const LEAST_SHARE: f64 = 0.25;
 /// Inputs that close no gap are added only while there are fewer than this in all.
-const MOST_WITH_EXTRAS: usize = 20;
+const MAX_WITH_EXTRAS: usize = 20;
 /// Each input that closes a gap may bring this many others for variety.
 const VARIETY_PER_GAP: usize = 6;
 /// Variety is sought against at most this many programs, as each must run on every input.
-const MOST_WATCHED: usize = 6;
+const MAX_WATCHED: usize = 6;
 const NAME_LENGTH: usize = 48;
 
 pub struct Hardening {
@@ -202,7 +202,7 @@ impl Hardener<'_, '_> {
                 .iter()
                 .chain(found)
                 .chain(self.variety.trials())
-                .filter(|it| it.text.len() <= variety::MOST_BYTES)
+                .filter(|it| it.text.len() <= variety::MAX_BYTES)
                 .collect();
             let in_time = steps.by_ref().take_while(|_| Instant::now() < deadline);
             let mut inputs = in_time.filter_map(|step: u64| match parents.len() {
@@ -232,10 +232,10 @@ impl Hardener<'_, '_> {
             .filter(|(_, it)| !it.is_slow)
             .collect();
         watched.dedup_by_key(|(_, it)| &it.name);
-        watched.truncate(MOST_WATCHED);
+        watched.truncate(MAX_WATCHED);
         let trials: Vec<_> = trials
             .iter()
-            .filter(|it| it.text.len() <= variety::MOST_BYTES)
+            .filter(|it| it.text.len() <= variety::MAX_BYTES)
             .collect();
         let gaps = self.lab.pool().try_map(&trials, |&trial| {
             let news = self.inquiry.coverage.news(trial).into_iter();
@@ -283,10 +283,10 @@ impl Hardener<'_, '_> {
         let mut picks = cover(&candidates);
         picks.sort_by_key(|(_, goals)| !goals.iter().any(Goal::is_essential));
         let essential = picks.partition_point(|(_, goals)| goals.iter().any(Goal::is_essential));
-        picks.truncate(essential.max(MOST_WITH_EXTRAS));
+        picks.truncate(essential.max(MAX_WITH_EXTRAS));
         let add = |(index, goals): &(usize, Vec<Goal>)| self.addition(trials[*index], goals, false);
         let mut additions: Vec<_> = picks.iter().map(add).collect();
-        let room = MOST_WITH_EXTRAS.saturating_sub(additions.len());
+        let room = MAX_WITH_EXTRAS.saturating_sub(additions.len());
         let extras = self
             .variety
             .ranked()

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use cairn_generate::Generator;
-use cairn_judging::build::Validators;
-use cairn_judging::{Data, Executable, Judge, Judgement, Pool, Runner, Verdict};
+use cairn_generate::{Generator, Version};
+use cairn_judge::{Data, Executable, Judge, Judgement, Pool, Runner, Verdict};
 use cairn_problem::{Diagnostic, Limits, Problem, Test, excerpt};
 use cairn_spec::Input;
+use cairn_testset::build::Validators;
 
 use crate::mutate::Dialect;
 
@@ -116,7 +116,7 @@ impl<'a> Lab<'a> {
             return Ok(None);
         };
         Ok(Some(Source {
-            generator: Generator::new(spec),
+            generator: Generator::new(spec, Version::NEWEST),
             oracle: Oracle::Reference(self.runner.reference()?),
         }))
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use cairn_generate::{Scale, Seed};
-use cairn_judging::{Executable, OVERTIME, Progress, Verdict};
+use cairn_judge::{Executable, OVERTIME, Progress, Verdict};
 use cairn_problem::Diagnostic;
 use cairn_spec::Input;
 

@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use cairn_generate::{Generator, Scale};
-use cairn_judging::{Executable, Judgement, Progress, Verdict, compile_failure};
+use cairn_generate::{Generator, Scale, Version};
+use cairn_judge::{Executable, Judgement, Progress, Verdict, compile_failure};
 use cairn_problem::{Diagnostic, Fault};
 use cairn_spec::Input;
 
@@ -115,7 +115,7 @@ impl Lab<'_> {
                  `cairn judge FILE` runs a solution on the tests that there are",
             ));
         }
-        let generator = Generator::new(&self.problem.narrow(&options.narrowing)?);
+        let generator = Generator::new(&self.problem.narrow(&options.narrowing)?, Version::NEWEST);
         progress.begin("compiling", 0);
         let build = |path: &Path, fault| {
             let compiled = self.runner.solution(path)?;

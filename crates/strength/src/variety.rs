@@ -13,7 +13,7 @@ use crate::cover::{Candidate, cover};
 use crate::lab::Trial;
 
 /// No larger input is kept for variety's sake.
-pub(crate) const MOST_BYTES: usize = 64 << 10;
+pub(crate) const MAX_BYTES: usize = 64 << 10;
 
 /// One coarse fact about the values of a variable.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

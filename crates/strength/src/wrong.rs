@@ -1,6 +1,6 @@
 //! How firmly the tests catch the solutions that are known to be wrong.
 
-use cairn_judging::Executable;
+use cairn_judge::Executable;
 use cairn_problem::{Diagnostic, Expected, Submission, Test};
 
 use crate::lab::Lab;

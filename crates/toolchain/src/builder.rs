@@ -9,7 +9,7 @@ use std::time::Duration;
 use cairn_sandbox::{End, Lanes, Limits};
 use sha2::{Digest, Sha256};
 
-use crate::cache::{Cache, Product, hex, make_executable, unwritable};
+use crate::cache::{Cache, Product, hex, unwritable};
 use crate::executable::{Build, STAGED_STEM};
 use crate::precompiled::Headers;
 use crate::template::Template;
@@ -266,7 +266,7 @@ fn stage(sources: &Sources, folder: &Path) -> io::Result<()> {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(&path, bytes)?;
-        make_executable(&path)?;
+        cairn_os::make_executable(&path)?;
     }
     Ok(())
 }

@@ -4,13 +4,13 @@
 //! So a build that was killed, and one that was damaged later, are simply made again.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
+use cairn_os::{is_executable, make_executable};
 use cairn_sandbox::{Memory, remove_folder};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -22,7 +22,7 @@ const MANIFEST: &str = ".manifest";
 const LOCKS: &str = "locks";
 const CAPACITY: Memory = Memory::from_mib(512);
 /// What an entry is taken to cost at least, which bounds their number too.
-const LEAST_SIZE: u64 = 256 << 10;
+const MIN_SIZE: u64 = 256 << 10;
 const BUILDS_BETWEEN_TRIMS: usize = 16;
 
 /// What a compiler made of a program.
@@ -146,7 +146,7 @@ impl Cache {
                 continue;
             };
             let size = read_manifest(&entry.path()).map_or(0, |manifest| manifest.size);
-            entries.push((used, size.max(LEAST_SIZE), entry));
+            entries.push((used, size.max(MIN_SIZE), entry));
         }
         entries.sort_by_key(|(used, ..)| std::cmp::Reverse(*used));
         let mut total = 0;
@@ -173,11 +173,6 @@ pub fn unwritable(folder: &Path, error: io::Error) -> Error {
 
 pub fn hex(digest: &[u8]) -> String {
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Files count as programs because compilers cannot set modes in the sandbox.
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
 fn remove(path: &Path) -> io::Result<()> {
@@ -223,7 +218,8 @@ fn survey(folder: &Path) -> io::Result<(u64, BTreeMap<String, String>)> {
     for entry in WalkDir::new(folder) {
         let entry = entry?;
         if entry.file_type().is_file() && entry.file_name() != MANIFEST {
-            if fs::metadata(entry.path())?.permissions().mode() & 0o500 != 0o500 {
+            // Files count as programs because compilers cannot set modes in the sandbox.
+            if !is_executable(&fs::metadata(entry.path())?) {
                 make_executable(entry.path())?;
             }
             let mut file = BufReader::with_capacity(1 << 16, File::open(entry.path())?);
@@ -253,7 +249,7 @@ mod tests {
     #[test]
     fn trimming_keeps_the_newest_and_those_in_use() {
         let root = tempfile::tempdir().unwrap();
-        let capacity = Memory::from_bytes(3 * LEAST_SIZE);
+        let capacity = Memory::from_bytes(3 * MIN_SIZE);
         let cache = Cache {
             capacity,
             ..Cache::new(root.path().to_owned())

@@ -11,7 +11,7 @@ use crate::{Extras, Language, Tool};
 
 /// What a lone source file is called in the cache.
 pub const STAGED_STEM: &str = "cairn_main";
-const LEAST_HEAP: Memory = Memory::from_mib(8);
+const MIN_HEAP: Memory = Memory::from_mib(8);
 /// A runtime is told of a stack that is this much smaller than the real one, to fail cleanly.
 const STACK_MARGIN: Memory = Memory::from_kib(512);
 /// The JVM takes no larger stack.
@@ -93,7 +93,7 @@ impl Executable {
         let heap = limits
             .memory
             .saturating_sub(Memory::from_mib(language.overhead))
-            .max(LEAST_HEAP);
+            .max(MIN_HEAP);
         let stack = limits
             .stack
             .min(GREATEST_STACK)

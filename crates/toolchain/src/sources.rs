@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 use crate::imports::Syntax;
 use crate::{Error, Language, Languages};
 
-const MOST_BYTES: Memory = Memory::from_mib(64);
-const MOST_FILES: usize = 2000;
+const MAX_BYTES: Memory = Memory::from_mib(64);
+const MAX_FILES: usize = 2000;
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
@@ -175,7 +175,7 @@ pub(crate) fn read_clean(path: &Path) -> Result<Vec<u8>, Error> {
     if !metadata.is_file() {
         return Err(Error::unreadable(path, "it is not a plain file"));
     }
-    if metadata.len() > MOST_BYTES.bytes() {
+    if metadata.len() > MAX_BYTES.bytes() {
         return Err(too_large(path));
     }
     let bytes = fs::read(path).map_err(unreadable)?;
@@ -188,14 +188,14 @@ pub(crate) fn read_clean(path: &Path) -> Result<Vec<u8>, Error> {
 
 fn too_large(path: &Path) -> Error {
     Error::usage(format!("{} is too large for a program", path.display())).help(format!(
-        "a program may have {MOST_FILES} files and {MOST_BYTES} in all"
+        "a program may have {MAX_FILES} files and {MAX_BYTES} in all"
     ))
 }
 
 fn add(files: &mut Files, path: PathBuf, bytes: Vec<u8>, program: &Path) -> Result<(), Error> {
     files.insert(path, bytes);
     let size: usize = files.values().map(Vec::len).sum();
-    let fits = files.len() <= MOST_FILES && size as u64 <= MOST_BYTES.bytes();
+    let fits = files.len() <= MAX_FILES && size as u64 <= MAX_BYTES.bytes();
     if fits {
         Ok(())
     } else {

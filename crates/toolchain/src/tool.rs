@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::env;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -172,7 +171,8 @@ pub(crate) fn quick_identity(language: &Language) -> String {
 
 fn file_identity(path: &Path) -> String {
     let stamp = fs::metadata(path)
-        .map(|it| (it.len(), it.ctime(), it.ctime_nsec()))
+        .map(|it| cairn_os::FileStamp::of(&it))
+        .map(|it| (it.size, it.changed))
         .ok();
     format!("{} {stamp:?}", path.display())
 }
@@ -199,7 +199,7 @@ fn candidates(language: &Language) -> impl Iterator<Item = PathBuf> {
 }
 
 fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    fs::metadata(path).is_ok_and(|it| cairn_os::is_executable(&it))
 }
 
 /// A shim needs the user's environment and files. It runs in the root folder, so that no settings

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use cairn_judging::{Entrant, Judge, JudgeOptions, Runner, compile_failure};
+use cairn_judge::{Judge, JudgeOptions, Runner, Solution, compile_failure};
 use cairn_problem::{Diagnostic, Fault, Problem, Test};
 use cairn_sandbox::Limits;
 
@@ -18,7 +18,7 @@ pub struct Workshop<'a> {
     pub app: &'a App<'a>,
 }
 
-impl cairn_formats::export::Workshop for Workshop<'_> {
+impl cairn_package::export::Workshop for Workshop<'_> {
     fn build(&self, folder: &Path) -> Result<Vec<u8>, Diagnostic> {
         let built = self.runner.solution(folder)?;
         let built = built.map_err(|error| compile_failure(&error, Fault::Judge))?;
@@ -30,11 +30,13 @@ impl cairn_formats::export::Workshop for Workshop<'_> {
     fn scores(&self, solutions: &[&str]) -> Result<BTreeMap<String, f64>, Diagnostic> {
         let mut listed = self.problem.submissions()?;
         listed.retain(|it| solutions.contains(&&*it.name));
-        let (entrants, _) = self.runner.sift(listed.iter().map(Entrant::from).collect());
+        let (solutions, _) = self
+            .runner
+            .sift(listed.iter().map(Solution::from).collect());
         let (options, progress) = (JudgeOptions::default(), self.app.progress());
         let reports =
-            Judge::new(self.runner)?.solutions(&entrants, self.tests, &options, &progress)?;
-        let scored = reports.into_iter().map(|it| (it.entrant.name, it.score));
+            Judge::new(self.runner)?.solutions(&solutions, self.tests, &options, &progress)?;
+        let scored = reports.into_iter().map(|it| (it.solution.name, it.score));
         Ok(scored.collect())
     }
 }

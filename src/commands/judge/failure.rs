@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use cairn_judging::{Judgement, Report, Verdict, last_lines};
+use cairn_judge::{Judgement, Report, Verdict, last_lines};
 use cairn_problem::Test;
 
 use crate::render::{excerpt, path, size, style};

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use cairn_judging::{Judgement, Report, Timing, Verdict, advise};
+use cairn_judge::{Judgement, Report, Timing, Verdict, advise};
 use serde_json::{Value, json};
 
 use super::Results;
 
 pub fn document(results: &Results) -> Value {
-    let timing = |it: Timing| json!({"path": results.reports[it.report].entrant.name, "cpu_ms": millis(it.cpu), "stopped": it.stopped});
+    let timing = |it: Timing| json!({"path": results.reports[it.report].solution.name, "cpu_ms": millis(it.cpu), "stopped": it.stopped});
     let advice = advise(&results.reports, results.limits.time).map(|advice| {
         json!({
             "slowest_accepted": timing(advice.slowest_accepted),
@@ -37,11 +37,11 @@ fn submission(report: &Report, results: &Results) -> Value {
         .results()
         .map(|(index, judgement)| test(&results.tests[index].name, judgement));
     let mut submission = json!({
-        "path": report.entrant.name,
+        "path": report.solution.name,
         "verdict": report.verdict,
         "score": report.score,
         "max_score": report.greatest_score,
-        "expected": report.entrant.expected.map(|it| it.folder()),
+        "expected": report.solution.expected.map(|it| it.folder()),
         "as_expected": report.surprise(results.tests).is_none(),
         "compile_error": report.compile_error,
         "subtasks": Value::from_iter(subtasks),

@@ -1,6 +1,6 @@
 //! One solution, test by test.
 
-use cairn_judging::{Judgement, Report};
+use cairn_judge::{Judgement, Report};
 
 use super::{Results, failure, styled_verdict, time};
 use crate::render::Align::{Left, Right};
@@ -58,7 +58,7 @@ fn subtasks(report: &Report, results: &Results) -> String {
 fn conclusion(report: &Report, results: &Results) -> String {
     let mut line = format!(
         "{}: {}",
-        style::bold(&report.entrant.name),
+        style::bold(&report.solution.name),
         styled_verdict(report.verdict)
     );
     if let Some((index, _)) = report.first_failure() {

@@ -1,6 +1,6 @@
 //! Many solutions at a glance: a table against the suites, the surprises, and the time limit.
 
-use cairn_judging::{Advice, Report, Timing, Verdict, advise};
+use cairn_judge::{Advice, Report, Timing, Verdict, advise};
 
 use super::{Results, failure, styled_verdict, time};
 use crate::render::Align::{Left, Right};
@@ -46,7 +46,7 @@ pub fn summary(results: &Results) -> String {
     let has_folders = results
         .reports
         .iter()
-        .any(|it| it.entrant.expected.is_some());
+        .any(|it| it.solution.expected.is_some());
     let wanted = if has_folders {
         "as expected"
     } else {
@@ -59,9 +59,9 @@ pub fn summary(results: &Results) -> String {
 }
 
 fn short_name(report: &Report) -> &str {
-    let name = &report.entrant.name;
+    let name = &report.solution.name;
     name.strip_prefix("submissions/")
-        .filter(|_| report.entrant.expected.is_some())
+        .filter(|_| report.solution.expected.is_some())
         .unwrap_or(name)
 }
 
@@ -121,7 +121,7 @@ fn row(report: &Report, suites: &[&str], is_scored: bool, results: &Results) -> 
         .first_failure()
         .map(|(index, _)| style::dim(&results.tests[index].name));
     let alarm =
-        (is_surprise && report.entrant.expected.is_some()).then(|| style::bad("unexpected"));
+        (is_surprise && report.solution.expected.is_some()).then(|| style::bad("unexpected"));
     row.push(alarm.into_iter().chain(test).collect::<Vec<_>>().join("  "));
     row
 }

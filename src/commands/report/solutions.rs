@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cairn_judging::{Judgement, OVERTIME, Report, Verdict};
+use cairn_judge::{Judgement, OVERTIME, Report, Verdict};
 use cairn_problem::Test;
 use maud::{Markup, html};
 
@@ -30,7 +30,7 @@ pub fn of(dossier: &Dossier) -> Markup {
                 @for (class, meaning) in LEGEND { span { i class=(class) {} (meaning) } }
             }
             @for (report, surprise) in dossier.surprises() {
-                p.bad { code { (short(&report.entrant.name)) } " " (surprise) }
+                p.bad { code { (short(&report.solution.name)) } " " (surprise) }
                 @if let Some(message) = &report.compile_error { pre { (message) } }
             }
             h2 { "Running times" }
@@ -87,7 +87,7 @@ fn row(report: &Report, suites: &[&[Test]], dossier: &Dossier) -> Markup {
     let is_surprise = report.surprise(&dossier.tests).is_some();
     html! {
         tr {
-            td { code.bad[is_surprise] { (short(&report.entrant.name)) } }
+            td { code.bad[is_surprise] { (short(&report.solution.name)) } }
             td.verdict.bad[is_surprise] {
                 (report.verdict)
                 @if report.is_scored() { " " (report.score) }
@@ -125,7 +125,7 @@ fn times(dossier: &Dossier) -> Markup {
             }
             @for report in &dossier.reports {
                 tr {
-                    td { code { (short(&report.entrant.name)) } }
+                    td { code { (short(&report.solution.name)) } }
                     td.track {
                         @for &tick in &ticks { u style=(left(tick)) {} }
                         u.limit style=(left(limit)) {}

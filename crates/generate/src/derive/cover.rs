@@ -14,7 +14,7 @@ type Key = (usize, usize);
 
 const RESTARTS: usize = 6;
 /// Pairs are scored only among this many features, to bound the work on a huge layout.
-const MOST_PAIRED: usize = 12;
+const MAX_PAIRED: usize = 12;
 /// More than any trait can gain otherwise.
 const FIRST_TURN: i64 = 10_000;
 
@@ -177,7 +177,7 @@ impl<'a> Cover<'a> {
             .iter()
             .copied()
             .enumerate()
-            .take(MOST_PAIRED)
+            .take(MAX_PAIRED)
             .filter(|other| other.0 != feature);
         for other in others {
             let uses = self
@@ -197,14 +197,14 @@ impl<'a> Cover<'a> {
         // Where the input is a few numbers, a test tries only one value of each, so every trait gets a turn.
         let is_due = self.roles.sizes.is_empty() && class == Class::Medium && uses == 0;
         let alone = if is_due { FIRST_TURN } else { 0 } + 120 * weight / (1 + uses);
-        alone + together / (chosen.len().min(MOST_PAIRED) as i64 - 1).max(1)
+        alone + together / (chosen.len().min(MAX_PAIRED) as i64 - 1).max(1)
     }
 
     fn record(&mut self, class: Class, profile: &str, chosen: &[usize]) {
         let keys: Vec<Key> = chosen.iter().copied().enumerate().collect();
         for (place, &key) in keys.iter().enumerate() {
             *self.singles.entry((class, key)).or_default() += 1;
-            for &earlier in keys[..place].iter().take(MOST_PAIRED) {
+            for &earlier in keys[..place].iter().take(MAX_PAIRED) {
                 *self.pairs.entry((class, earlier, key)).or_default() += 1;
             }
         }

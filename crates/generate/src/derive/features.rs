@@ -246,7 +246,7 @@ impl Generator {
     }
 
     fn choice_traits(&self, var: VarId, names: &[String]) -> Vec<Trait> {
-        const MOST_NAMED: usize = 8;
+        const MAX_NAMED: usize = 8;
         let mut traits = self.allowed(
             var,
             &traits::CHOICES[..if self.repeats(var) {
@@ -255,7 +255,7 @@ impl Generator {
                 1
             }],
         );
-        for (name, place) in names.iter().zip(0..).take(MOST_NAMED) {
+        for (name, place) in names.iter().zip(0..).take(MAX_NAMED) {
             let name = if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
                 name.clone()
             } else {

@@ -12,7 +12,7 @@ mod traits;
 
 use std::collections::HashSet;
 
-use cairn_spec::{Input, MOST_VALUES, SpecError};
+use cairn_spec::{Input, MAX_VALUES, SpecError};
 
 use crate::generator::Generator;
 use crate::random::{Random, Seed};
@@ -60,9 +60,9 @@ impl Generator {
         let (model, ranges) = (self.spec.model(), self.spec.ranges());
         for series in &model.series {
             let longest = ranges.span(model, &series.count).greatest;
-            if longest > MOST_VALUES as i128 {
+            if longest > MAX_VALUES as i128 {
                 let message = format!(
-                    "this length can be {longest}, but a test may hold only {MOST_VALUES} values"
+                    "this length can be {longest}, but a test may hold only {MAX_VALUES} values"
                 );
                 return Err(SpecError::at(series.span, message)
                     .help("lower its bound, or set `[auto] count = 0`"));

@@ -33,7 +33,7 @@ pub(super) struct Profiles<'a> {
 }
 
 /// Sizes past this many get no profiles of their own.
-const MOST_VARIED_SIZES: usize = 5;
+const MAX_VARIED_SIZES: usize = 5;
 
 impl<'a> Profiles<'a> {
     pub fn new(generator: &'a Generator) -> Self {
@@ -59,7 +59,7 @@ impl<'a> Profiles<'a> {
 
     fn lopsided(&self) -> Vec<Profile> {
         let sizer = &self.sizer;
-        let sizes = &sizer.inner[..sizer.inner.len().min(MOST_VARIED_SIZES)];
+        let sizes = &sizer.inner[..sizer.inner.len().min(MAX_VARIED_SIZES)];
         let mut profiles = Vec::new();
         if let Some(cases) = sizer.cases {
             let many = sizer.balanced("most-cases", &[(cases, MAX)]);

@@ -1,7 +1,7 @@
 //! An input under construction, and what the plan allows at each place in it.
 
 use cairn_spec::solve::{Interval, shave, truth_of};
-use cairn_spec::{Expr, Input, MOST_VALUES, Model, Place, SeriesId, Test, VarId};
+use cairn_spec::{Expr, Input, MAX_VALUES, Model, Place, SeriesId, Test, VarId};
 
 use super::Failure;
 use crate::lattice::Window;
@@ -22,7 +22,7 @@ impl<'a> Canvas<'a> {
             model,
             place: Place::new(&input),
             input,
-            most: MOST_VALUES,
+            most: MAX_VALUES,
         }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Canvas<'a> {
             .variables
             .iter()
             .map(|it| self.input.repetitions(it.series));
-        match lengths.sum::<usize>() > MOST_VALUES {
+        match lengths.sum::<usize>() > MAX_VALUES {
             true => Err(Failure::TooLarge(series)),
             false => Ok(()),
         }

@@ -167,7 +167,7 @@ impl Clause {
 
 /// `k - |x| >= 0`, `k - max(a, b) >= 0` and `min(a, b) - k >= 0` each make two bounds.
 fn split_extremes(surplus: &Expr) -> Option<Vec<Test>> {
-    const MOST_SPLITS: usize = 6;
+    const MAX_SPLITS: usize = 6;
     let linear = Linear::of(surplus);
     let mut splittable = linear
         .terms
@@ -204,7 +204,7 @@ fn split_extremes(surplus: &Expr) -> Option<Vec<Test>> {
                 .with(Op::Add, case.with(Op::Multiply, Expr::Const(factor))),
         )
     };
-    (choices <= MOST_SPLITS).then(|| cases.map(with_case).to_vec())
+    (choices <= MAX_SPLITS).then(|| cases.map(with_case).to_vec())
 }
 
 /// Replaces a test whose outcome the ranges decide, and a sum whose terms are all the same.

@@ -20,7 +20,7 @@ pub(crate) use pair::{Direction, Pair};
 pub(crate) use step::{Bound, Goal, Monotone, Step};
 
 /// What elimination hands on is only a help, so it can stop when there is too much of it.
-const MOST_DEDUCTIONS: usize = 3_000;
+const MAX_DEDUCTIONS: usize = 3_000;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -190,14 +190,14 @@ impl Planner<'_> {
 
     /// Files a clause that follows from others.
     fn deduce(&mut self, clause: Clause) {
-        const MOST_PARTS: usize = 300;
+        const MAX_PARTS: usize = 300;
         let mut parts = 0;
         clause.test.walk(&mut |_| {
             parts += 1;
             true
         });
         self.deductions += 1;
-        if self.deductions <= MOST_DEDUCTIONS && parts <= MOST_PARTS {
+        if self.deductions <= MAX_DEDUCTIONS && parts <= MAX_PARTS {
             self.file(clause);
         }
     }

@@ -14,7 +14,7 @@ use crate::generator::Generator;
 pub(crate) use remove::without_any;
 
 /// Stretches tried at one width, and runs tried one by one, while the input is still large.
-const MOST_CHUNKS: usize = 48;
+const MAX_CHUNKS: usize = 48;
 /// Up to this many values, everything is tried.
 const SMALL: usize = 400;
 
@@ -108,7 +108,7 @@ impl Shrinker<'_> {
                     .min(if series == SeriesId::ROOT {
                         1
                     } else {
-                        MOST_CHUNKS
+                        MAX_CHUNKS
                     })
             {
                 let count = |best: &Input| {
@@ -119,7 +119,7 @@ impl Shrinker<'_> {
                 while width > 0 {
                     let (mut start, mut misses) = (0, 0);
                     while start < count(&self.best)
-                        && (misses < MOST_CHUNKS
+                        && (misses < MAX_CHUNKS
                             || self.weight.0 <= SMALL && count(&self.best) <= SMALL as u64)
                     {
                         let stretch = start..count(&self.best).min(start + width);

@@ -2,7 +2,7 @@
 
 use cairn_spec::{Input, VarId};
 
-use super::{MOST_CHUNKS, SMALL, Shrinker};
+use super::{MAX_CHUNKS, SMALL, Shrinker};
 use crate::plan::Step;
 
 /// The stored value nearest to zero.
@@ -82,7 +82,7 @@ impl Shrinker<'_> {
             }))? {}
             self.descend(&group, self.reach(&group), |_, _| true)?;
             let values = self.distinct_values(&group);
-            for &value in values.iter().filter(|_| values.len() <= MOST_CHUNKS) {
+            for &value in values.iter().filter(|_| values.len() <= MAX_CHUNKS) {
                 self.lower_value(&group, value)?;
             }
         }
@@ -157,7 +157,7 @@ impl Shrinker<'_> {
         for var in self.generator.spec.model().ids() {
             let length = |shrinker: &Self| shrinker.best.column(var).stored.len();
             let mut width = length(self).div_ceil(2);
-            while width > 0 && (length(self) / width <= MOST_CHUNKS || self.weight.0 <= SMALL) {
+            while width > 0 && (length(self) / width <= MAX_CHUNKS || self.weight.0 <= SMALL) {
                 for start in (0..length(self)).step_by(width) {
                     self.offer(&self.edited(&[var], |goal, at, stored| {
                         if (start..start + width).contains(&at) {

@@ -16,7 +16,10 @@ fn generator(layout: &str, constraints: &[impl AsRef<str>]) -> Generator {
         .map(|(text, id)| Fragment::new(id, text.as_ref()))
         .collect();
     let spec = Spec::parse(&Fragment::new(0, layout), &fragments, &Constants::default());
-    Generator::new(&spec.unwrap_or_else(|error| panic!("{layout}: {error:?}")))
+    Generator::new(
+        &spec.unwrap_or_else(|error| panic!("{layout}: {error:?}")),
+        cairn_generate::Version::V1,
+    )
 }
 
 fn seed(index: u64) -> Seed {

@@ -13,7 +13,7 @@ use super::{Explain, Runner};
 use crate::protocol::KATTIS_ACCEPTS;
 
 const GENERATOR_TIME: Duration = Duration::from_secs(60);
-const LEAST_TIME: Duration = Duration::from_secs(5);
+const MIN_TIME: Duration = Duration::from_secs(5);
 /// A jury's program may take this many times the time limit, and a second for every so many bytes.
 const TIME_FACTOR: u32 = 10;
 const BYTES_PER_SECOND: u64 = 4 << 20;
@@ -27,7 +27,7 @@ impl Runner<'_> {
             Data::File(path) => path.metadata().map_or(0, |it| it.len()),
             Data::Bytes(bytes) => bytes.len() as u64,
         };
-        let time = (self.limits.time * TIME_FACTOR).max(LEAST_TIME);
+        let time = (self.limits.time * TIME_FACTOR).max(MIN_TIME);
         let limits = Limits::for_tool(time + Duration::from_secs(size / BYTES_PER_SECOND));
         Limits {
             memory: limits.memory.max(self.limits.memory),

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 pub use self::jury::last_lines;
 pub(crate) use self::solution::Allowance;
-use crate::{Entrant, Pool};
+use crate::{Pool, Solution};
 
 /// What a jury's C or C++ program includes to get the problem's constants.
 const CONSTANTS_HEADER: &str = "constants.h";
@@ -120,20 +120,20 @@ impl<'p> Runner<'p> {
 
     /// Sets aside the solutions in a language that is unknown, or whose compiler is missing, so
     /// that the others can still be judged. Each gets a diagnostic with its cause's name.
-    pub fn sift(&self, entrants: Vec<Entrant>) -> (Vec<Entrant>, Vec<Diagnostic>) {
-        let obstacles = self.pool.map(&entrants, |entrant| {
+    pub fn sift(&self, solutions: Vec<Solution>) -> (Vec<Solution>, Vec<Diagnostic>) {
+        let obstacles = self.pool.map(&solutions, |solution| {
             let tool = self
-                .solution_sources(&entrant.path)
+                .solution_sources(&solution.path)
                 .and_then(|it| self.pool.tool(it.language()));
             let obstacle = tool.err().filter(|error| error.name.is_some())?;
-            Some(obstacle.within(&format!("{} is not judged", entrant.name)))
+            Some(obstacle.within(&format!("{} is not judged", solution.name)))
         });
-        let kept = entrants
+        let kept = solutions
             .into_iter()
             .zip(&obstacles)
             .filter(|(_, it)| it.is_none());
         (
-            kept.map(|(entrant, _)| entrant).collect(),
+            kept.map(|(solution, _)| solution).collect(),
             obstacles.into_iter().flatten().collect(),
         )
     }

@@ -43,7 +43,7 @@ const SYSTEM: &[&str] = &[
     "/proc/meminfo",
     "/sys/devices/system/cpu",
 ];
-const MOST_PREPARED: usize = 64;
+const MAX_PREPARED: usize = 64;
 /// The newest version whose rights have been tried.
 const NEWEST: i64 = 6;
 
@@ -107,7 +107,7 @@ impl FileRules {
         let ruleset = Option::<OwnedFd>::from(created).ok_or(io::ErrorKind::Unsupported)?;
         let ruleset = Rc::new(ruleset);
         if inputs.is_empty() {
-            if self.prepared.len() >= MOST_PREPARED {
+            if self.prepared.len() >= MAX_PREPARED {
                 self.prepared.clear();
             }
             self.prepared.insert(key, Rc::clone(&ruleset));

@@ -28,7 +28,7 @@ use self::files::FileRules;
 use self::filter::Filter;
 use self::session::Session;
 use self::spawn::Spawner;
-use crate::wire::{self, HELPER_MARK, MOST_SLOTS, Request, Setup};
+use crate::wire::{self, HELPER_MARK, MAX_SLOTS, Request, Setup};
 use crate::{Isolation, Protection};
 
 // A constructor instead of a call in `main`, so that any executable can be its own helper, test
@@ -121,9 +121,9 @@ fn arrange_descriptors() -> io::Result<UnixStream> {
         // SAFETY: nothing has run yet that could own a descriptor.
         unsafe { libc::close(descriptor) };
     }
-    let socket = rustix::io::fcntl_dupfd_cloexec(io::stdin(), MOST_SLOTS as RawFd)?;
+    let socket = rustix::io::fcntl_dupfd_cloexec(io::stdin(), MAX_SLOTS as RawFd)?;
     while let filler = File::open("/dev/null")?
-        && filler.as_raw_fd() < MOST_SLOTS as RawFd
+        && filler.as_raw_fd() < MAX_SLOTS as RawFd
     {
         std::mem::forget(filler);
     }

@@ -12,11 +12,11 @@ use super::excerpt::Excerpt;
 use super::spawn::{Reaped, Spawner, reap};
 use super::tree::{self, Process};
 use super::{Helper, path_of};
-use crate::wire::{Launch, MOST_SLOTS, Report, Slot};
+use crate::wire::{Launch, MAX_SLOTS, Report, Slot};
 use crate::{End, Limits, Memory};
 
 /// Threads and processes alive at once.
-const MOST_TASKS: usize = 256;
+const MAX_TASKS: usize = 256;
 
 pub struct Program {
     /// The first process, and so the number of the group.
@@ -53,7 +53,7 @@ impl Program {
         let (errors, errors_writer) = pipe_with(PipeFlags::CLOEXEC)?;
         fcntl_setfl(&errors, OFlags::NONBLOCK)?;
         let is_passed = |slot| matches!(slot, Slot::MemoryFile | Slot::DiskFile | Slot::Output);
-        let slots = launch.slots.iter().take(MOST_SLOTS);
+        let slots = launch.slots.iter().take(MAX_SLOTS);
         let files: Vec<_> = slots
             .map(|it| is_passed(*it).then(|| passed.next()).flatten())
             .collect();
@@ -119,10 +119,10 @@ impl Program {
 
     /// Whether one more thread or process may start.
     pub fn admit_task(&mut self, is_thread: bool) -> bool {
-        if self.tasks >= MOST_TASKS {
+        if self.tasks >= MAX_TASKS {
             self.tasks = self.processes().iter().map(|it| it.threads).sum();
         }
-        let admitted = self.tasks < MOST_TASKS;
+        let admitted = self.tasks < MAX_TASKS;
         self.tasks += usize::from(admitted);
         self.may_have_children |= !is_thread;
         admitted
@@ -134,7 +134,7 @@ impl Program {
         self.cpu = self.cpu.max(processes.iter().map(|it| it.cpu).sum());
         self.memory = self.memory.max(self.memory_of(&processes));
         // The margin is for calls that were admitted together, just before a count.
-        let crowded = processes.iter().map(|it| it.threads).sum::<usize>() > 2 * MOST_TASKS;
+        let crowded = processes.iter().map(|it| it.threads).sum::<usize>() > 2 * MAX_TASKS;
         let overslept = self.cpu + self.idle > self.limits.wall;
         let passed = (self.passed_limit())
             .or(crowded.then_some(End::ProcessLimit))

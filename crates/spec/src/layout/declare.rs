@@ -4,7 +4,7 @@ use super::Builder;
 use super::items::{Declaration, Token};
 use crate::lower::Scope;
 use crate::{
-    Expr, Item, Kind, MOST_VARIABLES, Presence, Series, SeriesId, Span, SpecError, VarId, Variable,
+    Expr, Item, Kind, MAX_VARIABLES, Presence, Series, SeriesId, Span, SpecError, VarId, Variable,
     syntax,
 };
 
@@ -102,10 +102,10 @@ impl Builder<'_> {
         presence: Option<&Presence>,
         span: Span,
     ) -> Result<VarId, SpecError> {
-        if self.model.variables.len() >= MOST_VARIABLES {
+        if self.model.variables.len() >= MAX_VARIABLES {
             return Err(SpecError::at(
                 span,
-                format!("the layout has more than {MOST_VARIABLES} variables"),
+                format!("the layout has more than {MAX_VARIABLES} variables"),
             )
             .help("use an array or a `repeat` for values of one kind"));
         }

@@ -4,7 +4,7 @@ use super::{Builder, Row, check_name};
 use crate::{Item, Line, Presence, SeriesId, Span, SpecError};
 
 const QUOTES: [char; 6] = ['"', '“', '”', '\'', '‘', '’'];
-const MOST_PLACES: u32 = 18;
+const MAX_PLACES: u32 = 18;
 
 /// `name`, `name[length]`, and either with `:type`.
 pub(super) struct Declaration<'a> {
@@ -128,10 +128,10 @@ fn token(name: &str, span: Span) -> Result<Token, SpecError> {
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'));
     match places.and_then(|places| places.trim().parse().ok()) {
-        Some(places @ 1..=MOST_PLACES) => Ok(Token::Real(places)),
+        Some(places @ 1..=MAX_PLACES) => Ok(Token::Real(places)),
         _ => Err(
             SpecError::at(span, "a real needs its greatest number of decimal places")
-                .help(format!("write `real(6)`, with 1 to {MOST_PLACES} places")),
+                .help(format!("write `real(6)`, with 1 to {MAX_PLACES} places")),
         ),
     }
 }

@@ -4,7 +4,7 @@ mod declare;
 mod items;
 
 use crate::{
-    Constants, Expr, Fragment, Item, Kind, Line, MOST_NESTING, Model, Node, Presence, Series,
+    Constants, Expr, Fragment, Item, Kind, Line, MAX_NESTING, Model, Node, Presence, Series,
     SeriesId, Span, SpecError,
 };
 
@@ -173,10 +173,10 @@ impl Builder<'_> {
             return Err(SpecError::at(row.span, "`repeat` needs a count that the input gives earlier")
                 .help("input that runs to a sentinel or to its end has no layout: use `[input] validator` and a suite's `generator` instead"));
         }
-        if self.model.lineage(parent).count() >= MOST_NESTING {
+        if self.model.lineage(parent).count() >= MAX_NESTING {
             return Err(SpecError::at(
                 row.span,
-                format!("blocks nest more than {MOST_NESTING} deep"),
+                format!("blocks nest more than {MAX_NESTING} deep"),
             ));
         }
         let series = self.series(count, row.span_of(count), parent, None)?;

@@ -86,7 +86,7 @@ fn difference_of_sums(left: &Expr, right: &Expr) -> Option<Expr> {
 impl Scope<'_> {
     pub(super) fn comparisons(&self, condition: &Condition) -> Result<Vec<Rule>, SpecError> {
         let mut rules = Vec::new();
-        for atom in atoms(condition).into_iter().take(crate::MOST_RULES + 1) {
+        for atom in atoms(condition).into_iter().take(crate::MAX_RULES + 1) {
             let (terms, text) = match atom {
                 Atom::Compare(left, relation, right) => (
                     [left, right],

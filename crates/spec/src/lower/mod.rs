@@ -80,12 +80,12 @@ impl Scope<'_> {
             if !matches!(condition, Condition::Fact(_)) {
                 rules.extend(self.comparisons(condition)?);
             }
-            if rules.len() > crate::MOST_RULES {
+            if rules.len() > crate::MAX_RULES {
                 return Err(SpecError::at(
                     *span,
                     format!(
                         "the constraints make more than {} comparisons",
-                        crate::MOST_RULES
+                        crate::MAX_RULES
                     ),
                 ));
             }

@@ -12,7 +12,7 @@ pub(super) struct Scaled {
     pub is_rounded: bool,
 }
 
-const MOST_PLACES: u32 = 36;
+const MAX_PLACES: u32 = 36;
 
 impl From<Number> for Scaled {
     fn from(number: Number) -> Self {
@@ -83,7 +83,7 @@ impl Scaled {
                 (left.with(op, right), places)
             }
         };
-        if places > MOST_PLACES || expr.constant().is_some_and(|value| !is_finite(value)) {
+        if places > MAX_PLACES || expr.constant().is_some_and(|value| !is_finite(value)) {
             return Err(SpecError::at(span, "this number has too many digits")
                 .help("a value of the input fits 64 bits, and any other number 126; read a longer one as `digits:string`"));
         }

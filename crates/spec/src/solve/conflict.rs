@@ -4,7 +4,7 @@ use super::{Implied, Ranges, implied};
 use crate::{Model, Relation, Rule, SpecError, Test};
 
 /// Above this, dropping the rules one by one would be slow, and all are named.
-const MOST_TO_MINIMISE: usize = 200;
+const MAX_TO_MINIMISE: usize = 200;
 
 fn solve(model: &Model, rules: &[Rule]) -> Result<Ranges, Option<Box<(Implied, Ranges)>>> {
     let mut ranges = Ranges::unbounded(model);
@@ -26,7 +26,7 @@ fn solve(model: &Model, rules: &[Rule]) -> Result<Ranges, Option<Box<(Implied, R
 /// The error for rules that no input satisfies.
 pub(crate) fn explain(model: &Model, rules: &[Rule]) -> SpecError {
     let mut core = rules.to_vec();
-    if core.len() <= MOST_TO_MINIMISE {
+    if core.len() <= MAX_TO_MINIMISE {
         let mut place = 0;
         while place < core.len() {
             let dropped = core.remove(place);

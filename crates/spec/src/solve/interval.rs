@@ -215,7 +215,7 @@ fn shave_least(range: Interval, is_possible: &mut dyn FnMut(Interval) -> bool) -
     /// Beyond any 64-bit value.
     const FAR: i128 = 1 << 70;
     /// Enough to cross the widest gap between 64-bit primes.
-    const MOST_CUTS: usize = 5_000;
+    const MAX_CUTS: usize = 5_000;
     let mut least = range.least;
     if least < -FAR {
         if is_possible(Interval::new(least, (-FAR).min(range.greatest))) {
@@ -224,7 +224,7 @@ fn shave_least(range: Interval, is_possible: &mut dyn FnMut(Interval) -> bool) -
         least = 1 - FAR;
     }
     let mut width: i128 = 1;
-    for _ in 0..MOST_CUTS {
+    for _ in 0..MAX_CUTS {
         if least > range.greatest.min(FAR) {
             return (least <= range.greatest && is_possible(Interval::new(least, range.greatest)))
                 .then_some(least);

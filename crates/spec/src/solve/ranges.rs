@@ -5,7 +5,7 @@ use crate::arithmetic::INFINITY;
 use crate::{Expr, Kind, Model, Op, Rule, SeriesId, Test, Total, TotalKind, VarId};
 
 /// Narrowing that still goes on after this many rounds creeps, and stopping it loses only precision.
-const MOST_ROUNDS: usize = 24;
+const MAX_ROUNDS: usize = 24;
 
 #[derive(Clone, Debug)]
 pub struct Ranges {
@@ -77,7 +77,7 @@ impl Ranges {
             .iter()
             .filter_map(|rule| Some((*rule, rule.test()?, affected(model, rule))))
             .collect();
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let before = self.intervals.clone();
             for (rule, test, variables) in &tests {
                 if !self.narrow_by(model, rule, test, variables) && !self.rule_out(model, rule) {

@@ -24,7 +24,7 @@ const IGNORED: [&str; 16] = [
 const DIGIT_GROUPINGS: [&str; 7] = ["_", "\\,", "{,}", " ", "\u{a0}", "\u{2009}", "\u{202f}"];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /// Numbers stay well below where arithmetic saturates.
-const MOST_DIGITS: usize = 37;
+const MAX_DIGITS: usize = 37;
 
 pub(super) struct Scanner<'a> {
     text: &'a str,
@@ -173,14 +173,14 @@ impl<'a> Scanner<'a> {
         let zeros = usize::try_from(exponent).unwrap_or(0);
         let places = usize::try_from(-exponent).unwrap_or(0);
         match (digits + &"0".repeat(zeros)).parse::<i128>() {
-            Ok(digits) if digits < 10i128.pow(MOST_DIGITS as u32) && places <= 18 => Ok(Number {
+            Ok(digits) if digits < 10i128.pow(MAX_DIGITS as u32) && places <= 18 => Ok(Number {
                 digits,
                 places: places as u32,
             }
             .trimmed()),
             _ => Err(
                 SpecError::at(self.span_from(start), "this number has too many digits").help(
-                    format!("a number may have {MOST_DIGITS} digits, 18 of them after the point"),
+                    format!("a number may have {MAX_DIGITS} digits, 18 of them after the point"),
                 ),
             ),
         }

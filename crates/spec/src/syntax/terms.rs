@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use super::{Term, TermKind};
-use crate::{MOST_NESTING, MOST_TERMS, Number, Op, SpecError};
+use crate::{MAX_NESTING, MAX_TERMS, Number, Op, SpecError};
 
 const MINUS: [&str; 4] = ["-", "−", "–", "—"];
 const TIMES: [&str; 7] = ["*", "·", "⋅", "×", "∗", "\\cdot", "\\times"];
@@ -17,9 +17,9 @@ impl Parser<'_> {
     fn term(&mut self, start: usize, kind: TermKind) -> Result<Term, SpecError> {
         let span = self.scanner.span_from(start);
         self.terms += 1;
-        if self.terms > MOST_TERMS {
+        if self.terms > MAX_TERMS {
             return Err(
-                SpecError::at(span, format!("this has more than {MOST_TERMS} terms"))
+                SpecError::at(span, format!("this has more than {MAX_TERMS} terms"))
                     .help("split it into several constraints"),
             );
         }
@@ -83,9 +83,9 @@ impl Parser<'_> {
     fn signed(&mut self) -> Result<Term, SpecError> {
         let start = self.scanner.start();
         self.depth += 1;
-        if self.depth > MOST_NESTING {
+        if self.depth > MAX_NESTING {
             self.scanner.take_while(|_| true);
-            let message = format!("this expression nests more than {MOST_NESTING} deep");
+            let message = format!("this expression nests more than {MAX_NESTING} deep");
             return Err(SpecError::at(self.scanner.span_from(start), message));
         }
         let term = if self.scanner.eat(&MINUS) {

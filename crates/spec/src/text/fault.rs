@@ -1,6 +1,6 @@
 //! Names the cause when a text does not have the layout.
 
-use crate::{InputError, Kind, Line, MOST_VALUES, Variable};
+use crate::{InputError, Kind, Line, MAX_VALUES, Variable};
 
 pub(super) enum Expected<'a> {
     Token(&'a Variable),
@@ -62,7 +62,7 @@ pub(super) fn describe(text: &[u8], position: usize, expected: Expected) -> Inpu
         Expected::End => format!("expected the end of the file, found {found}"),
         Expected::Length(text, Some(count)) if count > 0 => {
             format!(
-                "the length `{text}` is {count}, which is more than the constraints, or the limit of {MOST_VALUES} values, allow"
+                "the length `{text}` is {count}, which is more than the constraints, or the limit of {MAX_VALUES} values, allow"
             )
         }
         Expected::Length(text, Some(count)) => {

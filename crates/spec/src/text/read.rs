@@ -10,7 +10,7 @@ use super::numbers::number;
 use super::skim::{Bound, Pieces, only_bounds};
 use crate::check::all_hold;
 use crate::{
-    Input, InputError, Item, Kind, Line, MOST_VALUES, Model, Node, Place, Series, SeriesId, Spec,
+    Input, InputError, Item, Kind, Line, MAX_VALUES, Model, Node, Place, Series, SeriesId, Spec,
     VarId,
 };
 
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
         // A run longer than both is at fault for certain, and could take long if its blocks are empty.
         let longest = |series: &Series| {
             let allowed = spec.ranges().span(model, &series.count).greatest;
-            (allowed.clamp(0, MOST_VALUES as i128) as usize).max(text.len())
+            (allowed.clamp(0, MAX_VALUES as i128) as usize).max(text.len())
         };
         Self {
             model,
@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         let parent = self.place.at(declared.parent);
         if self.input.run_count(series) <= parent {
             let count = self.place.eval(&self.input, &declared.count);
-            let room = self.longest[series.0].min(MOST_VALUES - self.input.repetitions(series));
+            let room = self.longest[series.0].min(MAX_VALUES - self.input.repetitions(series));
             match count
                 .and_then(|count| usize::try_from(count).ok())
                 .filter(|&count| count <= room)

@@ -8,9 +8,9 @@ use cairn_checker::text::excerpt;
 /// The tokens of a line from this place on are counted together.
 const LAST_COLUMN: usize = 3;
 /// A column with more different words holds free text, and not one of a few verdicts.
-pub(super) const MOST_WORDS: usize = 6;
+pub(super) const MAX_WORDS: usize = 6;
 /// No more different values are counted in a column.
-const MOST_VALUES: usize = 1000;
+const MAX_VALUES: usize = 1000;
 const SHOWN_VALUES: usize = 6;
 const TOKEN_WIDTH: usize = 24;
 
@@ -67,7 +67,7 @@ pub(super) fn kinds(answer: &[u8]) -> BTreeSet<Kind> {
     for (column, token) in tokens(answer) {
         let mut add = |class| kinds.insert(Kind { column, class });
         let Some(value) = number(token) else {
-            if words[column] <= MOST_WORDS {
+            if words[column] <= MAX_WORDS {
                 words[column] += usize::from(add(Class::Word(excerpt(token, TOKEN_WIDTH))));
             }
             continue;
@@ -121,7 +121,7 @@ impl Column {
         let key = &token[..token.len().min(4 * TOKEN_WIDTH)];
         if let Some(count) = self.counts.get_mut(key) {
             *count += 1;
-        } else if self.counts.len() < MOST_VALUES {
+        } else if self.counts.len() < MAX_VALUES {
             self.counts.insert(key.to_vec(), 1);
         }
         if let Some(value) = number(token) {
@@ -141,7 +141,7 @@ impl Column {
 
     /// How many different tokens there are, and whether counting stopped there.
     pub fn distinct(&self) -> (usize, bool) {
-        (self.counts.len(), self.counts.len() == MOST_VALUES)
+        (self.counts.len(), self.counts.len() == MAX_VALUES)
     }
 
     /// The commonest tokens, with their counts.

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use cairn_generate::{Bound, Generator, Scale, Seed};
+use cairn_generate::{Bound, Generator, Scale, Seed, Version};
 use cairn_problem::{Diagnostic, Problem, Test};
 use cairn_spec::Input;
 
-use self::answers::{Class, Kind, MOST_WORDS};
+use self::answers::{Class, Kind, MAX_WORDS};
 pub use self::answers::{Column, Spread};
 use crate::lab::{Lab, Trial};
 
@@ -98,7 +98,7 @@ impl Coverage {
         let scopes: Vec<_> = scopes
             .map(|(subtask, spec)| Scope {
                 subtask,
-                generator: Generator::new(spec),
+                generator: Generator::new(spec, Version::NEWEST),
             })
             .collect();
         let bounds = scopes.iter().enumerate().flat_map(|(index, scope)| {
@@ -159,7 +159,7 @@ impl Coverage {
         }) = seen
         {
             let words = self.words.entry(*column).or_default();
-            if words.len() <= MOST_WORDS {
+            if words.len() <= MAX_WORDS {
                 words.insert(word.clone());
             }
         }
@@ -169,7 +169,7 @@ impl Coverage {
         let is_free_text = match wanted {
             Trait::Answers(kind) | Trait::AnswersWhenLarge(kind) => {
                 let words = self.words.get(&kind.column);
-                words.is_some_and(|words| words.len() > MOST_WORDS)
+                words.is_some_and(|words| words.len() > MAX_WORDS)
             }
             Trait::Reaches(_) => false,
         };

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use cairn_judging::Executable;
+use cairn_judge::Executable;
 use cairn_problem::Diagnostic;
 
 use crate::lab::Lab;
 use crate::mutate::{Dialect, Mutant, SELECTOR, Weave, mutants_of};
 
 /// The most compilations spent on getting the combined program to compile.
-const MOST_ATTEMPTS: usize = 12;
+const MAX_ATTEMPTS: usize = 12;
 
 pub(super) struct Builds {
     pub path: PathBuf,
@@ -88,7 +88,7 @@ impl Builds {
             _ => &[],
         };
         let (mut housed, mut pending) = (Vec::new(), vec![all]);
-        for _ in 0..MOST_ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             pending.retain(|part| !part.is_empty());
             let Some(mut part) = pending.pop() else {
                 break;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use cairn_judging::{Executable, OVERTIME, Progress};
+use cairn_judge::{Executable, OVERTIME, Progress};
 use cairn_problem::{Diagnostic, Digest, Test};
 
 use super::builds::Builds;

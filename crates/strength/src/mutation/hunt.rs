@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use cairn_judging::{Executable, Silent, Verdict};
+use cairn_judge::{Executable, Silent, Verdict};
 use cairn_problem::Diagnostic;
 
 use super::exam::SWITCHING_COST;
@@ -17,7 +17,7 @@ use crate::plan::{is_kept, is_large};
 /// A mutant must fail this many runs in a row: one that reads stray memory may fail by chance.
 const CONFIRMING_RUNS: usize = 5;
 /// After this many failures that could not be repeated, a mutant is left alone.
-const MOST_FALSE_ALARMS: usize = 3;
+const MAX_FALSE_ALARMS: usize = 3;
 /// A mutant with a build of its own shares no run, and mostly needs large inputs anyway.
 const THINNING_APART: usize = 4;
 const SHRINKING_RUNS: usize = 600;
@@ -139,7 +139,7 @@ impl Brood<'_> {
         trial: &Trial,
     ) -> Result<Option<Finding>, Diagnostic> {
         let false_alarms = &self.accounts[mutant].false_alarms;
-        if false_alarms.load(Relaxed) >= MOST_FALSE_ALARMS
+        if false_alarms.load(Relaxed) >= MAX_FALSE_ALARMS
             || self.passes(lab, source, &[mutant], trial)?
         {
             return Ok(None);

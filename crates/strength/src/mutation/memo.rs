@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
-use cairn_judging::build::cache_file;
+use cairn_problem::cache_file;
 use cairn_problem::{Digest, Problem};
 use serde::{Deserialize, Serialize};
 

@@ -9,7 +9,7 @@ mod memo;
 use std::collections::HashSet;
 use std::path::Path;
 
-use cairn_judging::{Executable, Progress};
+use cairn_judge::{Executable, Progress};
 use cairn_problem::{Diagnostic, Digest, Test};
 
 use self::builds::Builds;

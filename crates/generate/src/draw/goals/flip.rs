@@ -6,7 +6,7 @@ use super::Repair;
 use crate::lattice::Window;
 
 /// After so many slots in a row that cannot help, the rest are taken to be no different.
-const MOST_FRUITLESS: usize = 500;
+const MAX_FRUITLESS: usize = 500;
 
 impl Repair<'_, '_> {
     /// Makes a change if it is allowed and `is_wanted` likes the new total. With `spares_others`, no
@@ -122,7 +122,7 @@ impl Repair<'_, '_> {
                     .into_iter()
                     .any(|rank| self.try_change(which, slot, rank, spares_others, is_closer));
                 fruitless = if has_changed { 0 } else { fruitless + 1 };
-                if fruitless == MOST_FRUITLESS {
+                if fruitless == MAX_FRUITLESS {
                     break;
                 }
             }

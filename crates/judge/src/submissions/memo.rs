@@ -1,0 +1,111 @@
+//! The result cache: one file for a solution under one set of rules.
+//!
+//! It only saves time, so a file that cannot be read or written counts as empty.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use cairn_problem::{Digest, Test, write_atomically};
+use cairn_toolchain::Executable;
+
+use crate::{Judge, Judgement, Verdict};
+
+const MAX_FILES: usize = 500;
+const MAX_BYTES: u64 = 64 << 20;
+/// How many results are kept for tests that are not among the present ones.
+const MAX_SPARE: usize = 500;
+
+type Results = BTreeMap<Digest, Judgement>;
+
+pub struct Memo {
+    folder: PathBuf,
+    file: PathBuf,
+    results: Results,
+}
+
+impl Memo {
+    /// With `afresh`, what is remembered is ignored and will be replaced.
+    pub fn open(judge: &Judge, program: &Executable, afresh: bool) -> Self {
+        let runner = judge.runner();
+        let rules = format!("{:?} {}", runner.limits(), runner.pool().isolation());
+        let key = Digest::of_parts([program.key(), &judge.identity(), &rules]);
+        let folder = runner.cache_dir().join("results");
+        let file = folder.join(format!("{key:.32}"));
+        let results = (!afresh).then(|| read(&file)).flatten().unwrap_or_default();
+        Self {
+            folder,
+            file,
+            results,
+        }
+    }
+
+    pub fn recall(&self, test: &Test) -> Option<Judgement> {
+        if self.results.is_empty() {
+            return None;
+        }
+        Some(Judgement {
+            cached: true,
+            ..self.results.get(&key_of(test))?.clone()
+        })
+    }
+
+    pub fn save(&self, tests: &[Test], judged: &[Option<Judgement>]) {
+        // A close call may go the other way next time, and points depend on the subtasks.
+        let is_settled =
+            |it: &&Judgement| !it.rerun && it.verdict != Verdict::JudgeError && it.points.is_none();
+        let settled = (tests.iter().zip(judged))
+            .filter_map(|(test, it)| Some((key_of(test), it.as_ref().filter(is_settled)?)));
+        let mut results: BTreeMap<_, _> = settled.collect();
+        if results.values().all(|it| it.cached) && !self.results.is_empty() {
+            return;
+        }
+        let spare = self
+            .results
+            .iter()
+            .filter(|(key, _)| !results.contains_key(key));
+        let spare: Vec<_> = spare.take(MAX_SPARE).map(|(key, it)| (*key, it)).collect();
+        results.extend(spare);
+        let is_new = !self.file.exists();
+        if let (Ok(()), Ok(json)) = (
+            fs::create_dir_all(&self.folder),
+            serde_json::to_string(&results),
+        ) {
+            let text = format!("{}\n{json}", Digest::of(json.as_bytes()));
+            let _ = write_atomically(&self.file, text.as_bytes(), &self.folder);
+        }
+        if is_new {
+            let _ = trim(&self.folder);
+        }
+    }
+}
+
+fn key_of(test: &Test) -> Digest {
+    Digest::of_parts([test.input_digest, test.answer_digest])
+}
+
+/// The first line is the digest of the rest, so that damage never passes for a verdict.
+fn read(file: &Path) -> Option<Results> {
+    let text = fs::read_to_string(file).ok()?;
+    let (digest, json) = text.split_once('\n')?;
+    (digest.parse() == Ok(Digest::of(json.as_bytes()))).then(|| serde_json::from_str(json).ok())?
+}
+
+/// Removes the oldest files beyond the bounds.
+fn trim(folder: &Path) -> io::Result<()> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)?.flatten() {
+        let metadata = entry.metadata()?;
+        files.push((metadata.modified()?, metadata.len(), entry.path()));
+    }
+    files.sort();
+    let mut total = 0;
+    for (newer, (_, size, path)) in files.into_iter().rev().enumerate() {
+        total += size;
+        if newer >= MAX_FILES || total > MAX_BYTES {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
+}

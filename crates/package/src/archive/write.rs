@@ -1,0 +1,124 @@
+//! Writes a package beside its destination, and then moves it there in one step.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use cairn_problem::{Diagnostic, Fault};
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
+
+use super::{Entry, Package, Replace, check_destination, is_zip};
+
+/// On tests, which are mostly digits, higher levels take far longer and save little.
+const COMPRESSION_LEVEL: i64 = 3;
+
+impl Package {
+    /// Writes a zip if `path` ends in `.zip`, else a folder. The same files give the same bytes.
+    pub fn save(mut self, path: &Path, replace: Replace) -> Result<(), Diagnostic> {
+        self.seal();
+        let stage = Stage::beside(path)?;
+        let draft = stage.path().join("new");
+        let written = match is_zip(path) {
+            true => self.write_zip(&draft),
+            false => self.write_folder(&draft),
+        };
+        written.map_err(|error| Diagnostic::io("write", path, error))?;
+        check_destination(path, replace)?;
+        self.check_nothing_added(path)?;
+        stage.replace_destination(&draft)
+    }
+
+    pub(crate) fn write_folder(&self, folder: &Path) -> io::Result<()> {
+        for (name, entry) in &self.entries {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            if let Entry::Link(target) = entry {
+                cairn_os::symlink(target, path)?;
+                continue;
+            }
+            entry.write_to(&mut File::create_new(&path)?)?;
+            if let Entry::Executable(_) = entry {
+                cairn_os::make_executable(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_zip(&self, path: &Path) -> io::Result<()> {
+        let mut zip = ZipWriter::new(BufWriter::new(File::create(path)?)).set_auto_large_file();
+        zip.set_comment(self.zip_comment())?;
+        for (name, entry) in &self.entries {
+            let options = SimpleFileOptions::default()
+                .last_modified_time(DateTime::DEFAULT)
+                .unix_permissions(entry.mode());
+            if let Entry::Link(target) = entry {
+                zip.add_symlink(name, target, options)?;
+            } else {
+                zip.start_file(name, options.compression_level(Some(COMPRESSION_LEVEL)))?;
+                entry.write_to(&mut zip)?;
+            }
+        }
+        zip.finish()?.flush()
+    }
+}
+
+impl Entry {
+    fn mode(&self) -> u32 {
+        match self {
+            Self::Executable(_) | Self::Link(_) => 0o755,
+            Self::Bytes(_) | Self::Copy(..) => 0o644,
+        }
+    }
+
+    fn write_to(&self, writer: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Bytes(bytes) | Self::Executable(bytes) => writer.write_all(bytes),
+            Self::Copy(path, _) => io::copy(&mut File::open(path)?, writer).map(drop),
+            Self::Link(target) => writer.write_all(target.as_bytes()),
+        }
+    }
+}
+
+/// A hidden folder on the destination's disk, which goes away when this is dropped.
+pub(crate) struct Stage {
+    folder: TempDir,
+    destination: std::path::PathBuf,
+}
+
+impl Stage {
+    pub fn beside(destination: &Path) -> Result<Self, Diagnostic> {
+        let prepare = || {
+            let destination = (destination.canonicalize())
+                .or_else(|_| std::path::absolute(destination.components().as_path()))?;
+            let parent = destination.parent().unwrap_or(&destination);
+            fs::create_dir_all(parent)?;
+            Ok(Self {
+                folder: TempDir::with_prefix_in(".cairn-draft-", parent)?,
+                destination,
+            })
+        };
+        prepare().map_err(|error| Diagnostic::io("create", destination, error).blame(Fault::Usage))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Fails if the destination is a folder that holds anything.
+    pub fn fill_destination(&self, draft: &Path) -> Result<(), Diagnostic> {
+        let moved = fs::rename(draft, &self.destination);
+        moved.map_err(|error| Diagnostic::io("write", &self.destination, error))
+    }
+
+    fn replace_destination(&self, draft: &Path) -> Result<(), Diagnostic> {
+        let old = self.path().join("old");
+        let is_set_aside = self.destination.is_dir() && fs::rename(&self.destination, &old).is_ok();
+        self.fill_destination(draft).inspect_err(|_| {
+            if is_set_aside {
+                fs::rename(&old, &self.destination).ok();
+            }
+        })
+    }
+}

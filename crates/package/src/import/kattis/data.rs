@@ -1,0 +1,170 @@
+//! The tests of a Kattis package, in their tree of groups.
+
+use cairn_problem::{Diagnostic, file_name};
+use serde_json::Value;
+
+use super::{Metadata, yaml};
+use crate::import::cases::{Found, Treatment};
+use crate::import::draft::Draft;
+
+const MAX_DEPTH: usize = 32;
+const SAMPLES: &str = "data/sample";
+const SECRET: &str = "data/secret";
+
+pub(super) struct Folder {
+    /// Such as `data/secret/small`.
+    pub path: String,
+    /// From its own testdata.yaml or test_group.yaml.
+    pub own: Value,
+    /// With those of its ancestors.
+    pub settings: Value,
+    pub tests: Vec<Test>,
+    pub folders: Vec<Folder>,
+}
+
+pub(super) struct Test {
+    pub case: usize,
+    /// With those of its folder.
+    pub settings: Value,
+}
+
+impl Folder {
+    /// Copies all tests into the draft, and returns `data/`.
+    pub fn import(draft: &mut Draft, metadata: &Metadata) -> Result<Self, Diagnostic> {
+        let mut reader = Reader {
+            draft,
+            is_interactive: metadata.is("interactive"),
+            found: Vec::new(),
+        };
+        let mut data = reader.folder("data", &Value::Null)?;
+        let treatment = Treatment {
+            merges_repeats: metadata.is("scoring"),
+            converts_crlf: false,
+        };
+        data.renumber(&reader.draft.add_cases(&reader.found, treatment)?);
+        Ok(data)
+    }
+
+    fn renumber(&mut self, cases: &[usize]) {
+        self.tests
+            .iter_mut()
+            .for_each(|test| test.case = cases[test.case]);
+        self.folders
+            .iter_mut()
+            .for_each(|folder| folder.renumber(cases));
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.path == SAMPLES
+    }
+
+    /// Its path below `secret`, in one word.
+    pub fn name(&self) -> String {
+        match self.path.strip_prefix("data/secret/") {
+            Some(inner) => inner.replace('/', "-"),
+            None => file_name(&self.path),
+        }
+    }
+
+    /// This folder and all below it.
+    pub fn all_folders(&self) -> Vec<&Folder> {
+        let inner = self.folders.iter().flat_map(Folder::all_folders);
+        [self].into_iter().chain(inner).collect()
+    }
+
+    pub fn all_tests(&self) -> impl Iterator<Item = &Test> {
+        self.all_folders().into_iter().flat_map(|it| &it.tests)
+    }
+
+    pub fn all_cases(&self) -> Vec<usize> {
+        self.all_tests().map(|test| test.case).collect()
+    }
+}
+
+struct Reader<'d, 'a> {
+    draft: &'d mut Draft<'a>,
+    is_interactive: bool,
+    found: Vec<Found>,
+}
+
+fn overlaid(inherited: &Value, own: &Value) -> Value {
+    let layers = [inherited, own].into_iter().filter_map(Value::as_object);
+    Value::Object(layers.flat_map(Clone::clone).collect())
+}
+
+impl Reader<'_, '_> {
+    fn folder(&mut self, path: &str, inherited: &Value) -> Result<Folder, Diagnostic> {
+        let tree = self.draft.tree;
+        if path.matches('/').count() > MAX_DEPTH {
+            return Err(Diagnostic::usage(format!(
+                "the groups nest more than {MAX_DEPTH} deep"
+            )));
+        }
+        let old = yaml::load(tree, &format!("{path}/testdata.yaml"))?;
+        let own = overlaid(&old, &yaml::load(tree, &format!("{path}/test_group.yaml"))?);
+        let mut folder = Folder {
+            path: path.to_owned(),
+            settings: overlaid(inherited, &own),
+            own,
+            tests: Vec::new(),
+            folders: Vec::new(),
+        };
+        for child in tree.children(path) {
+            if path == "data" && ![SAMPLES, SECRET].contains(&child) {
+                if !tree.has(child) {
+                    self.draft.note(format!("{child}/ is left out"));
+                }
+            } else if child.ends_with(".files") && !tree.has(child) {
+                self.draft
+                    .note("files that come with a test (NAME.files/) are left out");
+            } else if !tree.has(child) {
+                folder.folders.push(self.folder(child, &folder.settings)?);
+            } else if let Some(stem) = child.strip_suffix(".in") {
+                folder.tests.push(self.test(stem, &folder.settings)?);
+            } else if let Some(stem) = child.strip_suffix(".interaction")
+                && !tree.has(&format!("{stem}.in"))
+            {
+                self.draft
+                    .note("a sample that is only an .interaction, with no .in, is left out");
+            }
+        }
+        folder
+            .folders
+            .retain(|inner| inner.all_tests().next().is_some());
+        Ok(folder)
+    }
+
+    fn test(&mut self, stem: &str, inherited: &Value) -> Result<Test, Diagnostic> {
+        let tree = self.draft.tree;
+        let file = |extension| Some(format!("{stem}.{extension}")).filter(|name| tree.has(name));
+        let answer = file("ans");
+        if answer.is_none() && !self.is_interactive {
+            return Err(
+                Diagnostic::usage(format!("{}.in has no .ans", stem.escape_debug()))
+                    .help("if the package's tools generate answers, run them first"),
+            );
+        }
+        let settings = overlaid(inherited, &yaml::load(tree, &format!("{stem}.yaml"))?);
+        if !yaml::words(&settings["args"]).is_empty() {
+            self.draft
+                .note("arguments for the solutions (`args`) are left out");
+        }
+        let is_sample = stem.starts_with("data/sample/");
+        let inner = stem.splitn(3, '/').last().unwrap_or_default();
+        let (group, rest) = inner.split_once('/').unwrap_or(("", inner));
+        self.found.push(Found {
+            is_sample,
+            group: if is_sample {
+                String::new()
+            } else {
+                group.to_owned()
+            },
+            stem: rest.replace('/', "-"),
+            input: format!("{stem}.in"),
+            answer,
+            transcript: file("interaction").filter(|_| is_sample && self.is_interactive),
+        });
+        let case = self.found.len() - 1;
+        Ok(Test { case, settings })
+    }
+}

@@ -1,0 +1,217 @@
+//! Brings `data/` up to date with problem.toml.
+//!
+//! A build surveys what is there and stops if the record of the last build still holds. Otherwise it
+//! makes every input while the reference compiles, then every answer, all in a staging folder, and
+//! swaps that with `data/` in one step. Whatever the last build made by the same means is reused.
+
+mod answers;
+mod doubt;
+mod drift;
+mod fingerprints;
+mod generators;
+mod guard;
+mod inputs;
+mod jury;
+mod maker;
+mod plan;
+mod record;
+mod slots;
+mod stage;
+mod survey;
+mod validators;
+
+use std::collections::BTreeMap;
+use std::thread;
+
+use cairn_problem::{Diagnostic, Digest, LOCK_FILE, Lock, Problem, Test, write_atomically};
+
+pub use self::doubt::WARNINGS;
+pub use self::drift::{Change, ChangeKind, EDITED_DATA, LINE_ENDS_HELP};
+use self::fingerprints::Fingerprints;
+use self::guard::Guard;
+use self::jury::Jury;
+use self::maker::Maker;
+use self::record::{Earlier, Record};
+use self::stage::Stage;
+use self::survey::{Contents, Survey};
+pub use self::validators::Validators;
+use cairn_judge::{Pool, Progress, Runner};
+
+/// The digests of files, by their paths below `data/`.
+type Files = BTreeMap<String, Digest>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Writes `data/` and the lock.
+    #[default]
+    Update,
+    /// Writes `data/`, but never the lock.
+    KeepLock,
+    /// Makes every test afresh, and writes neither.
+    Check,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub mode: Mode,
+    /// Replace files in `data/` that were added or edited by hand.
+    pub force: bool,
+    /// Draw in the newest way rather than in the lock's.
+    pub upgrade: bool,
+}
+
+impl Options {
+    pub fn keep_lock() -> Self {
+        Self {
+            mode: Mode::KeepLock,
+            ..Self::default()
+        }
+    }
+}
+
+/// The tests of a problem. While this lives no other build replaces them, so drop it before building
+/// the same problem again.
+pub struct Built {
+    /// Samples, cases, declared suites, derived suites.
+    pub tests: Vec<Test>,
+    pub had_lock: bool,
+    /// How the tests differ from the lock as it was.
+    pub drift: Vec<Change>,
+    /// How the tests differ from `data/` as it was; `None` if there was none.
+    pub data_drift: Option<Vec<Change>>,
+    pub warnings: Vec<Diagnostic>,
+    _guard: Guard,
+}
+
+pub fn build(
+    problem: &Problem,
+    pool: &Pool,
+    options: Options,
+    progress: &dyn Progress,
+) -> Result<Built, Diagnostic> {
+    let mut guard = Guard::acquire(&problem.root, progress)?;
+    let runner = Runner::new(problem, pool)?;
+    let mut build = Build {
+        problem,
+        runner: &runner,
+        options,
+        progress,
+        fingerprints: Fingerprints::load(problem)?,
+    };
+    loop {
+        let mut survey = Survey::take(problem, options, &mut build.fingerprints)?;
+        if options.mode == Mode::Check {
+            if guard.is_exclusive() {
+                Stage::clear_leftovers(problem)?;
+            }
+            guard.share(progress)?;
+            return build.check(survey, guard);
+        }
+        if let Some(record) = survey.take_current_record(&runner)? {
+            build.write_lock(&survey, &record)?;
+            return build.finish(&survey, &record, Some(Vec::new()), guard);
+        }
+        if guard.is_exclusive() {
+            return build.update(survey, guard);
+        }
+        // Whoever is waited for may do this very work, so the survey is taken again.
+        guard.exclude_others(progress)?;
+    }
+}
+
+struct Build<'a> {
+    problem: &'a Problem,
+    runner: &'a Runner<'a>,
+    options: Options,
+    progress: &'a dyn Progress,
+    fingerprints: Fingerprints,
+}
+
+impl Build<'_> {
+    fn check(self, survey: Survey, guard: Guard) -> Result<Built, Diagnostic> {
+        let stage = Stage::new(self.problem)?;
+        let record = self.make(&survey, &Earlier::default(), &stage)?;
+        let data_drift = survey.data.detailed_drift(&record.files());
+        self.finish(&survey, &record, data_drift, guard)
+    }
+
+    fn update(mut self, survey: Survey, guard: Guard) -> Result<Built, Diagnostic> {
+        Stage::clear_leftovers(self.problem)?;
+        let stage = Stage::new(self.problem)?;
+        let earlier = Earlier::new(survey.record.as_ref(), &survey.data);
+        let mut record = self.make(&survey, &earlier, &stage)?;
+        let files = record.files();
+
+        // Making the tests may have taken long enough for someone to edit data/.
+        let data = Contents::of(self.problem, &mut self.fingerprints)?;
+        if !self.options.force {
+            drift::refuse_to_lose(&data, &survey, &files)?;
+        }
+        let data_drift = data.drift(&files);
+        // Saved first, so that after a kill both the old files and the new are known to be ours.
+        record.note_replaced(&data.files);
+        record.save(self.problem)?;
+        let changed = data.files != files;
+        if changed {
+            stage.publish(&data, &files)?;
+        }
+        self.write_lock(&survey, &record)?;
+        drop(stage);
+        if changed {
+            self.fingerprints.learn(&self.problem.data_dir(), &files);
+        }
+        self.finish(&survey, &record, data_drift, guard)
+    }
+
+    /// Makes every input and answer in the stage.
+    fn make(
+        &self,
+        survey: &Survey,
+        earlier: &Earlier,
+        stage: &Stage,
+    ) -> Result<Record, Diagnostic> {
+        let jury = Jury::new(self.problem, self.runner, &survey.cases);
+        thread::scope(|scope| {
+            scope.spawn(|| jury.compile_ahead());
+            Maker::new(&jury, stage, earlier, survey, self.progress)?.make()
+        })
+    }
+
+    fn write_lock(&self, survey: &Survey, record: &Record) -> Result<(), Diagnostic> {
+        let lock = Lock {
+            generator: survey.generator.number(),
+            files: record.files(),
+        };
+        if self.options.mode != Mode::Update || survey.lock.as_ref() == Some(&lock) {
+            return Ok(());
+        }
+        let path = self.problem.root.join(LOCK_FILE);
+        write_atomically(
+            &path,
+            lock.to_string().as_bytes(),
+            &self.problem.cache_dir()?,
+        )
+    }
+
+    fn finish(
+        self,
+        survey: &Survey,
+        record: &Record,
+        data_drift: Option<Vec<Change>>,
+        mut guard: Guard,
+    ) -> Result<Built, Diagnostic> {
+        self.fingerprints.save();
+        guard.share(self.progress)?;
+        let locked = survey.lock.as_ref().map(|lock| &lock.files);
+        let data = self.problem.data_dir();
+        let doubts = record.doubts.iter();
+        Ok(Built {
+            tests: record.tests.iter().map(|entry| entry.test(&data)).collect(),
+            had_lock: locked.is_some(),
+            drift: drift::between(locked.unwrap_or(&Files::new()), &record.files()),
+            data_drift,
+            warnings: doubts.map(|doubt| doubt.warning(self.problem)).collect(),
+            _guard: guard,
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! The steps of making a problem's tests, and what they share.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+use cairn_problem::{Case, Diagnostic, Digest, Problem};
+use cairn_spec::Input;
+
+use super::jury::Jury;
+use super::plan::Plan;
+use super::record::{Earlier, InputEntry, Record};
+use super::stage::Stage;
+use super::survey::Survey;
+use super::{Files, Validators};
+use cairn_judge::Progress;
+
+pub(super) struct Maker<'a> {
+    pub problem: &'a Problem,
+    pub jury: &'a Jury<'a>,
+    pub stage: &'a Stage,
+    pub earlier: &'a Earlier<'a>,
+    pub survey: &'a Survey<'a>,
+    pub progress: &'a dyn Progress,
+    /// The draws that an `answer` glob has turned down in this build.
+    pub turned_down: Mutex<BTreeSet<Digest>>,
+    validators: Validators<'a>,
+    validators_key: Digest,
+}
+
+/// An input in memory, which has met the layout and the constraints.
+pub(super) struct Candidate {
+    pub text: Vec<u8>,
+    pub digest: Digest,
+    /// `None` without a layout, or where nothing needs the values.
+    pub values: Option<Input>,
+}
+
+impl Candidate {
+    pub fn new(text: Vec<u8>, values: Option<Input>) -> Self {
+        let digest = Digest::of(&text);
+        Self {
+            text,
+            digest,
+            values,
+        }
+    }
+}
+
+/// A test whose input is staged.
+pub(super) struct Draft<'a> {
+    pub input: InputEntry,
+    /// Of its answer, if that is staged already.
+    pub answer: Option<Digest>,
+    /// What it was made from, if it was not generated.
+    pub case: Option<&'a Case>,
+    /// How many draws for its place came before it.
+    pub attempt: u64,
+    pub made_at: SystemTime,
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(
+        jury: &'a Jury<'a>,
+        stage: &'a Stage,
+        earlier: &'a Earlier<'a>,
+        survey: &'a Survey<'a>,
+        progress: &'a dyn Progress,
+    ) -> Result<Self, Diagnostic> {
+        progress.begin("preparing", 0);
+        let validators = Validators::prepare(jury.runner, jury.problem)?;
+        Ok(Self {
+            problem: jury.problem,
+            jury,
+            stage,
+            earlier,
+            survey,
+            progress,
+            turned_down: Mutex::default(),
+            validators_key: validators.key(),
+            validators,
+        })
+    }
+
+    pub fn make(self) -> Result<Record, Diagnostic> {
+        let plan = Plan::new(
+            self.problem,
+            self.jury.runner,
+            &self.survey.cases,
+            self.survey.generator,
+        )?;
+        let (drafts, doubts) = self.make_inputs(&plan)?;
+        let tests = self.make_answers(&drafts)?;
+        // Last, since it has to let the clock move on.
+        self.check_generators_repeat(&plan, &drafts)?;
+        Ok(Record {
+            sources: self.survey.sources,
+            programs: self.jury.keys()?,
+            tests,
+            doubts,
+            turned_down: self
+                .turned_down
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner),
+            replaced: Files::new(),
+        })
+    }
+
+    /// Asks the outside validators. The inner error is their refusal.
+    pub fn validate(
+        &self,
+        name: &str,
+        candidate: &Candidate,
+    ) -> Result<Result<(), Diagnostic>, Diagnostic> {
+        match self
+            .earlier
+            .was_validated(candidate.digest, self.validators_key)
+        {
+            true => Ok(Ok(())),
+            false => self.validators.check_outside(name, &candidate.text),
+        }
+    }
+
+    pub fn stage_input<'d>(
+        &self,
+        name: &str,
+        suite: &str,
+        candidate: &Candidate,
+    ) -> Result<Draft<'d>, Diagnostic> {
+        let subtasks = self
+            .problem
+            .subtasks
+            .iter()
+            .enumerate()
+            .filter(|(_, subtask)| {
+                subtask.admits_name(name) && subtask.admits_input(candidate.values.as_ref())
+            });
+        let input = InputEntry {
+            name: name.to_owned(),
+            suite: suite.to_owned(),
+            digest: candidate.digest,
+            size: candidate.text.len() as u64,
+            subtasks: subtasks.map(|(index, _)| index).collect(),
+            command: None,
+        };
+        self.stage_file(&input.file(), &candidate.text, candidate.digest)?;
+        Ok(Draft {
+            input,
+            answer: None,
+            case: None,
+            attempt: 0,
+            made_at: SystemTime::now(),
+        })
+    }
+
+    pub fn stage_answer(&self, input: &InputEntry, answer: &[u8]) -> Result<Digest, Diagnostic> {
+        let digest = Digest::of(answer);
+        self.stage_file(&input.answer_file(), answer, digest)?;
+        Ok(digest)
+    }
+
+    fn stage_file(&self, file: &str, bytes: &[u8], digest: Digest) -> Result<(), Diagnostic> {
+        match self.earlier.has(file, digest) {
+            true => self.stage.keep(file),
+            false => self.stage.write(file, bytes),
+        }
+    }
+
+    pub fn unstage(&self, draft: &Draft) -> Result<(), Diagnostic> {
+        self.stage.discard(&draft.input.file())?;
+        self.stage.discard(&draft.input.answer_file())
+    }
+}

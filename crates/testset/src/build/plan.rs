@@ -1,0 +1,218 @@
+//! Which tests there are to make, before any is made.
+
+use std::collections::HashMap;
+
+use cairn_generate::{Generator, Probe, Recipe, Version};
+use cairn_problem::{
+    Case, DERIVED_SUITE, Diagnostic, Problem, Program, Suite, SuiteSource, caps, numbered,
+};
+use cairn_spec::{Input, Spec, SpecError};
+
+use cairn_judge::{Executable, Runner};
+
+pub(super) struct Plan<'a> {
+    pub cases: &'a [Case],
+    pub declared: Vec<Declared<'a>>,
+    pub derived: Vec<Derived>,
+}
+
+/// A `[[suite]]`, ready to draw from.
+pub(super) struct Declared<'a> {
+    pub suite: &'a Suite,
+    pub count: usize,
+    pub source: Source<'a>,
+}
+
+pub(super) enum Source<'a> {
+    Drawn(Box<Generator>, Recipe),
+    Listed(Vec<Input>),
+    Outside(&'a Program, Executable),
+}
+
+/// The edge cases of the problem or of a subtask.
+pub(super) struct Derived {
+    pub suite: String,
+    pub generator: Generator,
+    /// Each with the name of its test.
+    pub probes: Vec<(String, Probe)>,
+}
+
+/// One test to make.
+pub(super) enum Job<'a> {
+    Case(&'a Case),
+    Slot(&'a Declared<'a>, usize),
+    Probe(&'a Derived, usize),
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        runner: &Runner,
+        cases: &'a [Case],
+        version: Version,
+    ) -> Result<Self, Diagnostic> {
+        let pool = runner.pool();
+        let suites: Vec<&Suite> = problem.suites.iter().collect();
+        let whole = problem
+            .spec
+            .iter()
+            .map(|spec| (DERIVED_SUITE.to_owned(), spec));
+        let parts = problem.subtasks.iter().filter_map(|subtask| {
+            Some((
+                format!("{}-{DERIVED_SUITE}", subtask.name),
+                subtask.spec.as_ref()?,
+            ))
+        });
+        let specs: Vec<_> = whole
+            .chain(parts)
+            .filter(|_| problem.auto_count > 0)
+            .collect();
+        let plan = Self {
+            cases,
+            declared: pool.try_map(&suites, |suite| {
+                Declared::new(suite, problem, runner, version)
+            })?,
+            derived: pool.try_map(&specs, |(suite, spec)| {
+                Derived::new(suite, spec, problem, version)
+            })?,
+        };
+        plan.check_names()?;
+        Ok(plan)
+    }
+
+    /// In the order of the finished tests.
+    pub fn jobs(&self) -> Vec<Job<'_>> {
+        let slots = self
+            .declared
+            .iter()
+            .flat_map(|suite| (0..suite.count).map(move |index| Job::Slot(suite, index)));
+        let probes = self
+            .derived
+            .iter()
+            .flat_map(|suite| (0..suite.probes.len()).map(move |index| Job::Probe(suite, index)));
+        self.cases
+            .iter()
+            .map(Job::Case)
+            .chain(slots)
+            .chain(probes)
+            .collect()
+    }
+
+    fn check_names(&self) -> Result<(), Diagnostic> {
+        let jobs = self.jobs();
+        if jobs.len() > caps::TESTS {
+            let (found, most) = (jobs.len(), caps::TESTS);
+            return Err(Diagnostic::usage(format!(
+                "the problem has {found} tests, and may have at most {most}"
+            )));
+        }
+        let mut seen = HashMap::new();
+        for job in &jobs {
+            if let Some(first) = seen.insert(job.name().to_lowercase(), job) {
+                let (first, second, name) = (first.origin(), job.origin(), job.name());
+                let message = format!("{first} and {second} would both be data/{name}.in");
+                return Err(Diagnostic::usage(message).help("rename one of them"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Job<'_> {
+    fn name(&self) -> String {
+        match *self {
+            Self::Case(case) => case.name.clone(),
+            Self::Slot(suite, index) => suite.test_name(index),
+            Self::Probe(suite, index) => suite.probes[index].0.clone(),
+        }
+    }
+
+    fn origin(&self) -> String {
+        match self {
+            Self::Case(case) => case.origin(),
+            Self::Slot(declared, _) => format!("a test of {}", declared.title()),
+            Self::Probe(..) => "a derived test".to_owned(),
+        }
+    }
+}
+
+impl<'a> Declared<'a> {
+    fn new(
+        suite: &'a Suite,
+        problem: &Problem,
+        runner: &Runner,
+        version: Version,
+    ) -> Result<Self, Diagnostic> {
+        let generator = || {
+            Ok::<_, Diagnostic>(Generator::new(
+                suite.spec.as_ref().unwrap_or(problem.spec()?),
+                version,
+            ))
+        };
+        let explain = |error| explain(suite, problem, error);
+        let (count, source) = match &suite.source {
+            SuiteSource::Drawn { count, shapes } => {
+                let generator = generator()?;
+                let recipe = generator.recipe(shapes).map_err(explain)?;
+                (*count, Source::Drawn(Box::new(generator), recipe))
+            }
+            SuiteSource::Exhaustive => {
+                let inputs = generator()?
+                    .exhaustive(caps::EXHAUSTIVE_TESTS)
+                    .map_err(explain)?;
+                (inputs.len(), Source::Listed(inputs))
+            }
+            SuiteSource::Generator { count, program } => {
+                (*count, Source::Outside(program, runner.jury(program)?))
+            }
+        };
+        Ok(Self {
+            suite,
+            count,
+            source,
+        })
+    }
+
+    pub fn test_name(&self, index: usize) -> String {
+        format!("secret/{}-{}", self.suite.name, numbered(index, self.count))
+    }
+
+    pub fn title(&self) -> String {
+        format!("suite \"{}\"", self.suite.name)
+    }
+}
+
+/// An error of the input language that arose in a suite.
+pub(super) fn explain(suite: &Suite, problem: &Problem, error: SpecError) -> Diagnostic {
+    let error = problem
+        .explain(error)
+        .within(&format!("suite \"{}\"", suite.name));
+    match error.marks.is_empty() {
+        true => error.at(&suite.place, ""),
+        false => error,
+    }
+}
+
+impl Derived {
+    fn new(
+        suite: &str,
+        spec: &Spec,
+        problem: &Problem,
+        version: Version,
+    ) -> Result<Self, Diagnostic> {
+        let generator = Generator::new(spec, version);
+        generator
+            .check_derivable()
+            .map_err(|error| problem.explain(error).within(&format!("suite \"{suite}\"")))?;
+        let probes = generator.edge_cases(problem.auto_count, problem.seed);
+        let name = |(index, probe): (usize, Probe)| {
+            let number = numbered(index, problem.auto_count);
+            (format!("secret/{suite}-{number}-{}", probe.name), probe)
+        };
+        Ok(Self {
+            suite: suite.to_owned(),
+            probes: probes.into_iter().enumerate().map(name).collect(),
+            generator,
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! What a build finds before it starts: the lock, the cases, the last record and `data/`.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use cairn_generate::Version;
+use cairn_problem::{
+    Case, Content, Diagnostic, Digest, LOCK_FILE, Lock, Problem, is_litter, shown,
+};
+use walkdir::WalkDir;
+
+use super::fingerprints::Fingerprints;
+use super::jury::Jury;
+use super::record::Record;
+use super::{Files, Mode, Options};
+use cairn_judge::Runner;
+
+pub(super) struct Survey<'p> {
+    problem: &'p Problem,
+    pub lock: Option<Lock>,
+    /// The version of the way of drawing to use.
+    pub generator: Version,
+    /// The samples, then the rest of `cases/`.
+    pub cases: Vec<Case>,
+    /// Of all that decides the tests, but for programs.
+    pub sources: Digest,
+    pub record: Option<Record>,
+    pub data: Contents,
+}
+
+impl<'p> Survey<'p> {
+    pub fn take(
+        problem: &'p Problem,
+        options: Options,
+        fingerprints: &mut Fingerprints,
+    ) -> Result<Self, Diagnostic> {
+        let lock = Lock::read(&problem.root)?;
+        let generator = generator_version(lock.as_ref(), options)?;
+        let cases = [problem.samples.clone(), problem.cases()?].concat();
+        let mut sources = vec![format!(
+            "{} {generator:?} {}",
+            own_identity(),
+            problem.digest
+        )];
+        for case in &cases {
+            for content in [Some(&case.input), case.answer.as_ref()] {
+                sources.push(match content {
+                    Some(Content::File(path)) => {
+                        format!("{} {}", case.name, fingerprints.digest(path)?)
+                    }
+                    _ => String::new(),
+                });
+            }
+        }
+        Ok(Self {
+            problem,
+            lock,
+            generator,
+            cases,
+            sources: Digest::of_parts(sources),
+            record: Record::load(problem)?.filter(|_| options.mode != Mode::Check),
+            data: Contents::of(problem, fingerprints)?,
+        })
+    }
+
+    /// The last build's record, if building again would make what `data/` holds now.
+    pub fn take_current_record(&mut self, runner: &Runner) -> Result<Option<Record>, Diagnostic> {
+        let Some(record) = &self.record else {
+            return Ok(None);
+        };
+        let current = record.sources == self.sources
+            && record.files() == self.data.files
+            && record.programs == Jury::new(self.problem, runner, &self.cases).keys()?;
+        Ok(self.record.take_if(|_| current))
+    }
+}
+
+/// Tells one build of Cairn from another, so that none trusts the shortcuts of another.
+fn own_identity() -> String {
+    let binary = env::current_exe().and_then(fs::metadata);
+    let stamp = binary.map(|file| (file.len(), file.modified().ok()));
+    format!("{} {:?}", env!("CARGO_PKG_VERSION"), stamp.ok())
+}
+
+fn generator_version(lock: Option<&Lock>, options: Options) -> Result<Version, Diagnostic> {
+    let newest = Version::NEWEST.number();
+    match lock.map_or(newest, |lock| lock.generator) {
+        newer if newer > newest => Err(Diagnostic::usage(format!(
+            "{LOCK_FILE} was written by a newer Cairn, with generator {newer}"
+        ))
+        .help(format!(
+            "this release has generator {newest} and would draw other tests; install a newer one"
+        ))),
+        _ if options.upgrade => Ok(Version::NEWEST),
+        locked => Version::from_number(locked).ok_or_else(|| {
+            Diagnostic::usage(format!(
+                "{LOCK_FILE} asks for generator {locked}, and there is none"
+            ))
+            .help("`cairn gen --upgrade` draws the tests with the newest")
+        }),
+    }
+}
+
+/// What lies in `data/`.
+pub(super) struct Contents {
+    pub folder: PathBuf,
+    pub files: Files,
+    /// Hidden files and the litter of file managers, by their paths below `data/`. They are no tests,
+    /// and are left where they are.
+    pub bystanders: Vec<PathBuf>,
+}
+
+impl Contents {
+    pub fn of(problem: &Problem, fingerprints: &mut Fingerprints) -> Result<Self, Diagnostic> {
+        let folder = problem.data_dir();
+        let (mut files, mut bystanders) = (Files::new(), Vec::new());
+        if folder.is_file() {
+            let message = format!(
+                "{} is a file, but the tests need a folder of that name",
+                shown(&folder)
+            );
+            return Err(Diagnostic::usage(message).help("move it away"));
+        }
+        let entries = folder.exists().then(|| WalkDir::new(&folder).min_depth(1));
+        for entry in entries.into_iter().flatten() {
+            let entry = entry.map_err(|error| Diagnostic::io("read", &folder, error.into()))?;
+            let inside = entry.path().strip_prefix(&folder).unwrap_or(entry.path());
+            let kind = entry.file_type();
+            if kind.is_dir() {
+                continue;
+            } else if inside.iter().any(is_litter) {
+                bystanders.push(inside.to_owned());
+                continue;
+            }
+            // Reading a link or a pipe might fail or never end, and a build writes neither.
+            let digest = match kind.is_file() {
+                true => fingerprints.digest(entry.path())?,
+                false => Digest::of(b"not a regular file"),
+            };
+            files.insert(inside.to_string_lossy().into_owned(), digest);
+        }
+        Ok(Self {
+            folder,
+            files,
+            bystanders,
+        })
+    }
+}

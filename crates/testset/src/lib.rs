@@ -1,0 +1,4 @@
+//! Internal to Cairn: builds `data/`, and verifies problems.
+
+pub mod build;
+pub mod verify;

@@ -1,0 +1,81 @@
+//! Lets an interactor talk to solutions that say nothing, or nonsense.
+
+use std::fs;
+
+use cairn_problem::{Diagnostic, Fault, Program, Test};
+
+use super::rules::{INTERACTOR_ACCEPTS_JUNK, INTERACTOR_CRASHES};
+use super::{Examined, Step, spread};
+use cairn_judge::{Data, Executable, Judge, Runner, Verdict, compile_failure};
+
+const PROBED_TESTS: usize = 3;
+
+/// What each does, and its text as a shell script.
+const STRANGERS: [(&str, &str); 3] = [
+    ("exits at once", "exit 0\n"),
+    ("prints junk", "echo 'junk? junk!'\n"),
+    (
+        "prints numbers out of any range",
+        "echo 2147483647 -2147483647 99999999999999999999\n",
+    ),
+];
+
+pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<Step, Diagnostic> {
+    let runner = judge.runner();
+    let probed = spread(tests, PROBED_TESTS);
+    let (mut crash, mut acceptance) = (None, None);
+    for (does, script) in STRANGERS {
+        let stranger = build_script(runner, script)?;
+        let talk = |test: &&Test| {
+            judge.test(
+                &stranger,
+                Data::File(&test.input),
+                Data::File(&test.answer),
+                runner.limits(),
+            )
+        };
+        let results = runner.pool().try_map(&probed, talk)?;
+        let message = |verb: &str| {
+            format!(
+                "the interactor {} {verb} a solution that {does}",
+                interactor.name
+            )
+        };
+        let mut with_tests = results.iter().zip(&probed);
+        if let Some((result, test)) = with_tests.find(|(it, _)| it.verdict == Verdict::JudgeError) {
+            let error = Diagnostic::judge(format!("{}, on {}", message("breaks on"), test.name))
+                .note(format!("the result: {}", result.message))
+                .help("an interactor must give a verdict whatever it reads, the end of its input included");
+            crash = Some(INTERACTOR_CRASHES.found(error));
+            // It may have looped up to its limit, and would again.
+            break;
+        }
+        // One test may need no move at all, but hardly all of them.
+        if acceptance.is_none()
+            && !results.is_empty()
+            && results.iter().all(|it| it.is_full_marks())
+        {
+            let error = Diagnostic::subject(message("accepts"))
+                .help("give a wrong answer when a read fails");
+            acceptance = Some(INTERACTOR_ACCEPTS_JUNK.found(error));
+        }
+    }
+    let examined = Examined::Interactor {
+        dialogues: STRANGERS.len() * probed.len(),
+    };
+    Ok(Step {
+        examined,
+        findings: crash.into_iter().chain(acceptance).collect(),
+    })
+}
+
+/// A script, because no compiler is sure to be there.
+fn build_script(runner: &Runner, text: &str) -> Result<Executable, Diagnostic> {
+    let folder = tempfile::tempdir()
+        .map_err(|error| Diagnostic::io("make a folder in", &std::env::temp_dir(), error))?;
+    let path = folder.path().join("stranger.sh");
+    fs::write(&path, text).map_err(|error| Diagnostic::io("write", &path, error))?;
+    runner
+        .solution(&path)?
+        .map_err(|error| compile_failure(&error, Fault::Judge))
+}
