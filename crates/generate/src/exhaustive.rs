@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use cairn_spec::{Expr, Input, SeriesId, SpecError, TotalKind};
 
-use crate::draw::Canvas;
+use crate::engine::draw::PartialInput;
+use crate::engine::plan::Step;
 use crate::generator::Generator;
 use crate::lattice::Window;
-use crate::plan::Step;
 use crate::shrink::weight;
 use crate::style::Band;
 
@@ -30,7 +30,7 @@ struct Frame {
 
 struct Search<'a> {
     generator: &'a Generator,
-    canvas: Canvas<'a>,
+    partial: PartialInput<'a>,
     band: Band,
     stack: Vec<Frame>,
     found: Vec<Input>,
@@ -81,11 +81,11 @@ impl Generator {
 
     /// The valid inputs with all values in `band`, and whether those are all of them.
     fn search(&self, band: Band, most: usize, mut tries: usize) -> (Vec<Input>, bool) {
-        let mut canvas = Canvas::new(self.spec.model());
-        canvas.most = LONGEST;
+        let mut partial = PartialInput::new(self.spec.model());
+        partial.most = LONGEST;
         let mut search = Search {
             generator: self,
-            canvas,
+            partial,
             band,
             stack: Vec::new(),
             found: Vec::new(),
@@ -109,34 +109,35 @@ impl Search<'_> {
     fn descend(&mut self, mut place: usize, mut repetition: usize) {
         let steps = &self.generator.plan.steps;
         while let Some(step) = steps.get(place) {
-            if self.canvas.open(step.series).is_err() {
+            if self.partial.open(step.series).is_err() {
                 self.is_partial = true;
                 return;
             }
-            if repetition < self.canvas.input.repetitions(step.series) {
+            if repetition < self.partial.input.repetitions(step.series) {
                 return self.push(place, repetition);
             }
             (place, repetition) = (place + 1, 0);
         }
-        if self.canvas.open_all().is_ok() && self.generator.spec.satisfied_by(&self.canvas.input) {
-            self.found.push(self.canvas.input.clone());
+        if self.partial.open_all().is_ok() && self.generator.spec.satisfied_by(&self.partial.input)
+        {
+            self.found.push(self.partial.input.clone());
         }
     }
 
     fn push(&mut self, place: usize, repetition: usize) {
-        let (step, canvas) = (&self.generator.plan.steps[place], &mut self.canvas);
-        canvas.place.forget_totals();
-        canvas.place.seek(&canvas.input, step.series, repetition);
-        let is_present = canvas.is_present(step, repetition);
+        let (step, partial) = (&self.generator.plan.steps[place], &mut self.partial);
+        partial.place.forget_totals();
+        partial.place.seek(&partial.input, step.series, repetition);
+        let is_present = partial.is_present(step, repetition);
         let left = match is_present {
-            true => canvas
+            true => partial
                 .window(step, repetition)
-                .and_then(|window| canvas.chained(step, window))
+                .and_then(|window| partial.chained(step, window))
                 .map(|window| self.band.within(window, &step.lattice)),
             false => Some(Window::new(0, 0)),
         };
-        let opened = (0..canvas.model.series.len())
-            .map(|series| canvas.input.run_count(SeriesId(series)) > 0)
+        let opened = (0..partial.model.series.len())
+            .map(|series| partial.input.run_count(SeriesId(series)) > 0)
             .collect();
         self.stack.push(Frame {
             step: place,
@@ -154,26 +155,26 @@ impl Search<'_> {
         };
         let (step, repetition) = (&self.generator.plan.steps[frame.step], frame.repetition);
         for series in (0..frame.opened.len()).filter(|&series| !frame.opened[series]) {
-            self.canvas.input.clear_runs(SeriesId(series));
+            self.partial.input.clear_runs(SeriesId(series));
         }
-        self.canvas.input.stored_mut(step.var).truncate(repetition);
+        self.partial.input.stored_mut(step.var).truncate(repetition);
         let Some(window) = frame.left else {
             self.stack.pop();
             return;
         };
         frame.left = (window.width() > 0).then(|| Window::new(window.least + 1, window.greatest));
         let (place, is_present) = (frame.step, frame.is_present);
-        self.canvas.input.stored_mut(step.var).push(if is_present {
+        self.partial.input.stored_mut(step.var).push(if is_present {
             step.stored(window.least)
         } else {
             0
         });
-        self.canvas.place.forget_totals();
-        self.canvas
+        self.partial.place.forget_totals();
+        self.partial
             .place
-            .seek(&self.canvas.input, step.series, repetition);
+            .seek(&self.partial.input, step.series, repetition);
         if !is_present
-            || (self.canvas.accepts(step, repetition) && !self.is_dead_end(step, repetition))
+            || (self.partial.accepts(step, repetition) && !self.is_dead_end(step, repetition))
         {
             self.descend(place, repetition + 1);
         }
@@ -181,10 +182,13 @@ impl Search<'_> {
 
     /// Whether the values so far already repeat one that must differ, or pass a bound on a sum.
     fn is_dead_end(&mut self, step: &Step, repetition: usize) -> bool {
-        let input = &self.canvas.input;
+        let input = &self.partial.input;
         let value = |var, at: usize| input.column(var).stored[at];
         let earlier = input
-            .run(step.series, self.canvas.place.at(input.parent(step.series)))
+            .run(
+                step.series,
+                self.partial.place.at(input.parent(step.series)),
+            )
             .start..repetition;
         let repeats = step.presence.is_empty()
             && step
@@ -200,7 +204,7 @@ impl Search<'_> {
                             .all(|&var| value(var, at) == value(var, repetition))
                     })
                 });
-        let is_second_end = |pair: &&crate::plan::Pair| {
+        let is_second_end = |pair: &&crate::engine::plan::Pair| {
             pair.to == step.var
                 && pair.from < pair.to
                 && pair.is_declared
@@ -224,29 +228,29 @@ impl Search<'_> {
                         || (pair.is_simple && earlier.clone().any(|at| ends(at) == Some(edge)))
                 })
             });
-        let (spec, canvas) = (&self.generator.spec, &mut self.canvas);
+        let (spec, partial) = (&self.generator.spec, &mut self.partial);
         let mut sums = step.goals.iter().filter(|goal| {
             goal.total.kind == TotalKind::Sum && goal.total.term == Expr::Value(step.var)
         });
         repeats
             || is_bad_edge
             || sums.any(|goal| {
-                let start = canvas
+                let start = partial
                     .input
                     .within(
                         step.series,
                         goal.total.scope,
-                        canvas.place.at(goal.total.scope),
+                        partial.place.at(goal.total.scope),
                     )
                     .start;
                 let sum: i128 = (start..=repetition)
-                    .filter_map(|at| canvas.input.value(step.var, at))
+                    .filter_map(|at| partial.input.value(step.var, at))
                     .sum();
                 let is_growing =
                     spec.ranges().of(step.var).least >= 0 && goal.total.guards.is_empty();
                 is_growing
                     && sum
-                        > canvas
+                        > partial
                             .bounded(cairn_spec::solve::Interval::ALL, &[], &goal.upper)
                             .greatest
             })

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use cairn_spec::{Fragment, Input, MAX_VALUES, Rule, Spec, SpecError};
 
 use crate::derive::Feature;
-use crate::draw::{Drawer, Failure};
-use crate::plan::{Plan, all_rules};
+use crate::engine::draw::{Drawer, Failure};
+use crate::engine::plan::{Plan, all_rules};
 use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::roles::Roles;
@@ -136,11 +136,11 @@ impl Generator {
         relaxed
     }
 
-    /// A valid input as close as can be to `wished`, whose values and lengths may be off.
-    pub(crate) fn mend(&self, wished: &Input) -> Option<Input> {
+    /// A valid input as close as can be to `edited`, whose values and lengths may be off.
+    pub(crate) fn mend(&self, edited: &Input) -> Option<Input> {
         let (recipe, mut random) = (Recipe::default(), Random::new(Seed::for_test(0, "mend", 0)));
         let (outcome, _) = Drawer::new(&self.spec, &self.plan, &recipe, &mut random)
-            .following(wished)
+            .following(edited)
             .draw();
         outcome.ok().filter(|input| self.spec.satisfied_by(input))
     }

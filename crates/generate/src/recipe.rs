@@ -2,7 +2,7 @@
 
 use cairn_spec::{Fragment, Input, Kind, Model, SeriesId, SpecError, VarId};
 
-use crate::plan::Plan;
+use crate::engine::plan::Plan;
 use crate::style::{Band, Form, Labels, Pattern, Shape, Spot, Style};
 
 /// How to draw an input. By default every value is uniform within its constraints.

@@ -2,7 +2,7 @@
 
 use cairn_spec::{Expr, Item, Kind, Node, SeriesId, Spec, VarId};
 
-use crate::plan::Plan;
+use crate::engine::plan::Plan;
 
 #[derive(Debug)]
 pub(crate) struct Roles {

@@ -17,15 +17,15 @@ impl Generator {
             } else {
                 None
             };
-            let wished = smaller.unwrap_or_else(|| nudged(self, input, &mut random));
-            self.mend(&wished).filter(|varied| varied != input)
+            let edited = smaller.unwrap_or_else(|| nudged(self, input, &mut random));
+            self.mend(&edited).filter(|varied| varied != input)
         })
     }
 }
 
 /// The input with one value, one stretch or one set of equal values changed. It still needs mending.
 pub(crate) fn nudged(generator: &Generator, input: &Input, random: &mut Random) -> Input {
-    let mut wished = input.clone();
+    let mut edited = input.clone();
     let steps: Vec<_> = generator
         .plan
         .steps
@@ -33,10 +33,10 @@ pub(crate) fn nudged(generator: &Generator, input: &Input, random: &mut Random) 
         .filter(|step| !input.column(step.var).stored.is_empty())
         .collect();
     if steps.is_empty() {
-        return wished;
+        return edited;
     }
     let step = random.pick(&steps);
-    let stored = wished.stored_mut(step.var);
+    let stored = edited.stored_mut(step.var);
     let (least, greatest) = (
         (step.range.least - step.bias) as i64,
         (step.range.greatest - step.bias) as i64,
@@ -66,5 +66,5 @@ pub(crate) fn nudged(generator: &Generator, input: &Input, random: &mut Random) 
         9 => stored.swap(at, other),
         _ => stored[at] = new,
     }
-    wished
+    edited
 }

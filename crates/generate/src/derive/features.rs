@@ -3,8 +3,8 @@
 use cairn_spec::{Expr, Kind, SeriesId, VarId};
 
 use super::traits::{self, Row, Size};
+use crate::engine::plan::{Direction, Pair, Step};
 use crate::generator::Generator;
-use crate::plan::{Direction, Pair, Step};
 use crate::random::Random;
 use crate::style::{Band, Form, Labels, Shape, Style};
 

@@ -3,8 +3,8 @@
 use cairn_spec::solve::{Interval, Ranges};
 use cairn_spec::{Kind, Rule, SeriesId, VarId};
 
+use crate::engine::plan::all_rules;
 use crate::generator::Generator;
-use crate::plan::all_rules;
 use crate::style::{Band, Style};
 
 /// Nested sizes that nothing bounds together are not multiplied beyond this.

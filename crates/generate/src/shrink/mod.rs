@@ -70,7 +70,7 @@ impl Shrinker<'_> {
                 self.lower_apart()?;
             }
             if self.weight == before {
-                self.trade()?;
+                self.remove_and_nudge()?;
             }
             if self.weight == before {
                 return Some(());
@@ -78,9 +78,9 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Mends a wished input and keeps it if it is smaller and still fails. Returns whether it did.
-    fn offer(&mut self, wished: &Input) -> Option<bool> {
-        let Some(candidate) = self.generator.mend(wished) else {
+    /// Mends an edited input and keeps it if it is smaller and still fails. Returns whether it did.
+    fn offer(&mut self, edited: &Input) -> Option<bool> {
+        let Some(candidate) = self.generator.mend(edited) else {
             return Some(false);
         };
         let weight = weight(self.generator, &candidate);
@@ -143,7 +143,7 @@ impl Shrinker<'_> {
 
     /// When nothing else helps: drops one or two elements and changes values at once, since the values
     /// that fail often depend on the size.
-    fn trade(&mut self) -> Option<()> {
+    fn remove_and_nudge(&mut self) -> Option<()> {
         const TRIES: u64 = 300;
         if self.weight.0 > SMALL {
             return Some(());
@@ -152,13 +152,13 @@ impl Shrinker<'_> {
         for attempt in 0..TRIES {
             let mut random = crate::random::Random::new(seed.retry(attempt));
             let smaller = remove::without_any(self.generator, &self.best, &mut random)
-                .and_then(|wished| self.generator.mend(&wished));
-            let wished = crate::vary::nudged(
+                .and_then(|edited| self.generator.mend(&edited));
+            let edited = crate::vary::nudged(
                 self.generator,
                 smaller.as_ref().unwrap_or(&self.best),
                 &mut random,
             );
-            if self.offer(&wished)? {
+            if self.offer(&edited)? {
                 break;
             }
         }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use cairn_spec::{Expr, Input, SeriesId, VarId};
 
+use crate::engine::plan::Pair;
+use crate::engine::plan::linear::{Linear, offset};
 use crate::generator::Generator;
-use crate::plan::Pair;
-use crate::plan::linear::{Linear, offset};
 use crate::random::Random;
 
 /// An input with some values changed, and some repetitions marked to go.
@@ -234,19 +234,19 @@ impl Edit<'_> {
             self.stretch.end - self.stretch.start,
         );
         let old = self.input.column(var).stored[repetitions.clone()].to_vec();
-        let mut heirs: Vec<i128> = Vec::new();
+        let mut new_parents: Vec<i128> = Vec::new();
         for (at, &stored) in repetitions.zip(&old) {
             let mut position = i128::from(stored) - first;
             if is_parent {
                 // The children of a dropped vertex go to its parent.
                 let inherited = usize::try_from(position - 1)
                     .ok()
-                    .and_then(|element| heirs.get(element));
+                    .and_then(|element| new_parents.get(element));
                 position = inherited
                     .filter(|_| self.stretch.contains(&position))
                     .copied()
                     .unwrap_or(position);
-                heirs.push(position);
+                new_parents.push(position);
             }
             let position = merged.get(&position).copied().unwrap_or(position);
             let moved = if position >= self.stretch.end {

@@ -3,7 +3,7 @@
 use cairn_spec::{Input, VarId};
 
 use super::{MAX_CHUNKS, SMALL, Shrinker};
-use crate::plan::Step;
+use crate::engine::plan::Step;
 
 /// The stored value nearest to zero.
 pub(super) fn simplest(step: &Step) -> i64 {
@@ -24,16 +24,16 @@ impl Shrinker<'_> {
     /// The best input, with each stored value of these variables changed by a function of its variable's
     /// simplest value, its repetition and itself.
     fn edited(&self, variables: &[VarId], edit: impl Fn(i64, usize, i64) -> i64) -> Input {
-        let mut wished = self.best.clone();
+        let mut edited = self.best.clone();
         for &var in variables {
             let goal = simplest(self.generator.plan.step(var));
-            wished
+            edited
                 .stored_mut(var)
                 .iter_mut()
                 .enumerate()
                 .for_each(|(at, stored)| *stored = edit(goal, at, *stored));
         }
-        wished
+        edited
     }
 
     fn distinct_values(&self, variables: &[VarId]) -> Vec<i64> {
@@ -110,14 +110,14 @@ impl Shrinker<'_> {
         is_chosen: impl Fn(usize, i64) -> bool,
     ) -> Option<()> {
         while distance > 0 {
-            let wished = self.edited(group, |goal, at, stored| {
+            let edited = self.edited(group, |goal, at, stored| {
                 if is_chosen(at, stored) {
                     towards(stored, goal, distance)
                 } else {
                     stored
                 }
             });
-            if !self.offer(&wished)? {
+            if !self.offer(&edited)? {
                 distance /= 2;
             }
         }

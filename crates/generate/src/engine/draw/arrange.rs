@@ -3,8 +3,8 @@
 use cairn_spec::{Kind, Relation, Test, VarId};
 
 use super::{Drawer, Run};
+use crate::engine::plan::{Monotone, Step};
 use crate::lattice::Window;
-use crate::plan::{Monotone, Step};
 use crate::style::{Shape, Style};
 
 /// The least difference in rank between neighbours of a sorted run.
@@ -18,7 +18,11 @@ fn rank_gap(step: &Step, monotone: Monotone) -> i128 {
 }
 
 /// The slots in rising order of value, and for each the ranks that leave room for the others.
-pub(super) fn ladder(step: &Step, run: &Run, ranks: &[i64]) -> Option<(Vec<usize>, Vec<Window>)> {
+pub(super) fn rising_windows(
+    step: &Step,
+    run: &Run,
+    ranks: &[i64],
+) -> Option<(Vec<usize>, Vec<Window>)> {
     let mut slots: Vec<usize> = (0..run.len()).collect();
     match step.monotone {
         Some(Monotone {
@@ -52,7 +56,7 @@ pub(super) fn make_monotone(
     ranks: &mut [i64],
     monotone: Monotone,
 ) -> Option<()> {
-    let (slots, windows) = ladder(step, run, ranks)?;
+    let (slots, windows) = rising_windows(step, run, ranks)?;
     let mut rising = ranks.to_vec();
     rising.sort_unstable();
     let (gap, mut floor) = (rank_gap(step, monotone), i128::MIN);
@@ -83,7 +87,7 @@ impl Drawer<'_> {
             let mut entries: Vec<(i64, u64, usize)> = (0..run.len())
                 .map(|slot| (ranks[slot], self.tie_break(style, slot), slot))
                 .collect();
-            let input = &self.canvas.input;
+            let input = &self.partial.input;
             let key = |slot: usize| {
                 unique
                     .earlier
@@ -110,7 +114,7 @@ impl Drawer<'_> {
     /// Equal drafts are pushed apart in this order, which must keep a sorted shape sorted.
     fn tie_break(&mut self, style: Style, slot: usize) -> u64 {
         match style.shape {
-            _ if self.wish.is_some() => slot as u64,
+            _ if self.edited.is_some() => slot as u64,
             Shape::Ascending | Shape::Counting | Shape::Halves => slot as u64,
             Shape::Descending => !(slot as u64),
             _ => self.random.bits(),
@@ -176,20 +180,20 @@ impl Drawer<'_> {
             return 1;
         }
         let repetition = run.repetition(slot);
-        self.canvas
+        self.partial
             .input
             .stored_mut(step.var)
             .resize(run.span.end, 0);
-        self.canvas.set(step, repetition, rank);
+        self.partial.set(step, repetition, rank);
         let count =
             |window: Option<Window>| window.map_or(0, |window| i128::from(window.width()) + 1);
         let mut product: i128 = 1;
         for &var in later {
             let other = self.plan.step(var);
-            let values = match self.canvas.model.var(var).kind {
+            let values = match self.partial.model.var(var).kind {
                 Kind::Character { length } if other.series != step.series => {
                     let length = self
-                        .canvas
+                        .partial
                         .input
                         .value(length, repetition)
                         .unwrap_or(self.plan.step(length).range.greatest);
@@ -200,7 +204,7 @@ impl Drawer<'_> {
                         .filters
                         .iter()
                         .filter(|filter| matches!(filter, Test::Compare(_, Relation::NotEqual, _)));
-                    count(self.canvas.window(other, repetition)) - excluded.count() as i128
+                    count(self.partial.window(other, repetition)) - excluded.count() as i128
                 }
             };
             product = product.saturating_mul(values);

@@ -66,9 +66,9 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
         as_written.extend(pairs(&direct, &direct).filter(|(first, second)| first < second));
         totals_first.extend(pairs(&totalled, &direct));
     }
-    for mut wishes in [outer_first, as_written, totals_first] {
-        wishes.sort();
-        wishes
+    for mut preferences in [outer_first, as_written, totals_first] {
+        preferences.sort();
+        preferences
             .into_iter()
             .for_each(|(first, second)| precedence.require(first, second));
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Drawer;
-use crate::plan::Step;
+use crate::engine::plan::Step;
 
 impl Drawer<'_> {
     /// A string that came before is counted up, like a number, until it is new.
@@ -12,17 +12,17 @@ impl Drawer<'_> {
             return Some(());
         };
         let letters = step.lattice.window(step.range)?;
-        let strings = self.canvas.model.parent(step.series);
-        for block in 0..self.canvas.input.run_count(strings) {
+        let strings = self.partial.model.parent(step.series);
+        for block in 0..self.partial.input.run_count(strings) {
             // For each string in use, where counting from it last ended.
             let mut resume: HashMap<Vec<i64>, Vec<i64>> = HashMap::new();
-            let block = self.canvas.input.run(strings, block);
+            let block = self.partial.input.run(strings, block);
             for repetition in block.clone() {
-                let run = self.canvas.input.run(step.series, repetition);
+                let run = self.partial.input.run(step.series, repetition);
                 let others = members.iter().filter(|&&var| var != step.var);
                 let mut key: Vec<i64> = others
                     .map(|&var| {
-                        self.canvas
+                        self.partial
                             .input
                             .column(var)
                             .stored
@@ -32,7 +32,7 @@ impl Drawer<'_> {
                     })
                     .collect();
                 let prefix = key.len();
-                key.extend(run.clone().map(|at| self.canvas.rank(step, at)));
+                key.extend(run.clone().map(|at| self.partial.rank(step, at)));
                 let mut passed = Vec::new();
                 while let Some(further) = resume.get(&key).filter(|_| !run.is_empty()) {
                     passed.push(std::mem::replace(&mut key, further.clone()));
@@ -46,7 +46,7 @@ impl Drawer<'_> {
                     }
                 }
                 run.zip(&key[prefix..])
-                    .for_each(|(at, &rank)| self.canvas.set(step, at, rank));
+                    .for_each(|(at, &rank)| self.partial.set(step, at, rank));
                 resume.extend(
                     passed
                         .into_iter()

@@ -6,15 +6,15 @@ use cairn_spec::solve::Interval;
 use cairn_spec::{Expr, Op, Test};
 
 use super::{Drawer, Run};
+use crate::engine::plan::Step;
 use crate::lattice::Window;
-use crate::plan::Step;
 use crate::style::{Shape, Style};
 
 /// The slot that has each rank, for values that must differ: keyed by the earlier members' values too.
 type Holders = HashMap<(Vec<i64>, i64), usize>;
 
 impl Drawer<'_> {
-    pub(super) fn admit(&mut self, step: &Step, run: &Run, style: Style) -> Option<()> {
+    pub(super) fn apply_filters(&mut self, step: &Step, run: &Run, style: Style) -> Option<()> {
         if step.filters.is_empty()
             && !step.is_chained
             && (step.is_steady || step.uniques.is_empty())
@@ -43,8 +43,8 @@ impl Drawer<'_> {
     pub(super) fn fits(&mut self, step: &Step, run: &Run, slot: usize) -> bool {
         let repetition = run.repetition(slot);
         run.window(slot)
-            .contains(self.canvas.rank(step, repetition))
-            && self.canvas.accepts(step, repetition)
+            .contains(self.partial.rank(step, repetition))
+            && self.partial.accepts(step, repetition)
     }
 
     fn key(&self, step: &Step, run: &Run, slot: usize) -> (Vec<i64>, i64) {
@@ -57,24 +57,24 @@ impl Drawer<'_> {
             .flat_map(|unique| &unique.earlier);
         (
             earlier
-                .map(|&var| self.canvas.input.column(var).stored[repetition])
+                .map(|&var| self.partial.input.column(var).stored[repetition])
                 .collect(),
-            self.canvas.rank(step, repetition),
+            self.partial.rank(step, repetition),
         )
     }
 
     fn try_rank(&mut self, step: &Step, repetition: usize, rank: i64) -> bool {
-        self.canvas.set(step, repetition, rank);
-        self.canvas.accepts(step, repetition)
+        self.partial.set(step, repetition, rank);
+        self.partial.accepts(step, repetition)
     }
 
     fn move_freely(&mut self, step: &Step, run: &Run, slot: usize, style: Style) -> Option<()> {
         let repetition = run.repetition(slot);
-        let drafted = self.canvas.rank(step, repetition);
-        self.canvas.place.step(step.series, repetition);
-        let window = self.canvas.chained(step, run.window(slot))?;
+        let drafted = self.partial.rank(step, repetition);
+        self.partial.place.step(step.series, repetition);
+        let window = self.partial.chained(step, run.window(slot))?;
         // Drawing again keeps the values uniform; the nearest would pile up beside what is forbidden.
-        if style.shape == Shape::Uniform && self.wish.is_none() && step.monotone.is_none() {
+        if style.shape == Shape::Uniform && self.edited.is_none() && step.monotone.is_none() {
             let band = style.band.within(window, &step.lattice);
             for _ in 0..4 {
                 let rank = self.random.between(band.least, band.greatest);
@@ -98,8 +98,8 @@ impl Drawer<'_> {
         const TRIES: u32 = 200;
         let repetition = run.repetition(slot);
         let old = self.key(step, run, slot);
-        self.canvas.place.step(step.series, repetition);
-        let window = self.canvas.chained(step, run.window(slot))?;
+        self.partial.place.step(step.series, repetition);
+        let window = self.partial.chained(step, run.window(slot))?;
         for attempt in 0..TRIES {
             let reach = (1u64 << attempt.min(62)) - 1;
             let near = window.clamp_rank(old.1);
@@ -114,9 +114,9 @@ impl Drawer<'_> {
             match holders.get(&new).copied() {
                 None => drop(holders.remove(&old)),
                 Some(other) if other != slot => {
-                    self.canvas.set(step, run.repetition(other), old.1);
+                    self.partial.set(step, run.repetition(other), old.1);
                     if !self.fits(step, run, other) {
-                        self.canvas.set(step, run.repetition(other), new.1);
+                        self.partial.set(step, run.repetition(other), new.1);
                         continue;
                     }
                     holders.insert(old, other);
@@ -162,11 +162,11 @@ impl Drawer<'_> {
         }
         let (value, all) = (step.lattice.value(rank), step.lattice.interval(window));
         let above = self
-            .canvas
+            .partial
             .cut(step.var, &step.filters, Interval::new(value, all.greatest))
             .map(|cut| cut.least);
         let below = self
-            .canvas
+            .partial
             .cut(step.var, &step.filters, Interval::new(all.least, value))
             .map(|cut| cut.greatest);
         let mut ends: Vec<i64> = above
@@ -189,7 +189,7 @@ impl Drawer<'_> {
             else {
                 continue;
             };
-            let mut eval = |expr| self.canvas.place.eval(&self.canvas.input, expr);
+            let mut eval = |expr| self.partial.place.eval(&self.partial.input, expr);
             let (Some(whole), Some(modulus @ 1..), Some(rest)) =
                 (eval(dividend), eval(divisor), eval(rest))
             else {

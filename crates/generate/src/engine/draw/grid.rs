@@ -1,9 +1,9 @@
 //! Drafts one row of a grid or matrix from a pattern of walls.
 
-use super::draft::Brush;
+use super::draft::Sampler;
 use crate::style::Pattern;
 
-impl Brush<'_> {
+impl Sampler<'_> {
     /// `.` is open and `#` a wall where those are allowed; otherwise the least and the greatest value.
     pub(super) fn grid_row(
         &mut self,
@@ -30,10 +30,10 @@ impl Brush<'_> {
         } else {
             all.greatest
         });
-        self.each(|brush, column| {
+        self.each(|sampler, column| {
             let is_wall = match pattern {
                 Pattern::Empty => false,
-                Pattern::Scattered => brush.random.one_in(5),
+                Pattern::Scattered => sampler.random.one_in(5),
                 Pattern::Chequered => (row + column) % 2 == 1,
                 Pattern::Snake => is_snake_wall(row, column, columns),
                 Pattern::UprightSnake => is_snake_wall(column, row, rows),

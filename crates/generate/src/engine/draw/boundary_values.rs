@@ -24,7 +24,7 @@ pub(super) fn value(shape: Shape, range: Interval, random: &mut Random) -> i128 
         Shape::BelowSquares => square(upper(least, most, random), random).saturating_sub(1),
         Shape::BelowPowersOfTwo => power(2, least.max(most / 8), most, random).saturating_sub(1),
         Shape::Smooth => smooth(most, random),
-        _ => landmark(least, most, random),
+        _ => near_boundary(least, most, random),
     };
     if is_negative {
         -i128::from(size)
@@ -42,7 +42,7 @@ fn upper(least: u64, most: u64, random: &mut Random) -> u64 {
     }
 }
 
-fn landmark(least: u64, most: u64, random: &mut Random) -> u64 {
+fn near_boundary(least: u64, most: u64, random: &mut Random) -> u64 {
     let anywhere = least + random.any_magnitude(most - least);
     let centre = match random.up_to(8) {
         0 => least,

@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use cairn_spec::solve::Interval;
 use cairn_spec::{Expr, TotalKind};
 
-use super::canvas::Canvas;
+use super::partial::PartialInput;
 use super::{Drawer, Run, arrange};
-use crate::plan::{Goal, Step};
+use crate::engine::plan::{Goal, Step};
 use crate::random::Random;
 
 /// Goals can undo each other, so they are visited again.
@@ -24,7 +24,7 @@ struct Tally<'a> {
 }
 
 struct Repair<'a, 'b> {
-    canvas: &'a mut Canvas<'b>,
+    partial: &'a mut PartialInput<'b>,
     random: &'a mut Random,
     step: &'a Step,
     run: &'a Run,
@@ -38,7 +38,7 @@ struct Repair<'a, 'b> {
 impl Drawer<'_> {
     /// The goals whose scope is the parent of the current run.
     pub(super) fn meet_goals(&mut self, step: &Step, run: &Run) -> Option<()> {
-        let parent = self.canvas.model.parent(step.series);
+        let parent = self.partial.model.parent(step.series);
         match self.tallies(step, |goal| goal.total.scope == parent) {
             Some(tallies) => self.repair(step, run, tallies),
             None => Some(()),
@@ -47,31 +47,31 @@ impl Drawer<'_> {
 
     /// The goals that span several runs, such as a count over a whole grid.
     pub(super) fn meet_wider_goals(&mut self, step: &Step) -> Option<()> {
-        let parent = self.canvas.model.parent(step.series);
+        let parent = self.partial.model.parent(step.series);
         let scopes: Vec<_> = self
-            .canvas
+            .partial
             .model
             .lineage(parent)
-            .map(|series| self.canvas.model.parent(series))
+            .map(|series| self.partial.model.parent(series))
             .collect();
         for scope in scopes
             .into_iter()
             .filter(|&scope| step.goals.iter().any(|goal| goal.total.scope == scope))
         {
-            for repetition in 0..self.canvas.input.repetitions(scope) {
-                self.canvas
+            for repetition in 0..self.partial.input.repetitions(scope) {
+                self.partial
                     .place
-                    .seek(&self.canvas.input, scope, repetition);
+                    .seek(&self.partial.input, scope, repetition);
                 let Some(tallies) = self.tallies(step, |goal| goal.total.scope == scope) else {
                     continue;
                 };
-                let span = self.canvas.input.within(step.series, scope, repetition);
+                let span = self.partial.input.within(step.series, scope, repetition);
                 let mut all = Run {
                     span,
                     present: Some(Vec::new()),
                     windows: Vec::new(),
                 };
-                for parent in self.canvas.input.within(parent, scope, repetition) {
+                for parent in self.partial.input.within(parent, scope, repetition) {
                     let run = self.run(step, parent)?;
                     all.present
                         .get_or_insert_default()
@@ -93,12 +93,14 @@ impl Drawer<'_> {
     ) -> Option<Vec<Tally<'a>>> {
         let mut tallies = Vec::new();
         for goal in step.goals.iter().filter(|goal| is_chosen(goal)) {
-            self.canvas.place.forget_totals();
-            let allowed = self.canvas.bounded(Interval::ALL, &goal.lower, &goal.upper);
+            self.partial.place.forget_totals();
+            let allowed = self
+                .partial
+                .bounded(Interval::ALL, &goal.lower, &goal.upper);
             let current = self
-                .canvas
+                .partial
                 .place
-                .eval(&self.canvas.input, &Expr::Total(goal.total.clone()))
+                .eval(&self.partial.input, &Expr::Total(goal.total.clone()))
                 .unwrap_or(0);
             tallies.push(Tally {
                 goal,
@@ -108,7 +110,7 @@ impl Drawer<'_> {
         }
         (!tallies
             .iter()
-            .all(|tally| tally.accepts(&mut self.canvas, tally.current)))
+            .all(|tally| tally.accepts(&mut self.partial, tally.current)))
         .then_some(tallies)
     }
 
@@ -123,7 +125,7 @@ impl Drawer<'_> {
         }
         let terms = vec![0; tallies.len()];
         let mut repair = Repair {
-            canvas: &mut self.canvas,
+            partial: &mut self.partial,
             random: self.random,
             step,
             run,
@@ -148,17 +150,17 @@ impl Drawer<'_> {
 }
 
 impl Tally<'_> {
-    fn accepts(&self, canvas: &mut Canvas, value: i128) -> bool {
+    fn accepts(&self, partial: &mut PartialInput, value: i128) -> bool {
         let total = Expr::Total(self.goal.total.clone());
         self.allowed.contains(value)
             && self.goal.others.iter().all(|test| {
                 let test = test.rewrite(&mut |part| (*part == total).then_some(Expr::Const(value)));
-                canvas.place.test(&canvas.input, &test) != Some(false)
+                partial.place.test(&partial.input, &test) != Some(false)
             })
     }
 
     /// Acceptable totals near the current one, the nearest first.
-    fn targets(&self, canvas: &mut Canvas) -> Vec<i128> {
+    fn targets(&self, partial: &mut PartialInput) -> Vec<i128> {
         const FARTHEST: i128 = 2_000;
         let nearest = self
             .current
@@ -169,7 +171,7 @@ impl Tally<'_> {
         for test in &self.goal.others {
             test.walk(&mut |part| {
                 if let Expr::Binary(cairn_spec::Op::Remainder, _, modulus) = part
-                    && let Some(modulus @ 1..) = canvas.place.eval(&canvas.input, modulus)
+                    && let Some(modulus @ 1..) = partial.place.eval(&partial.input, modulus)
                 {
                     let below = nearest - nearest.rem_euclid(modulus);
                     around.extend([below, below + modulus]);
@@ -186,7 +188,7 @@ impl Tally<'_> {
         around
             .into_iter()
             .chain(outward)
-            .filter(|&total| self.accepts(canvas, total))
+            .filter(|&total| self.accepts(partial, total))
             .take(2)
             .collect()
     }
@@ -194,7 +196,7 @@ impl Tally<'_> {
 
 impl Repair<'_, '_> {
     fn is_met(&mut self, which: usize) -> bool {
-        self.tallies[which].accepts(self.canvas, self.tallies[which].current)
+        self.tallies[which].accepts(self.partial, self.tallies[which].current)
     }
 
     fn meet(&mut self, which: usize) {
@@ -208,7 +210,7 @@ impl Repair<'_, '_> {
                 Expr::Holds(_) | Expr::Binary(cairn_spec::Op::Remainder, ..)
             ) && part.mentions(self.step.var)
         });
-        for target in self.tallies[which].targets(self.canvas) {
+        for target in self.tallies[which].targets(self.partial) {
             match total.kind {
                 TotalKind::Xor => self.mend_xor(which, target),
                 _ if is_count => self.flip(which, target),
@@ -221,13 +223,13 @@ impl Repair<'_, '_> {
     }
 
     fn rank(&self, slot: usize) -> i64 {
-        self.canvas.rank(self.step, self.run.repetition(slot))
+        self.partial.rank(self.step, self.run.repetition(slot))
     }
 
     /// What a slot adds to a tally.
     fn term(&mut self, which: usize, slot: usize) -> i128 {
-        let (Canvas { input, place, .. }, total) =
-            (&mut *self.canvas, &self.tallies[which].goal.total);
+        let (PartialInput { input, place, .. }, total) =
+            (&mut *self.partial, &self.tallies[which].goal.total);
         place.seek(input, self.step.series, self.run.repetition(slot));
         if place.passes(input, &total.guards) {
             place.eval(input, &total.term).unwrap_or(0)
@@ -239,9 +241,9 @@ impl Repair<'_, '_> {
     /// What a slot would add with another rank.
     fn term_at(&mut self, which: usize, slot: usize, rank: i64) -> i128 {
         let (repetition, old) = (self.run.repetition(slot), self.rank(slot));
-        self.canvas.set(self.step, repetition, rank);
+        self.partial.set(self.step, repetition, rank);
         let term = self.term(which, slot);
-        self.canvas.set(self.step, repetition, old);
+        self.partial.set(self.step, repetition, old);
         term
     }
 
@@ -250,7 +252,7 @@ impl Repair<'_, '_> {
         for which in 0..self.tallies.len() {
             self.terms[which] = self.term(which, slot);
         }
-        self.canvas.set(self.step, self.run.repetition(slot), rank);
+        self.partial.set(self.step, self.run.repetition(slot), rank);
         for which in 0..self.tallies.len() {
             let (before, after) = (self.terms[which], self.term(which, slot));
             let tally = &mut self.tallies[which];
@@ -262,7 +264,7 @@ impl Repair<'_, '_> {
     }
 
     /// Whether the filters accept a slot, and the next, whose filters may read it.
-    fn is_admitted(&mut self, slot: usize) -> bool {
+    fn passes_filters(&mut self, slot: usize) -> bool {
         if self.step.filters.is_empty() && !self.step.is_chained {
             return true;
         }
@@ -271,12 +273,12 @@ impl Repair<'_, '_> {
             .len()
             .min(slot + 1 + usize::from(self.step.is_chained)))
             .all(|slot| {
-                self.canvas.place.seek(
-                    &self.canvas.input,
+                self.partial.place.seek(
+                    &self.partial.input,
                     self.step.series,
                     self.run.repetition(slot),
                 );
-                self.canvas.accepts(self.step, self.run.repetition(slot))
+                self.partial.accepts(self.step, self.run.repetition(slot))
             })
     }
 

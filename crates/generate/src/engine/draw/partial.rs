@@ -4,10 +4,10 @@ use cairn_spec::solve::{Interval, shave, truth_of};
 use cairn_spec::{Expr, Input, MAX_VALUES, Model, Place, SeriesId, Test, VarId};
 
 use super::Failure;
+use crate::engine::plan::{Bound, Step};
 use crate::lattice::Window;
-use crate::plan::{Bound, Step};
 
-pub(crate) struct Canvas<'a> {
+pub(crate) struct PartialInput<'a> {
     pub model: &'a Model,
     pub input: Input,
     pub place: Place,
@@ -15,7 +15,7 @@ pub(crate) struct Canvas<'a> {
     pub most: usize,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> PartialInput<'a> {
     pub fn new(model: &'a Model) -> Self {
         let input = Input::blank(model);
         Self {
@@ -135,7 +135,7 @@ impl<'a> Canvas<'a> {
                     Some(Interval::ALL)
                 }
                 Expr::At(_, index) if index.mentions(var) => {
-                    let at = crate::plan::linear::substitute(
+                    let at = crate::engine::plan::linear::substitute(
                         part,
                         &Expr::Value(var),
                         &Expr::Const(cut.least),

@@ -3,28 +3,28 @@
 //! Each run of each variable is drafted in its style, made distinct or sorted, moved off forbidden
 //! values, and then adjusted until its totals are right.
 
-mod admit;
 mod arrange;
-mod canvas;
+mod boundary_values;
 mod draft;
+mod edited;
+mod filters;
 mod goals;
 mod graph;
 mod grid;
-mod landmarks;
+mod partial;
 mod strings;
-mod wish;
 
 use std::ops::Range;
 
 use cairn_spec::{Input, SeriesId, Spec, VarId};
 
+use crate::engine::plan::{Plan, Step};
 use crate::lattice::Window;
-use crate::plan::{Plan, Step};
 use crate::random::Random;
 use crate::recipe::Recipe;
 use crate::style::{Band, Shape, Style};
-pub(crate) use canvas::Canvas;
-use wish::Wish;
+use edited::Edited;
+pub(crate) use partial::PartialInput;
 
 /// How often one run is drafted before the whole attempt is given up.
 const TRIES_PER_RUN: usize = 12;
@@ -40,8 +40,8 @@ pub(crate) struct Drawer<'a> {
     plan: &'a Plan,
     recipe: &'a Recipe,
     random: &'a mut Random,
-    canvas: Canvas<'a>,
-    wish: Option<Wish<'a>>,
+    partial: PartialInput<'a>,
+    edited: Option<Edited<'a>>,
     /// For each variable, stored values that were made along with another variable's.
     prepared: Vec<Vec<i64>>,
 }
@@ -80,15 +80,15 @@ impl<'a> Drawer<'a> {
             plan,
             recipe,
             random,
-            canvas: Canvas::new(spec.model()),
-            wish: None,
+            partial: PartialInput::new(spec.model()),
+            edited: None,
             prepared,
         }
     }
 
     /// Takes the drafts from an input that may break the rules, to get a valid one close to it.
-    pub fn following(mut self, wished: &'a Input) -> Self {
-        self.wish = Some(Wish::new(self.canvas.model, wished));
+    pub fn following(mut self, edited: &'a Input) -> Self {
+        self.edited = Some(Edited::new(self.partial.model, edited));
         self
     }
 
@@ -99,16 +99,16 @@ impl<'a> Drawer<'a> {
             .steps
             .iter()
             .try_for_each(|step| self.column(step))
-            .and_then(|()| self.canvas.open_all());
-        let work = self.canvas.input.size();
-        (outcome.map(|()| self.canvas.input), work)
+            .and_then(|()| self.partial.open_all());
+        let work = self.partial.input.size();
+        (outcome.map(|()| self.partial.input), work)
     }
 
     fn column(&mut self, step: &Step) -> Result<(), Failure> {
-        self.canvas.open(step.series)?;
-        self.canvas.place.forget_totals();
+        self.partial.open(step.series)?;
+        self.partial.place.forget_totals();
         let stuck = || Failure::Stuck(step.var);
-        for parent in 0..self.canvas.input.run_count(step.series) {
+        for parent in 0..self.partial.input.run_count(step.series) {
             let run = self.run(step, parent).ok_or_else(stuck)?;
             (0..TRIES_PER_RUN)
                 .find(|&attempt| self.fill(step, &run, attempt).is_some())
@@ -120,14 +120,14 @@ impl<'a> Drawer<'a> {
 
     /// Moves to a run, and works out what its values may be. `None` if one of them has no room.
     fn run(&mut self, step: &Step, parent: usize) -> Option<Run> {
-        let canvas = &mut self.canvas;
-        let span = canvas.input.run(step.series, parent);
-        canvas
+        let partial = &mut self.partial;
+        let span = partial.input.run(step.series, parent);
+        partial
             .place
-            .seek(&canvas.input, canvas.model.parent(step.series), parent);
+            .seek(&partial.input, partial.model.parent(step.series), parent);
         let present = (!step.presence.is_empty()).then(|| {
             span.clone()
-                .filter(|&at| canvas.is_present(step, at))
+                .filter(|&at| partial.is_present(step, at))
                 .collect()
         });
         let mut run = Run {
@@ -140,7 +140,8 @@ impl<'a> Drawer<'a> {
         } else {
             run.len()
         } {
-            run.windows.push(canvas.window(step, run.repetition(slot))?);
+            run.windows
+                .push(partial.window(step, run.repetition(slot))?);
         }
         Some(run)
     }
@@ -153,15 +154,15 @@ impl<'a> Drawer<'a> {
                 self.arrange(step, run, &mut ranks, style)?;
             }
             self.store(step, run, ranks);
-            self.admit(step, run, style)?;
+            self.apply_filters(step, run, style)?;
         } else {
-            self.canvas
+            self.partial
                 .input
                 .stored_mut(step.var)
                 .resize(run.span.end, 0);
         }
         self.meet_goals(step, run)?;
-        let Canvas { input, place, .. } = &mut self.canvas;
+        let PartialInput { input, place, .. } = &mut self.partial;
         if !step.checks.is_empty() {
             place.forget_totals();
         }
@@ -187,7 +188,7 @@ impl<'a> Drawer<'a> {
                     .pairs
                     .iter()
                     .any(|pair| pair.from == step.var && pair.is_declared)
-                    || step.grows_with_position(self.canvas.model)
+                    || step.grows_with_position(self.partial.model)
                 {
                     style = Style {
                         band: Band::Whole,
@@ -209,20 +210,21 @@ impl<'a> Drawer<'a> {
         attempt: usize,
     ) -> Option<(Vec<i64>, bool)> {
         let slots = 0..run.len();
-        if let Some(wish) = self.wish.as_mut().filter(|_| attempt == 0) {
-            wish.align(&self.canvas.input, step.series);
-            let wished = |slot| {
-                wish.value(step, run.repetition(slot))
+        if let Some(edited) = self.edited.as_mut().filter(|_| attempt == 0) {
+            edited.align(&self.partial.input, step.series);
+            let edited = |slot| {
+                edited
+                    .value(step, run.repetition(slot))
                     .map_or(step.lattice.rank(0), |stored| step.rank(stored))
             };
             return Some((
                 slots
-                    .map(|slot| run.window(slot).clamp_rank(wished(slot)))
+                    .map(|slot| run.window(slot).clamp_rank(edited(slot)))
                     .collect(),
                 false,
             ));
         }
-        if self.wish.is_some() {
+        if self.edited.is_some() {
             return None;
         }
         self.prepare_graph(step, run, style)?;
@@ -251,7 +253,7 @@ impl<'a> Drawer<'a> {
         if !step.lattice.is_contiguous() {
             ranks.iter_mut().for_each(|rank| *rank = step.stored(*rank));
         }
-        let stored = self.canvas.input.stored_mut(step.var);
+        let stored = self.partial.input.stored_mut(step.var);
         stored.truncate(run.span.start);
         match &run.present {
             None if stored.is_empty() => *stored = ranks,

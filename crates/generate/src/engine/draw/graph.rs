@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::{Drawer, Run};
-use crate::plan::{Direction, Pair, Step};
+use crate::engine::plan::{Direction, Pair, Step};
 use crate::random::Random;
 use crate::style::{Form, Labels, Shape, Style};
 
@@ -88,8 +88,8 @@ impl Drawer<'_> {
             _ if pair.is_declared => Form::Random,
             _ => return Some(()),
         };
-        let first = self.canvas.place.eval(&self.canvas.input, first)?;
-        let count = u64::try_from(self.canvas.place.eval(&self.canvas.input, last)? - first + 1)
+        let first = self.partial.place.eval(&self.partial.input, first)?;
+        let count = u64::try_from(self.partial.place.eval(&self.partial.input, last)? - first + 1)
             .ok()
             .filter(|&count| count > 0)?;
         let (lines, lone) = self.edge_lines(pair, run);
@@ -140,7 +140,7 @@ impl Drawer<'_> {
         if ends[0].presence != ends[1].presence {
             let both = present.insert(Vec::new());
             for at in run.span.clone() {
-                match ends.map(|end| self.canvas.is_present(end, at)) {
+                match ends.map(|end| self.partial.is_present(end, at)) {
                     [true, true] => both.push(at),
                     [false, false] => {}
                     _ => lone.push(at),
@@ -223,7 +223,7 @@ impl Builder<'_> {
         if needs_tree {
             self.tree(form, used);
         }
-        self.embellish(form, used);
+        self.extra_edges(form, used);
         if matches!(form, Form::Path | Form::Deep | Form::Lattice) && used < all {
             // The far end is the last vertex.
             let moved = |end: u32| {
@@ -264,7 +264,7 @@ impl Builder<'_> {
     }
 
     /// Adds the edges that the form has beyond its tree.
-    fn embellish(&mut self, form: Form, used: u32) {
+    fn extra_edges(&mut self, form: Form, used: u32) {
         let all = self.vertices;
         let within = |size: u32| {
             move |random: &mut Random, from: u32| {

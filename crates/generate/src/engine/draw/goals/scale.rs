@@ -3,9 +3,9 @@
 use cairn_spec::Expr;
 
 use super::Repair;
-use crate::draw::arrange;
+use crate::engine::draw::arrange;
+use crate::engine::plan::linear;
 use crate::lattice::Window;
-use crate::plan::linear;
 
 /// The denominator of the share of its distance from the goal's end that each value keeps.
 const WHOLE: i128 = 1 << 62;
@@ -53,7 +53,7 @@ impl Repair<'_, '_> {
         let old = self.rank(slot);
         if rank != old {
             self.set(slot, rank);
-            if self.step.monotone.is_none() && !self.is_admitted(slot) {
+            if self.step.monotone.is_none() && !self.passes_filters(slot) {
                 self.set(slot, old);
             }
         }
@@ -66,7 +66,7 @@ impl Repair<'_, '_> {
             && self.run.span.len() == self.run.len()
             && self.run.present.is_none();
         let mut slots: Vec<(usize, Window)> = match is_ordered {
-            true => arrange::ladder(self.step, self.run, &ranks)
+            true => arrange::rising_windows(self.step, self.run, &ranks)
                 .map(|(slots, windows)| slots.into_iter().zip(windows).collect())?,
             false => (0..ranks.len())
                 .map(|slot| (slot, self.run.window(slot)))

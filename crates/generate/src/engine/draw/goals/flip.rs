@@ -35,7 +35,7 @@ impl Repair<'_, '_> {
         self.set(slot, rank);
         if !(is_wanted(self.tallies[which].current)
             && spared.into_iter().all(|other| self.is_met(other))
-            && self.is_admitted(slot))
+            && self.passes_filters(slot))
         {
             self.set(slot, old);
             return false;
@@ -48,7 +48,7 @@ impl Repair<'_, '_> {
     }
 
     /// Every slot once: from either end, so that a maze's start and goal can be far apart, or scattered.
-    fn tour(&mut self, which: usize, changes: i128) -> impl Iterator<Item = usize> + use<> {
+    fn slot_order(&mut self, which: usize, changes: i128) -> impl Iterator<Item = usize> + use<> {
         let length = self.run.len();
         let from_ends = changes == 1
             && !self.step.rare.is_empty()
@@ -78,10 +78,10 @@ impl Repair<'_, '_> {
         let mut ranks: Vec<i64> = [near, near, window, window]
             .map(|window| self.random.between(window.least, window.greatest))
             .to_vec();
-        let (canvas, step) = (&mut *self.canvas, self.step);
-        canvas
+        let (partial, step) = (&mut *self.partial, self.step);
+        partial
             .place
-            .seek(&canvas.input, step.series, self.run.repetition(slot));
+            .seek(&partial.input, step.series, self.run.repetition(slot));
         let mut marks = Vec::new();
         self.tallies[which].goal.total.term.walk(&mut |part| {
             if let Expr::Holds(test) = part
@@ -90,7 +90,7 @@ impl Repair<'_, '_> {
                 marks.extend(values.iter().take(8));
             }
             let is_mark = !part.mentions(step.var);
-            marks.extend(canvas.place.eval(&canvas.input, part).filter(|_| is_mark));
+            marks.extend(partial.place.eval(&partial.input, part).filter(|_| is_mark));
             !is_mark
         });
         let around = marks
@@ -108,7 +108,7 @@ impl Repair<'_, '_> {
         let is_count = matches!(self.tallies[which].goal.total.term, Expr::Holds(_));
         for spares_others in [true, false] {
             let mut fruitless = 0;
-            for slot in self.tour(which, (self.tallies[which].current - target).abs()) {
+            for slot in self.slot_order(which, (self.tallies[which].current - target).abs()) {
                 let (current, allowed) = (self.tallies[which].current, self.tallies[which].allowed);
                 if current == target || (allowed.contains(current) && self.is_met(which)) {
                     return;
@@ -135,7 +135,7 @@ impl Repair<'_, '_> {
         const SLOTS_PER_TRY: usize = 64;
         for attempt in 0..TRIES {
             let spares_others = attempt % 8 != 7;
-            let slots = self.tour(which, 0).take(if attempt == 0 {
+            let slots = self.slot_order(which, 0).take(if attempt == 0 {
                 usize::MAX
             } else {
                 SLOTS_PER_TRY

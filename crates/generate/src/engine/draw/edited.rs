@@ -2,22 +2,22 @@
 
 use cairn_spec::{Input, Model, SeriesId};
 
-use crate::plan::Step;
+use crate::engine::plan::Step;
 
-pub(super) struct Wish<'a> {
+pub(super) struct Edited<'a> {
     input: &'a Input,
-    /// For each series, the wished repetition that each new one follows. A run that grew goes round again.
+    /// For each series, the edited repetition that each new one follows. A run that grew goes round again.
     origins: Vec<Vec<Option<usize>>>,
 }
 
-impl<'a> Wish<'a> {
+impl<'a> Edited<'a> {
     pub fn new(model: &Model, input: &'a Input) -> Self {
         let mut origins = vec![Vec::new(); model.series.len()];
         origins[SeriesId::ROOT.0].push(Some(0));
         Self { input, origins }
     }
 
-    /// Matches the repetitions of `series` in the new input with the wished ones.
+    /// Matches the repetitions of `series` in the new input with the edited ones.
     pub fn align(&mut self, new: &Input, series: SeriesId) {
         if self.origins[series.0].len() == new.repetitions(series) {
             return;
@@ -35,7 +35,7 @@ impl<'a> Wish<'a> {
         self.origins[series.0] = origins;
     }
 
-    /// The stored value that is wished for a repetition of the new input.
+    /// The stored value that the edited input has for a repetition of the new input.
     pub fn value(&self, step: &Step, repetition: usize) -> Option<i64> {
         self.input
             .column(step.var)

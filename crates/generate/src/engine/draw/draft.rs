@@ -2,14 +2,14 @@
 
 use cairn_spec::{Kind, SeriesId, VarId};
 
-use super::{Drawer, Run, graph, landmarks};
+use super::{Drawer, Run, boundary_values, graph};
+use crate::engine::plan::Step;
 use crate::lattice::{Lattice, Window};
-use crate::plan::Step;
 use crate::random::Random;
 use crate::style::{Band, Form, Shape, Spot, Style};
 
 /// Draws within the band's part of each slot's window.
-pub(super) struct Brush<'a> {
+pub(super) struct Sampler<'a> {
     pub random: &'a mut Random,
     pub lattice: &'a Lattice,
     windows: Vec<Window>,
@@ -33,8 +33,11 @@ impl Drawer<'_> {
             _ => None,
         };
         let row = self.row(step);
-        let is_text = matches!(self.canvas.model.var(step.var).kind, Kind::Character { .. });
-        let mut brush = Brush {
+        let is_text = matches!(
+            self.partial.model.var(step.var).kind,
+            Kind::Character { .. }
+        );
+        let mut sampler = Sampler {
             random: self.random,
             lattice,
             windows,
@@ -44,8 +47,8 @@ impl Drawer<'_> {
             Shape::Grid {
                 pattern,
                 is_inverted,
-            } => brush.grid_row(pattern, is_inverted, row, is_text),
-            shape => brush.paint(shape),
+            } => sampler.grid_row(pattern, is_inverted, row, is_text),
+            shape => sampler.shaped(shape),
         });
         for &rare in &step.rare {
             let rare = lattice.rank(rare);
@@ -55,7 +58,7 @@ impl Drawer<'_> {
                 .filter(|(_, rank)| **rank == rare)
             {
                 let mut others = (0..16).map(|_| {
-                    brush
+                    sampler
                         .random
                         .between(run.window(slot).least, run.window(slot).greatest)
                 });
@@ -78,21 +81,21 @@ impl Drawer<'_> {
 
     /// Which row of its block the current run is, and how many rows the block has.
     fn row(&self, step: &Step) -> (usize, usize) {
-        let (model, place) = (self.canvas.model, &self.canvas.place);
+        let (model, place) = (self.partial.model, &self.partial.place);
         let rows = model.parent(step.series);
-        let block = self.canvas.input.run(rows, place.at(model.parent(rows)));
+        let block = self.partial.input.run(rows, place.at(model.parent(rows)));
         (place.at(rows) - block.start, block.len())
     }
 
     /// Values of `source`: those beside this run's, or a stretch of a string, or any in reach.
     fn echo(&mut self, step: &Step, run: &Run, source: VarId, change: i8) -> Option<Vec<i64>> {
-        let (model, input) = (self.canvas.model, &self.canvas.input);
+        let (model, input) = (self.partial.model, &self.partial.input);
         let series = model.var(source).series;
         let around = model
             .lineage(model.parent(step.series))
             .find(|&outer| model.encloses(outer, series))
             .unwrap_or(SeriesId::ROOT);
-        let reach = input.within(series, around, self.canvas.place.at(around));
+        let reach = input.within(series, around, self.partial.place.at(around));
         if reach.is_empty() {
             return None;
         }
@@ -124,12 +127,15 @@ impl Drawer<'_> {
     }
 
     fn previous_run(&self, step: &Step, run: &Run) -> Option<Vec<i64>> {
-        let parent = self.canvas.place.at(self.canvas.model.parent(step.series));
-        let previous = self.canvas.input.run(step.series, parent.checked_sub(1)?);
+        let parent = self
+            .partial
+            .place
+            .at(self.partial.model.parent(step.series));
+        let previous = self.partial.input.run(step.series, parent.checked_sub(1)?);
         (0..run.len())
             .map(|slot| {
                 Some(
-                    self.canvas
+                    self.partial
                         .rank(step, previous.start + slot.checked_rem(previous.len())?),
                 )
             })
@@ -137,7 +143,7 @@ impl Drawer<'_> {
     }
 }
 
-impl Brush<'_> {
+impl Sampler<'_> {
     #[inline]
     pub fn window(&self, slot: usize) -> Window {
         self.windows[slot.min(self.windows.len() - 1)]
@@ -156,23 +162,23 @@ impl Brush<'_> {
 
     /// The least rank where `is_high` says no, and the greatest where it says yes.
     fn two_valued(&mut self, mut is_high: impl FnMut(&mut Random, usize) -> bool) -> Vec<i64> {
-        self.each(|brush, slot| {
-            if is_high(brush.random, slot) {
-                brush.window(slot).greatest
+        self.each(|sampler, slot| {
+            if is_high(sampler.random, slot) {
+                sampler.window(slot).greatest
             } else {
-                brush.window(slot).least
+                sampler.window(slot).least
             }
         })
     }
 
     /// A few values, each drawn for some slot.
-    fn palette(&mut self, least: i64, most: i64) -> Vec<i64> {
+    fn few_values(&mut self, least: i64, most: i64) -> Vec<i64> {
         let count = self.random.between(least, most);
-        let colour = |_| {
+        let value = |_| {
             let slot = self.random.index(self.length);
             self.uniform(slot)
         };
-        (0..count).map(colour).collect()
+        (0..count).map(value).collect()
     }
 
     /// Draws from `rest`, except for `odd` in one spot.
@@ -182,39 +188,39 @@ impl Brush<'_> {
             Spot::Last => self.length - 1,
             Spot::Anywhere => self.random.index(self.length),
         };
-        self.each(|brush, slot| {
-            let window =
-                if slot == special { odd } else { rest }.within(brush.window(slot), brush.lattice);
-            brush.random.between(window.least, window.greatest)
+        self.each(|sampler, slot| {
+            let window = if slot == special { odd } else { rest }
+                .within(sampler.window(slot), sampler.lattice);
+            sampler.random.between(window.least, window.greatest)
         })
     }
 
-    fn paint(&mut self, shape: Shape) -> Vec<i64> {
+    fn shaped(&mut self, shape: Shape) -> Vec<i64> {
         let length = self.length;
         match shape {
-            Shape::Equal => vec![self.palette(1, 1)[0]; length],
+            Shape::Equal => vec![self.few_values(1, 1)[0]; length],
             Shape::Spike(spot) => self.with_outlier(spot, Band::GREATEST, Band::small(2)),
             Shape::Dip(spot) => self.with_outlier(spot, Band::LEAST, Band::High(0, 2)),
             Shape::Flaw(spot) => self.with_outlier(spot, Band::Low(1, 1), Band::LEAST),
             Shape::Sparse => self.mostly(0, 16),
             Shape::Mostly(steps) => self.mostly(steps, 10),
             Shape::FewValues => {
-                let palette = self.palette(2, 5);
-                self.each(|brush, _| brush.random.pick(&palette))
+                let few_values = self.few_values(2, 5);
+                self.each(|sampler, _| sampler.random.pick(&few_values))
             }
             Shape::Extremes => self.two_valued(|random, _| random.one_in(2)),
-            Shape::NearExtremes => self.each(|brush, slot| {
-                let (window, steps) = (brush.window(slot), brush.random.up_to(3));
-                match brush.random.one_in(2) {
+            Shape::NearExtremes => self.each(|sampler, slot| {
+                let (window, steps) = (sampler.window(slot), sampler.random.up_to(3));
+                match sampler.random.one_in(2) {
                     true => window.above_least(steps),
                     false => window.below_greatest(steps),
                 }
             }),
-            Shape::Round => self.each(|brush, slot| {
-                let unit = 1 << (brush.window(slot).width() / 4).max(1).ilog2();
-                let rank = brush.uniform(slot);
-                let value = brush.lattice.value(rank);
-                brush.lattice.rank(value - value % unit)
+            Shape::Round => self.each(|sampler, slot| {
+                let unit = 1 << (sampler.window(slot).width() / 4).max(1).ilog2();
+                let rank = sampler.uniform(slot);
+                let value = sampler.lattice.value(rank);
+                sampler.lattice.rank(value - value % unit)
             }),
             Shape::Alternating => self.two_valued(|_, slot| slot % 2 == 1),
             Shape::Halves => self.two_valued(|_, slot| slot >= length / 2),
@@ -224,8 +230,8 @@ impl Brush<'_> {
             Shape::Ascending | Shape::Descending | Shape::Mountain | Shape::Valley => {
                 self.sorted(shape)
             }
-            Shape::Counting => self.each(|brush, slot| {
-                let window = brush.window(slot);
+            Shape::Counting => self.each(|sampler, slot| {
+                let window = sampler.window(slot);
                 window.above_least(slot as u64 % window.width().saturating_add(1))
             }),
             Shape::Runs => self.runs(),
@@ -241,12 +247,12 @@ impl Brush<'_> {
             | Shape::Squares
             | Shape::BelowSquares
             | Shape::BelowPowersOfTwo
-            | Shape::Smooth => self.each(|brush, slot| {
-                let window = brush.window(slot);
-                window.clamp_rank(brush.lattice.rank(landmarks::value(
+            | Shape::Smooth => self.each(|sampler, slot| {
+                let window = sampler.window(slot);
+                window.clamp_rank(sampler.lattice.rank(boundary_values::value(
                     shape,
-                    brush.lattice.interval(window),
-                    brush.random,
+                    sampler.lattice.interval(window),
+                    sampler.random,
                 )))
             }),
             Shape::Graph(form) => self.parents(form),
@@ -256,11 +262,11 @@ impl Brush<'_> {
 
     /// One rank throughout, but for a uniform value in one slot of so many.
     fn mostly(&mut self, steps: u64, one_in: u64) -> Vec<i64> {
-        self.each(|brush, slot| {
-            if brush.random.one_in(one_in) {
-                brush.uniform(slot)
+        self.each(|sampler, slot| {
+            if sampler.random.one_in(one_in) {
+                sampler.uniform(slot)
             } else {
-                brush.window(slot).above_least(steps)
+                sampler.window(slot).above_least(steps)
             }
         })
     }
@@ -285,9 +291,9 @@ impl Brush<'_> {
     fn runs(&mut self) -> Vec<i64> {
         let usual = self.length.isqrt() as u64 + 1;
         let mut current = self.uniform(0);
-        self.each(|brush, slot| {
-            if brush.random.one_in(usual) {
-                current = brush.uniform(slot);
+        self.each(|sampler, slot| {
+            if sampler.random.one_in(usual) {
+                current = sampler.uniform(slot);
             }
             current
         })
@@ -295,7 +301,7 @@ impl Brush<'_> {
 
     fn periodic(&mut self) -> Vec<i64> {
         let longest = (self.length as i64 / 2).clamp(2, 7);
-        let mut period = self.palette(2, longest);
+        let mut period = self.few_values(2, longest);
         if period.iter().all(|&rank| rank == period[0]) {
             let window = self.window(0);
             period[0] = if period[0] == window.least {
@@ -330,13 +336,13 @@ impl Brush<'_> {
     /// Each slot is a vertex, and its window holds the earlier vertices that may be its parent.
     fn parents(&mut self, form: Form) -> Vec<i64> {
         let vertices = self.length as u64 + 1;
-        self.each(|brush, slot| {
-            let window = brush.window(slot);
+        self.each(|sampler, slot| {
+            let window = sampler.window(slot);
             window.above_least(graph::parent(
                 form,
                 window.width().saturating_add(1),
                 vertices,
-                brush.random,
+                sampler.random,
             ))
         })
     }
