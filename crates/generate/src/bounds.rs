@@ -7,7 +7,7 @@ use cairn_spec::{
     Demand, Expr, Input, Kind, Place, Relation, Rule, SeriesId, Span, Test, Total, TotalKind,
 };
 
-use crate::derive::Scale;
+use crate::explore::Scale;
 use crate::generator::Generator;
 use crate::random::Seed;
 use crate::recipe::Recipe;

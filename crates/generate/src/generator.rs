@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use cairn_spec::{Fragment, Input, MAX_VALUES, Rule, Spec, SpecError};
+use cairn_spec::{Fragment, Input, MAX_VALUES, Rule, Spec, SpecError, VarId};
 
-use crate::derive::Feature;
+use crate::derive::v1::features::Feature;
 use crate::engine::draw::{Drawer, Failure};
 use crate::engine::plan::{Plan, all_rules};
 use crate::random::{Random, Seed};
@@ -45,6 +45,11 @@ impl Generator {
 
     pub fn spec(&self) -> &Spec {
         &self.spec
+    }
+
+    /// The variables that decide how large an input is, in the order of the layout.
+    pub fn sizes(&self) -> &[VarId] {
+        &self.roles.sizes
     }
 
     /// The recipe for a suite's `shape` table, given as pairs of a variable and a shape.
@@ -137,7 +142,7 @@ impl Generator {
     }
 
     /// A valid input as close as can be to `edited`, whose values and lengths may be off.
-    pub(crate) fn mend(&self, edited: &Input) -> Option<Input> {
+    pub fn mend(&self, edited: &Input) -> Option<Input> {
         let (recipe, mut random) = (Recipe::default(), Random::new(Seed::for_test(0, "mend", 0)));
         let (outcome, _) = Drawer::new(&self.spec, &self.plan, &recipe, &mut random)
             .following(edited)

@@ -241,7 +241,8 @@ impl Style {
         Self::new(Band::Whole, shape)
     }
 
-    /// Any band with any shape that suits every variable, leaning to small values.
+    /// Any band with any shape that suits every variable, leaning to small values. Stored bytes
+    /// depend on this mix, so a search that wants another makes its own.
     pub fn any(random: &mut Random) -> Self {
         let spot = random.pick(&[Spot::First, Spot::Last, Spot::Anywhere]);
         let size = i128::from(random.between(1, 12));

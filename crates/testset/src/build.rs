@@ -1,11 +1,11 @@
 //! Brings `data/` up to date with problem.toml.
 //!
-//! A build surveys what is there and stops if the record of the last build still holds. Otherwise it
+//! A build looks at what is there and stops if the record of the last build still holds. Otherwise it
 //! makes every input while the reference compiles, then every answer, all in a staging folder, and
 //! swaps that with `data/` in one step. Whatever the last build made by the same means is reused.
 
 mod answers;
-mod doubt;
+mod declared;
 mod drift;
 mod fingerprints;
 mod generators;
@@ -13,28 +13,28 @@ mod guard;
 mod inputs;
 mod jury;
 mod maker;
-mod plan;
 mod record;
-mod slots;
+mod snapshot;
 mod stage;
-mod survey;
+mod test_list;
 mod validators;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::thread;
 
 use cairn_problem::{Diagnostic, Digest, LOCK_FILE, Lock, Problem, Test, write_atomically};
 
-pub use self::doubt::WARNINGS;
 pub use self::drift::{Change, ChangeKind, EDITED_DATA, LINE_ENDS_HELP};
 use self::fingerprints::Fingerprints;
 use self::guard::Guard;
 use self::jury::Jury;
 use self::maker::Maker;
-use self::record::{Earlier, Record};
+use self::record::{LastBuild, Record};
+use self::snapshot::{DataFolder, Snapshot};
 use self::stage::Stage;
-use self::survey::{Contents, Survey};
 pub use self::validators::Validators;
+pub use self::warnings::WARNINGS;
 use cairn_judge::{Pool, Progress, Runner};
 
 /// The digests of files, by their paths below `data/`.
@@ -99,22 +99,22 @@ pub fn build(
         fingerprints: Fingerprints::load(problem)?,
     };
     loop {
-        let mut survey = Survey::take(problem, options, &mut build.fingerprints)?;
+        let mut snapshot = Snapshot::take(problem, options, &mut build.fingerprints)?;
         if options.mode == Mode::Check {
             if guard.is_exclusive() {
                 Stage::clear_leftovers(problem)?;
             }
             guard.share(progress)?;
-            return build.check(survey, guard);
+            return build.check(snapshot, guard);
         }
-        if let Some(record) = survey.take_current_record(&runner)? {
-            build.write_lock(&survey, &record)?;
-            return build.finish(&survey, &record, Some(Vec::new()), guard);
+        if let Some(record) = snapshot.take_current_record(&runner)? {
+            build.write_lock(&snapshot, &record)?;
+            return build.finish(&snapshot, &record, Some(Vec::new()), guard);
         }
         if guard.is_exclusive() {
-            return build.update(survey, guard);
+            return build.update(snapshot, guard);
         }
-        // Whoever is waited for may do this very work, so the survey is taken again.
+        // Whoever is waited for may do this very work, so the snapshot is taken again.
         guard.exclude_others(progress)?;
     }
 }
@@ -128,24 +128,24 @@ struct Build<'a> {
 }
 
 impl Build<'_> {
-    fn check(self, survey: Survey, guard: Guard) -> Result<Built, Diagnostic> {
+    fn check(self, snapshot: Snapshot, guard: Guard) -> Result<Built, Diagnostic> {
         let stage = Stage::new(self.problem)?;
-        let record = self.make(&survey, &Earlier::default(), &stage)?;
-        let data_drift = survey.data.detailed_drift(&record.files());
-        self.finish(&survey, &record, data_drift, guard)
+        let record = self.make(&snapshot, &LastBuild::default(), &stage)?;
+        let data_drift = snapshot.data.detailed_drift(&record.files());
+        self.finish(&snapshot, &record, data_drift, guard)
     }
 
-    fn update(mut self, survey: Survey, guard: Guard) -> Result<Built, Diagnostic> {
+    fn update(mut self, snapshot: Snapshot, guard: Guard) -> Result<Built, Diagnostic> {
         Stage::clear_leftovers(self.problem)?;
         let stage = Stage::new(self.problem)?;
-        let earlier = Earlier::new(survey.record.as_ref(), &survey.data);
-        let mut record = self.make(&survey, &earlier, &stage)?;
+        let earlier = LastBuild::new(snapshot.record.as_ref(), &snapshot.data);
+        let mut record = self.make(&snapshot, &earlier, &stage)?;
         let files = record.files();
 
         // Making the tests may have taken long enough for someone to edit data/.
-        let data = Contents::of(self.problem, &mut self.fingerprints)?;
+        let data = DataFolder::of(self.problem, &mut self.fingerprints)?;
         if !self.options.force {
-            drift::refuse_to_lose(&data, &survey, &files)?;
+            drift::refuse_to_lose(&data, &snapshot, &files)?;
         }
         let data_drift = data.drift(&files);
         // Saved first, so that after a kill both the old files and the new are known to be ours.
@@ -155,34 +155,34 @@ impl Build<'_> {
         if changed {
             stage.publish(&data, &files)?;
         }
-        self.write_lock(&survey, &record)?;
+        self.write_lock(&snapshot, &record)?;
         drop(stage);
         if changed {
             self.fingerprints.learn(&self.problem.data_dir(), &files);
         }
-        self.finish(&survey, &record, data_drift, guard)
+        self.finish(&snapshot, &record, data_drift, guard)
     }
 
     /// Makes every input and answer in the stage.
     fn make(
         &self,
-        survey: &Survey,
-        earlier: &Earlier,
+        snapshot: &Snapshot,
+        earlier: &LastBuild,
         stage: &Stage,
     ) -> Result<Record, Diagnostic> {
-        let jury = Jury::new(self.problem, self.runner, &survey.cases);
+        let jury = Jury::new(self.problem, self.runner, &snapshot.cases);
         thread::scope(|scope| {
             scope.spawn(|| jury.compile_ahead());
-            Maker::new(&jury, stage, earlier, survey, self.progress)?.make()
+            Maker::new(&jury, stage, earlier, snapshot, self.progress)?.make()
         })
     }
 
-    fn write_lock(&self, survey: &Survey, record: &Record) -> Result<(), Diagnostic> {
+    fn write_lock(&self, snapshot: &Snapshot, record: &Record) -> Result<(), Diagnostic> {
         let lock = Lock {
-            generator: survey.generator.number(),
+            generator: snapshot.generator.number(),
             files: record.files(),
         };
-        if self.options.mode != Mode::Update || survey.lock.as_ref() == Some(&lock) {
+        if self.options.mode != Mode::Update || snapshot.lock.as_ref() == Some(&lock) {
             return Ok(());
         }
         let path = self.problem.root.join(LOCK_FILE);
@@ -195,22 +195,24 @@ impl Build<'_> {
 
     fn finish(
         self,
-        survey: &Survey,
+        snapshot: &Snapshot,
         record: &Record,
         data_drift: Option<Vec<Change>>,
         mut guard: Guard,
     ) -> Result<Built, Diagnostic> {
         self.fingerprints.save();
         guard.share(self.progress)?;
-        let locked = survey.lock.as_ref().map(|lock| &lock.files);
+        let locked = snapshot.lock.as_ref().map(|lock| &lock.files);
         let data = self.problem.data_dir();
-        let doubts = record.doubts.iter();
+        let warnings = record.warnings.iter();
         Ok(Built {
             tests: record.tests.iter().map(|entry| entry.test(&data)).collect(),
             had_lock: locked.is_some(),
             drift: drift::between(locked.unwrap_or(&Files::new()), &record.files()),
             data_drift,
-            warnings: doubts.map(|doubt| doubt.warning(self.problem)).collect(),
+            warnings: warnings
+                .map(|warning| warning.warning(self.problem))
+                .collect(),
             _guard: guard,
         })
     }

@@ -1,110 +1,83 @@
-//! Pins the derived suite of each kind of input. The frozen problem in the workspace's tests pins the
-//! language; its many features hide what depends on an input having only one.
+//! Pins the bytes of generator 1. The digests in `pins/` were made by its first release and are never
+//! made again: if one differs, the code is wrong. A line has a digest, a layout and its constraints.
 
-use cairn_generate::Seed;
+use cairn_generate::{Generator, Recipe, Seed};
+use cairn_spec::Fragment;
 use sha2::{Digest, Sha256};
 
 use crate::generator;
 
-const KINDS: [(&str, &[&str], &str); 14] = [
-    ("x y", &["1 <= x <= y <= 10^18"], "93784ee3b93d9aa7"),
-    (
-        "n k\na[n]",
-        &["1 <= k <= n <= 6000", "|a[i]| <= 10^9"],
-        "dc448834526ef5e0",
-    ),
-    (
-        "t\nrepeat t:\n n\n a[n]",
-        &[
-            "1 <= t <= 1000",
-            "1 <= n",
-            "sum(n) <= 6000",
-            "1 <= a[i] <= n",
-        ],
-        "455df2cd06c6ddfb",
-    ),
-    (
-        "s:string\nt:string",
-        &["1 <= len(s), len(t) <= 6000", "s, t in [a-z]"],
-        "9129cdc4813a8f25",
-    ),
-    (
-        "n m\nrepeat n:\n row:string",
-        &["1 <= n, m", "n * m <= 6000", "len(row) = m", "row in [.#]"],
-        "8d29e6338ffff74e",
-    ),
-    (
-        "n m\nrepeat m:\n u v w",
-        &[
-            "1 <= n <= 3000",
-            "0 <= m <= 6000",
-            "1 <= u, v <= n",
-            "0 <= w <= 10^9",
-        ],
-        "b0b29f470563e0b7",
-    ),
-    (
-        "n\nrepeat n - 1:\n u v",
-        &["1 <= n <= 6000", "1 <= u, v <= n", "tree(u, v)"],
-        "0bbfd24738d892e7",
-    ),
-    (
-        "n q\nrepeat q:\n one of:\n  1 p\n  2 l r",
-        &["1 <= n, q <= 6000", "1 <= p <= n", "1 <= l <= r <= n"],
-        "cc1357ae60f926cd",
-    ),
-    (
-        "n q\nrepeat q:\n one of:\n  1 u v\n  2 u",
-        &["1 <= n, q <= 6000", "1 <= u, v <= n"],
-        "d76dfcbaefde8111",
-    ),
-    (
-        "t\nrepeat t:\n n k x",
-        &["1 <= t <= 3000", "1 <= k <= n <= 10^9", "0 <= x <= 10^18"],
-        "b5a057175b5271f4",
-    ),
-    (
-        "n\nrepeat n:\n x y",
-        &["1 <= n <= 300", "|x|, |y| <= 10^9", "distinct(x, y)"],
-        "3aee0a778ec52b61",
-    ),
-    (
-        "n W\nrepeat n:\n w v",
-        &["1 <= n <= 100", "1 <= w <= W <= 10^9", "1 <= v <= 1000"],
-        "901d4f21c0021b0b",
-    ),
-    (
-        "n q\np[n - 1]\nrepeat q:\n a b",
-        &["1 <= n, q <= 6000", "1 <= p[i] <= i", "1 <= a, b <= n"],
-        "c2ce55abb59c1fc2",
-    ),
-    (
-        "n\nrepeat n:\n a[n]",
-        &[
-            "1 <= n <= 70",
-            "0 <= a[i][j] <= 9",
-            "a[i][i] = 0",
-            "count(a[j] = 1) <= count(a[j] = 2)",
-        ],
-        "ddc40d53f3a808c0",
-    ),
-];
+const KINDS: &str = include_str!("../pins/generator-1-kinds.tsv");
+const RANDOM: &str = include_str!("../pins/generator-1-random.tsv");
+
+fn assert_pinned<'a>(pins: impl Iterator<Item = &'a str>, digest: fn(&Generator) -> String) {
+    for pin in pins {
+        let fields: Vec<_> = pin.split('\t').collect();
+        let generator = generator(&fields[1].replace("\\n", "\n"), &fields[2..]);
+        assert_eq!(digest(&generator), fields[0], "{pin}");
+    }
+}
+
+/// A description of many parts hides what depends on having only one, or on a large size.
+#[test]
+fn generator_1_derives_the_same_tests_for_each_usual_kind_of_input() {
+    assert_pinned(KINDS.lines(), |generator| {
+        let mut digest = Sha256::new();
+        for probe in generator.edge_cases(60, 1) {
+            let input = generator.draw(&probe.recipe, Seed::for_test(1, &probe.name, 0));
+            digest.update(&probe.name);
+            digest.update(generator.spec().write(&input.unwrap()));
+        }
+        hex(digest)
+    });
+}
 
 #[test]
-fn version_1_derives_the_same_tests_for_ever() {
-    let digests = KINDS.map(|(layout, constraints, _)| {
-        let (generator, mut digest) = (generator(layout, constraints), Sha256::new());
-        for probe in generator.edge_cases(60, 1) {
-            let input = generator
-                .draw(&probe.recipe, Seed::for_test(1, &probe.name, 0))
-                .unwrap();
-            digest.update(&probe.name);
-            digest.update(generator.spec().write(&input));
-        }
-        digest.finalize()[..8]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect::<String>()
+fn generator_1_makes_the_same_suites_for_the_first_sixty_random_descriptions() {
+    assert_pinned(RANDOM.lines().take(60), suites_digest);
+}
+
+#[test]
+fn generator_1_makes_the_same_suites_for_the_other_random_descriptions() {
+    assert_pinned(RANDOM.lines().skip(60), suites_digest);
+}
+
+/// All that a lock can hold of one description: derived tests, an exhaustive suite, and a drawn suite
+/// with no shape and with each shape that a variable may have.
+fn suites_digest(generator: &Generator) -> String {
+    let (spec, mut digest) = (generator.spec(), Sha256::new());
+    let model = spec.model();
+    let shaped = model.ids().flat_map(|var| {
+        let name = &model.var(var).name;
+        SHAPES.split(' ').filter_map(move |shape| {
+            let table = [(Fragment::new(0, name), Fragment::new(0, shape))];
+            Some((format!("{name}-{shape}"), generator.recipe(&table).ok()?))
+        })
     });
-    assert_eq!(digests, KINDS.map(|kind| kind.2));
+    let derived = generator.edge_cases(24, 7).into_iter();
+    let recipes = (derived.map(|probe| (probe.name, probe.recipe)))
+        .chain([("plain".to_owned(), Recipe::default())])
+        .chain(shaped.step_by(7));
+    for (name, recipe) in recipes {
+        let input = generator.draw(&recipe, Seed::for_test(7, &name, 0));
+        digest.update(name);
+        digest.update(input.map_or(Vec::new(), |input| spec.write(&input)));
+    }
+    for input in generator.exhaustive(24).unwrap_or_default() {
+        digest.update(spec.write(&input));
+    }
+    hex(digest)
+}
+
+const SHAPES: &str = "uniform least greatest small powers-of-two equal spike sparse few-values extremes \
+ascending descending alternating narrow periodic palindrome fibonacci balanced empty full scattered \
+chequered snake random path star caterpillar binary broom cycle dense disconnected parallel grid \
+bipartite path-in-order star-in-order dense-in-order";
+
+fn hex(digest: Sha256) -> String {
+    let bytes = digest.finalize();
+    bytes[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

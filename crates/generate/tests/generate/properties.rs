@@ -174,17 +174,28 @@ fn each_shrink_step_is_valid_and_the_end_is_tiny() {
 }
 
 #[test]
-fn every_bound_on_offer_is_reached() {
-    for index in 0..SPECS / 4 {
-        let (layout, constraints) = arbitrary_spec(index);
-        let generator = generator(&layout, &constraints);
+fn the_ends_that_enumeration_finds_are_bounds_and_are_reached() {
+    let descriptions: [(&str, &[&str]); 4] = [
+        ("n k\na[n]", &["1 <= k <= n <= 3", "-1 <= a[i] <= 2"]),
+        ("x y", &["1 <= x < y <= 9", "x + y <= 12"]),
+        ("n\np[n]", &["2 <= n <= 4", "permutation(p)"]),
+        ("n\na[n]", &["1 <= n <= 4", "1 <= a[i] <= 6", "sum(a) <= 6"]),
+    ];
+    for (layout, constraints) in descriptions {
+        let generator = generator(layout, constraints);
+        let (model, all) = (
+            generator.spec().model(),
+            generator.exhaustive(1000).unwrap(),
+        );
         let bounds = generator.bounds();
-        assert!(bounds.len() >= 2, "{layout}");
-        for input in bounds
-            .iter()
-            .filter_map(|bound| generator.reach(bound, seed(2)))
-        {
-            assert!(generator.spec().satisfied_by(&input), "{layout}");
+        for var in model.ids() {
+            let seen = || all.iter().flat_map(|input| &input.column(var).stored);
+            for end in [seen().min().unwrap(), seen().max().unwrap()] {
+                let text = format!("{} = {end}", model.var(var).title());
+                let bound = bounds.iter().find(|bound| bound.to_string() == text);
+                let input = generator.reach(bound.expect(&text), seed(2)).expect(&text);
+                assert!(all.contains(&input) && input.column(var).stored.contains(end));
+            }
         }
     }
 }

@@ -2,34 +2,37 @@
 
 use cairn_problem::{Case, Content, Diagnostic, Digest, excerpt, shown};
 
-use super::maker::{Draft, Maker};
-use super::record::{Entry, InputEntry};
+use super::maker::{Maker, StagedTest};
+use super::record::{InputRecord, TestRecord};
 use cairn_judge::{Data, Verdict};
 
 impl Maker<'_> {
-    pub fn make_answers(&self, drafts: &[Draft]) -> Result<Vec<Entry>, Diagnostic> {
+    pub fn make_answers(&self, tests: &[StagedTest]) -> Result<Vec<TestRecord>, Diagnostic> {
         self.progress.begin("compiling the reference", 0);
         self.jury.answerer()?;
-        self.progress.begin("writing answers", drafts.len() as u64);
-        self.jury.runner.pool().try_map(drafts, |draft| {
-            let written = draft
+        self.progress.begin("writing answers", tests.len() as u64);
+        self.jury.runner.pool().try_map(tests, |staged| {
+            let written = staged
                 .case
-                .map(|case| self.written_answer(case, &draft.input));
+                .map(|case| self.written_answer(case, &staged.input));
             let written = written.transpose()?.flatten();
-            let answer = match written.or(draft.answer) {
+            let answer = match written.or(staged.answer) {
                 Some(staged) => staged,
-                None => self.computed_answer(draft)?,
+                None => self.computed_answer(staged)?,
             };
             self.progress.advance(1);
-            Ok(Entry {
-                input: draft.input.clone(),
+            Ok(TestRecord {
+                input: staged.input.clone(),
                 answer,
                 by_hand: written.is_some(),
             })
         })
     }
 
-    fn computed_answer(&self, Draft { input, case, .. }: &Draft) -> Result<Digest, Diagnostic> {
+    fn computed_answer(
+        &self,
+        StagedTest { input, case, .. }: &StagedTest,
+    ) -> Result<Digest, Diagnostic> {
         if self.problem.task.interactor().is_some() {
             return self.stage_answer(input, b"");
         }
@@ -55,7 +58,7 @@ impl Maker<'_> {
     }
 
     /// An earlier test with this input, to which the same reference wrote the answer.
-    fn earlier_answer(&self, input: Digest) -> Result<Option<&Entry>, Diagnostic> {
+    fn earlier_answer(&self, input: Digest) -> Result<Option<&TestRecord>, Diagnostic> {
         let earlier = self.earlier.answered(input, self.jury.answerer()?.key);
         Ok(earlier.filter(|entry| !entry.by_hand))
     }
@@ -103,7 +106,7 @@ impl Maker<'_> {
     fn written_answer(
         &self,
         case: &Case,
-        input: &InputEntry,
+        input: &InputRecord,
     ) -> Result<Option<Digest>, Diagnostic> {
         let (Some(content), Some(written)) = (&case.answer, case.read_answer(self.problem)?) else {
             return Ok(None);

@@ -4,7 +4,7 @@ use cairn_problem::{Diagnostic, Digest, caps, read_up_to, shown, with_lf};
 
 use super::Files;
 use super::record::Record;
-use super::survey::{Contents, Survey};
+use super::snapshot::{DataFolder, Snapshot};
 
 /// The name of the refusal to replace work that was done by hand.
 pub const EDITED_DATA: &str = "edited-data";
@@ -45,7 +45,7 @@ pub(super) fn between(old: &Files, new: &Files) -> Vec<Change> {
     changes
 }
 
-impl Contents {
+impl DataFolder {
     /// `None` if there are no tests to compare with.
     pub fn drift(&self, new: &Files) -> Option<Vec<Change>> {
         (!self.files.is_empty()).then(|| between(&self.files, new))
@@ -75,16 +75,16 @@ impl Contents {
 
 /// Refuses if `data/` holds a file that neither an earlier build nor this one wrote.
 pub(super) fn refuse_to_lose(
-    data: &Contents,
-    survey: &Survey,
+    data: &DataFolder,
+    snapshot: &Snapshot,
     new: &Files,
 ) -> Result<(), Diagnostic> {
-    let recorded = survey.record.as_ref().map(Record::files);
+    let recorded = snapshot.record.as_ref().map(Record::files);
     let ours = [
         Some(new),
-        survey.lock.as_ref().map(|lock| &lock.files),
+        snapshot.lock.as_ref().map(|lock| &lock.files),
         recorded.as_ref(),
-        survey.record.as_ref().map(|record| &record.replaced),
+        snapshot.record.as_ref().map(|record| &record.replaced),
     ];
     let versions = |file| {
         ours.iter()

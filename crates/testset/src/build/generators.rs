@@ -5,13 +5,13 @@ use std::time::{Duration, SystemTime};
 
 use cairn_problem::{Diagnostic, Digest, Program};
 
-use super::maker::{Candidate, Draft, Maker};
-use super::plan::{Declared, Plan, Source};
+use super::maker::{Maker, NewInput, StagedTest};
+use super::test_list::{DeclaredSuite, SuiteInputs, TestList};
 use cairn_judge::Executable;
 
 /// One run of an outside generator.
 pub(super) struct Command<'a> {
-    declared: &'a Declared<'a>,
+    declared: &'a DeclaredSuite<'a>,
     program: &'a Program,
     generator: &'a Executable,
     args: Vec<String>,
@@ -36,7 +36,7 @@ impl Command<'_> {
 impl Maker<'_> {
     pub fn command<'a>(
         &self,
-        declared: &'a Declared,
+        declared: &'a DeclaredSuite,
         (program, generator): (&'a Program, &'a Executable),
         index: usize,
         attempt: u64,
@@ -53,7 +53,7 @@ impl Maker<'_> {
     }
 
     /// The generator's output, if it meets the constraints of its suite.
-    pub fn generate(&self, command: &Command) -> Result<Candidate, Diagnostic> {
+    pub fn generate(&self, command: &Command) -> Result<NewInput, Diagnostic> {
         let text = match self.earlier.generated_by(command.digest()) {
             Some(entry) => self.stage.read_published(&entry.input.file())?,
             None => self.run_generator(command)?,
@@ -68,7 +68,7 @@ impl Maker<'_> {
                     .explain_input(&name, &text, &error)
                     .within(&command.declared.title())
             })?;
-        Ok(Candidate::new(text, values))
+        Ok(NewInput::new(text, values))
     }
 
     fn run_generator(&self, command: &Command) -> Result<Vec<u8>, Diagnostic> {
@@ -77,8 +77,12 @@ impl Maker<'_> {
     }
 
     /// The command behind the first test of a suite, unless an earlier build has vouched for it.
-    fn unproven_command<'a>(&self, declared: &'a Declared, first: &Draft) -> Option<Command<'a>> {
-        let Source::Outside(program, generator) = &declared.source else {
+    fn unproven_command<'a>(
+        &self,
+        declared: &'a DeclaredSuite,
+        first: &StagedTest,
+    ) -> Option<Command<'a>> {
+        let SuiteInputs::Outside(program, generator) = &declared.source else {
             return None;
         };
         let command = self.command(declared, (program, generator), 0, first.attempt);
@@ -90,8 +94,8 @@ impl Maker<'_> {
 
     pub fn check_generator_uses_seed(
         &self,
-        declared: &Declared,
-        first: &Draft,
+        declared: &DeclaredSuite,
+        first: &StagedTest,
     ) -> Result<(), Diagnostic> {
         // Enough that a generator of one random bit all but never looks constant.
         const SEEDS: u64 = 20;
@@ -113,23 +117,27 @@ impl Maker<'_> {
             .help("seed its random numbers from that argument; if one fixed input is meant, remove {seed}"))
     }
 
-    pub fn check_generators_repeat(&self, plan: &Plan, drafts: &[Draft]) -> Result<(), Diagnostic> {
+    pub fn check_generators_repeat(
+        &self,
+        list: &TestList,
+        tests: &[StagedTest],
+    ) -> Result<(), Diagnostic> {
         // A test that is as the lock has it has been made twice already.
-        let is_locked = |draft: &Draft| {
-            let lock = self.survey.lock.as_ref();
+        let is_locked = |staged: &StagedTest| {
+            let lock = self.snapshot.lock.as_ref();
             lock.is_some_and(|lock| {
-                lock.files.get(&draft.input.file()) == Some(&draft.input.digest)
+                lock.files.get(&staged.input.file()) == Some(&staged.input.digest)
             })
         };
-        let generated: Vec<&Draft> = drafts
+        let generated: Vec<&StagedTest> = tests
             .iter()
-            .filter(|draft| draft.input.command.is_some())
+            .filter(|staged| staged.input.command.is_some())
             .collect();
-        let unproven = plan.declared.iter().filter_map(|declared| {
+        let unproven = list.declared.iter().filter_map(|declared| {
             let name = declared.test_name(0);
             let first = *generated
                 .iter()
-                .find(|draft| draft.input.name == name && !is_locked(draft))?;
+                .find(|staged| staged.input.name == name && !is_locked(staged))?;
             Some((self.unproven_command(declared, first)?, first))
         });
         let unproven: Vec<_> = unproven.collect();
@@ -144,7 +152,7 @@ impl Maker<'_> {
         .map(drop)
     }
 
-    fn check_repeats(&self, command: &Command, first: &Draft) -> Result<(), Diagnostic> {
+    fn check_repeats(&self, command: &Command, first: &StagedTest) -> Result<(), Diagnostic> {
         wait_for_next_second(first.made_at);
         if Digest::of(&self.run_generator(command)?) == first.input.digest {
             return Ok(());

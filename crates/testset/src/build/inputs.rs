@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use cairn_generate::Seed;
 use cairn_problem::{Case, Diagnostic};
 
-use super::doubt::Doubt;
-use super::maker::{Candidate, Draft, Maker};
-use super::plan::{Derived, Job, Plan, Source};
+use super::maker::{Maker, NewInput, StagedTest};
+use super::test_list::{DerivedSuite, PlannedTest, SuiteInputs, TestList};
+use super::warnings::Warning;
 
 enum Made<'a> {
-    Test(Box<Draft<'a>>),
+    Test(Box<StagedTest<'a>>),
     /// There is no such input, and no harm in that.
     Nothing,
     /// A derived input that could not be built, or that an outside validator refused.
@@ -18,13 +18,13 @@ enum Made<'a> {
 }
 
 impl<'a> Made<'a> {
-    fn of(draft: Option<Draft<'a>>) -> Self {
-        draft.map_or(Self::Nothing, |draft| Self::Test(Box::new(draft)))
+    fn of(staged: Option<StagedTest<'a>>) -> Self {
+        staged.map_or(Self::Nothing, |staged| Self::Test(Box::new(staged)))
     }
 
-    fn draft(self) -> Option<Draft<'a>> {
+    fn staged(self) -> Option<StagedTest<'a>> {
         match self {
-            Self::Test(draft) => Some(*draft),
+            Self::Test(staged) => Some(*staged),
             Self::Nothing | Self::Refused(_) => None,
         }
     }
@@ -33,49 +33,50 @@ impl<'a> Made<'a> {
 impl Maker<'_> {
     pub fn make_inputs<'p>(
         &self,
-        plan: &'p Plan,
-    ) -> Result<(Vec<Draft<'p>>, Vec<Doubt>), Diagnostic> {
-        let jobs = plan.jobs();
-        self.progress.begin("generating inputs", jobs.len() as u64);
-        let made = self.jury.runner.pool().try_map(&jobs, |job| {
-            let made = match *job {
-                Job::Case(case) => Made::of(Some(self.copy_case(case)?)),
-                Job::Slot(suite, index) => {
-                    Made::of(self.fill_slot(suite, index, 0, &HashSet::new())?)
+        list: &'p TestList,
+    ) -> Result<(Vec<StagedTest<'p>>, Vec<Warning>), Diagnostic> {
+        let planned = list.planned();
+        self.progress
+            .begin("generating inputs", planned.len() as u64);
+        let made = self.jury.runner.pool().try_map(&planned, |test| {
+            let made = match *test {
+                PlannedTest::Case(case) => Made::of(Some(self.copy_case(case)?)),
+                PlannedTest::Declared(suite, index) => {
+                    Made::of(self.make_declared_test(suite, index, 0, &HashSet::new())?)
                 }
-                Job::Probe(suite, index) => self.draw_probe(suite, index)?,
+                PlannedTest::Probe(suite, index) => self.draw_probe(suite, index)?,
             };
             self.progress.advance(1);
             Ok::<_, Diagnostic>(made)
         })?;
 
-        let mut doubts: Vec<Doubt> = dropped_edge_cases(&made).into_iter().collect();
-        let mut made = made.into_iter().map(Made::draft);
-        let mut drafts: Vec<Draft> = made.by_ref().take(plan.cases.len()).flatten().collect();
-        for suite in &plan.declared {
+        let mut warnings: Vec<Warning> = dropped_edge_cases(&made).into_iter().collect();
+        let mut made = made.into_iter().map(Made::staged);
+        let mut tests: Vec<StagedTest> = made.by_ref().take(list.cases.len()).flatten().collect();
+        for suite in &list.declared {
             let slots = made.by_ref().take(suite.count).collect();
-            drafts.extend(self.settle_suite(suite, slots, &mut doubts)?);
+            tests.extend(self.settle_suite(suite, slots, &mut warnings)?);
         }
-        doubts.extend(duplicates(&drafts, plan));
-        self.add_new_inputs(&mut drafts, made.flatten())?;
-        if drafts.is_empty() {
+        warnings.extend(duplicates(&tests, list));
+        self.add_new_inputs(&mut tests, made.flatten())?;
+        if tests.is_empty() {
             return Err(Diagnostic::usage("the problem has no tests")
                 .help("add a [[sample]], a [[suite]] or a file cases/NAME.in"));
         }
-        Ok((drafts, doubts))
+        Ok((tests, warnings))
     }
 
-    fn copy_case<'p>(&self, case: &'p Case) -> Result<Draft<'p>, Diagnostic> {
+    fn copy_case<'p>(&self, case: &'p Case) -> Result<StagedTest<'p>, Diagnostic> {
         let (text, values) = case.read_input(self.problem)?;
-        let candidate = Candidate::new(text, values);
-        let validity = self.validate(&case.origin(), &candidate)?;
+        let new = NewInput::new(text, values);
+        let validity = self.validate(&case.origin(), &new)?;
         validity.map_err(|invalid| case.input.mark(invalid, ""))?;
-        let mut draft = self.stage_input(&case.name, &case.suite, &candidate)?;
-        draft.case = Some(case);
-        Ok(draft)
+        let mut staged = self.stage_input(&case.name, &case.suite, &new)?;
+        staged.case = Some(case);
+        Ok(staged)
     }
 
-    fn draw_probe<'p>(&self, derived: &Derived, index: usize) -> Result<Made<'p>, Diagnostic> {
+    fn draw_probe<'p>(&self, derived: &DerivedSuite, index: usize) -> Result<Made<'p>, Diagnostic> {
         let (name, probe) = &derived.probes[index];
         let identity = format!("{}/{}", derived.suite, probe.name);
         let seed = Seed::for_test(self.problem.seed, &identity, 0);
@@ -83,9 +84,9 @@ impl Maker<'_> {
             Ok(input) => input,
             Err(error) => return Ok(Made::Refused(self.problem.explain(error).within(name))),
         };
-        let candidate = Candidate::new(derived.generator.spec().write(&input), Some(input));
-        Ok(match self.validate(name, &candidate)? {
-            Ok(()) => Made::of(Some(self.stage_input(name, &derived.suite, &candidate)?)),
+        let new = NewInput::new(derived.generator.spec().write(&input), Some(input));
+        Ok(match self.validate(name, &new)? {
+            Ok(()) => Made::of(Some(self.stage_input(name, &derived.suite, &new)?)),
             Err(refusal) => Made::Refused(refusal),
         })
     }
@@ -93,27 +94,27 @@ impl Maker<'_> {
     /// Derived tests give way to any other with the same input.
     fn add_new_inputs<'p>(
         &self,
-        drafts: &mut Vec<Draft<'p>>,
-        derived: impl Iterator<Item = Draft<'p>>,
+        tests: &mut Vec<StagedTest<'p>>,
+        derived: impl Iterator<Item = StagedTest<'p>>,
     ) -> Result<(), Diagnostic> {
-        let mut seen: HashSet<_> = drafts.iter().map(|draft| draft.input.digest).collect();
-        for draft in derived {
-            match seen.insert(draft.input.digest) {
-                true => drafts.push(draft),
-                false => self.unstage(&draft)?,
+        let mut seen: HashSet<_> = tests.iter().map(|staged| staged.input.digest).collect();
+        for staged in derived {
+            match seen.insert(staged.input.digest) {
+                true => tests.push(staged),
+                false => self.unstage(&staged)?,
             }
         }
         Ok(())
     }
 }
 
-fn dropped_edge_cases(made: &[Made]) -> Option<Doubt> {
+fn dropped_edge_cases(made: &[Made]) -> Option<Warning> {
     let mut refusals = made.iter().filter_map(|made| match made {
         Made::Refused(refusal) => Some(refusal),
         _ => None,
     });
     let first = refusals.next()?;
-    Some(Doubt::DroppedEdgeCases {
+    Some(Warning::DroppedEdgeCases {
         count: 1 + refusals.count(),
         first_reason: [std::slice::from_ref(&first.message), &first.notes]
             .concat()
@@ -121,19 +122,19 @@ fn dropped_edge_cases(made: &[Made]) -> Option<Doubt> {
     })
 }
 
-/// One doubt for each suite that repeats earlier tests. A sample may well be repeated among the secret
+/// One warning for each suite that repeats earlier tests. A sample may well be repeated among the secret
 /// tests, and an exhaustive suite cannot help repeating the small ones.
-fn duplicates(drafts: &[Draft], plan: &Plan) -> Vec<Doubt> {
-    let listed = plan
+fn duplicates(tests: &[StagedTest], list: &TestList) -> Vec<Warning> {
+    let listed = list
         .declared
         .iter()
-        .filter(|suite| matches!(suite.source, Source::Listed(_)));
+        .filter(|suite| matches!(suite.source, SuiteInputs::Listed(_)));
     let listed: HashSet<&str> = listed
         .map(|declared| declared.suite.name.as_str())
         .collect();
     let mut seen = HashMap::new();
-    let mut doubts = Vec::new();
-    for suite in drafts.chunk_by(|a, b| a.input.suite == b.input.suite) {
+    let mut warnings = Vec::new();
+    for suite in tests.chunk_by(|a, b| a.input.suite == b.input.suite) {
         let name = &suite[0].input.suite;
         if suite[0]
             .case
@@ -141,7 +142,7 @@ fn duplicates(drafts: &[Draft], plan: &Plan) -> Vec<Doubt> {
         {
             continue;
         }
-        let pairs: Vec<_> = (suite.iter().map(|draft| &draft.input))
+        let pairs: Vec<_> = (suite.iter().map(|staged| &staged.input))
             .filter_map(|input| {
                 let first = *seen.entry(input.digest).or_insert(input);
                 let excused = listed.contains(&*first.suite) != listed.contains(&**name);
@@ -150,11 +151,11 @@ fn duplicates(drafts: &[Draft], plan: &Plan) -> Vec<Doubt> {
             })
             .collect();
         if !pairs.is_empty() {
-            doubts.push(Doubt::Duplicates {
+            warnings.push(Warning::Duplicates {
                 suite: name.clone(),
                 pairs,
             });
         }
     }
-    doubts
+    warnings
 }

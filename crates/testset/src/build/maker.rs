@@ -8,10 +8,10 @@ use cairn_problem::{Case, Diagnostic, Digest, Problem};
 use cairn_spec::Input;
 
 use super::jury::Jury;
-use super::plan::Plan;
-use super::record::{Earlier, InputEntry, Record};
+use super::record::{InputRecord, LastBuild, Record};
+use super::snapshot::Snapshot;
 use super::stage::Stage;
-use super::survey::Survey;
+use super::test_list::TestList;
 use super::{Files, Validators};
 use cairn_judge::Progress;
 
@@ -19,8 +19,8 @@ pub(super) struct Maker<'a> {
     pub problem: &'a Problem,
     pub jury: &'a Jury<'a>,
     pub stage: &'a Stage,
-    pub earlier: &'a Earlier<'a>,
-    pub survey: &'a Survey<'a>,
+    pub earlier: &'a LastBuild<'a>,
+    pub snapshot: &'a Snapshot<'a>,
     pub progress: &'a dyn Progress,
     /// The draws that an `answer` glob has turned down in this build.
     pub turned_down: Mutex<BTreeSet<Digest>>,
@@ -29,14 +29,14 @@ pub(super) struct Maker<'a> {
 }
 
 /// An input in memory, which has met the layout and the constraints.
-pub(super) struct Candidate {
+pub(super) struct NewInput {
     pub text: Vec<u8>,
     pub digest: Digest,
     /// `None` without a layout, or where nothing needs the values.
     pub values: Option<Input>,
 }
 
-impl Candidate {
+impl NewInput {
     pub fn new(text: Vec<u8>, values: Option<Input>) -> Self {
         let digest = Digest::of(&text);
         Self {
@@ -48,8 +48,8 @@ impl Candidate {
 }
 
 /// A test whose input is staged.
-pub(super) struct Draft<'a> {
-    pub input: InputEntry,
+pub(super) struct StagedTest<'a> {
+    pub input: InputRecord,
     /// Of its answer, if that is staged already.
     pub answer: Option<Digest>,
     /// What it was made from, if it was not generated.
@@ -63,8 +63,8 @@ impl<'a> Maker<'a> {
     pub fn new(
         jury: &'a Jury<'a>,
         stage: &'a Stage,
-        earlier: &'a Earlier<'a>,
-        survey: &'a Survey<'a>,
+        earlier: &'a LastBuild<'a>,
+        snapshot: &'a Snapshot<'a>,
         progress: &'a dyn Progress,
     ) -> Result<Self, Diagnostic> {
         progress.begin("preparing", 0);
@@ -74,7 +74,7 @@ impl<'a> Maker<'a> {
             jury,
             stage,
             earlier,
-            survey,
+            snapshot,
             progress,
             turned_down: Mutex::default(),
             validators_key: validators.key(),
@@ -83,21 +83,21 @@ impl<'a> Maker<'a> {
     }
 
     pub fn make(self) -> Result<Record, Diagnostic> {
-        let plan = Plan::new(
+        let list = TestList::new(
             self.problem,
             self.jury.runner,
-            &self.survey.cases,
-            self.survey.generator,
+            &self.snapshot.cases,
+            self.snapshot.generator,
         )?;
-        let (drafts, doubts) = self.make_inputs(&plan)?;
-        let tests = self.make_answers(&drafts)?;
+        let (staged, warnings) = self.make_inputs(&list)?;
+        let tests = self.make_answers(&staged)?;
         // Last, since it has to let the clock move on.
-        self.check_generators_repeat(&plan, &drafts)?;
+        self.check_generators_repeat(&list, &staged)?;
         Ok(Record {
-            sources: self.survey.sources,
+            sources: self.snapshot.sources,
             programs: self.jury.keys()?,
             tests,
-            doubts,
+            warnings,
             turned_down: self
                 .turned_down
                 .into_inner()
@@ -110,14 +110,11 @@ impl<'a> Maker<'a> {
     pub fn validate(
         &self,
         name: &str,
-        candidate: &Candidate,
+        new: &NewInput,
     ) -> Result<Result<(), Diagnostic>, Diagnostic> {
-        match self
-            .earlier
-            .was_validated(candidate.digest, self.validators_key)
-        {
+        match self.earlier.was_validated(new.digest, self.validators_key) {
             true => Ok(Ok(())),
-            false => self.validators.check_outside(name, &candidate.text),
+            false => self.validators.check_outside(name, &new.text),
         }
     }
 
@@ -125,26 +122,26 @@ impl<'a> Maker<'a> {
         &self,
         name: &str,
         suite: &str,
-        candidate: &Candidate,
-    ) -> Result<Draft<'d>, Diagnostic> {
+        new: &NewInput,
+    ) -> Result<StagedTest<'d>, Diagnostic> {
         let subtasks = self
             .problem
             .subtasks
             .iter()
             .enumerate()
             .filter(|(_, subtask)| {
-                subtask.admits_name(name) && subtask.admits_input(candidate.values.as_ref())
+                subtask.admits_name(name) && subtask.admits_input(new.values.as_ref())
             });
-        let input = InputEntry {
+        let input = InputRecord {
             name: name.to_owned(),
             suite: suite.to_owned(),
-            digest: candidate.digest,
-            size: candidate.text.len() as u64,
+            digest: new.digest,
+            size: new.text.len() as u64,
             subtasks: subtasks.map(|(index, _)| index).collect(),
             command: None,
         };
-        self.stage_file(&input.file(), &candidate.text, candidate.digest)?;
-        Ok(Draft {
+        self.stage_file(&input.file(), &new.text, new.digest)?;
+        Ok(StagedTest {
             input,
             answer: None,
             case: None,
@@ -153,7 +150,7 @@ impl<'a> Maker<'a> {
         })
     }
 
-    pub fn stage_answer(&self, input: &InputEntry, answer: &[u8]) -> Result<Digest, Diagnostic> {
+    pub fn stage_answer(&self, input: &InputRecord, answer: &[u8]) -> Result<Digest, Diagnostic> {
         let digest = Digest::of(answer);
         self.stage_file(&input.answer_file(), answer, digest)?;
         Ok(digest)
@@ -166,8 +163,8 @@ impl<'a> Maker<'a> {
         }
     }
 
-    pub fn unstage(&self, draft: &Draft) -> Result<(), Diagnostic> {
-        self.stage.discard(&draft.input.file())?;
-        self.stage.discard(&draft.input.answer_file())
+    pub fn unstage(&self, staged: &StagedTest) -> Result<(), Diagnostic> {
+        self.stage.discard(&staged.input.file())?;
+        self.stage.discard(&staged.input.answer_file())
     }
 }

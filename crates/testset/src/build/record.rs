@@ -7,9 +7,9 @@ use cairn_problem::{Diagnostic, Digest, Problem, Test};
 use serde::{Deserialize, Serialize};
 
 use super::Files;
-use super::doubt::Doubt;
 use super::jury::Keys;
-use super::survey::Contents;
+use super::snapshot::DataFolder;
+use super::warnings::Warning;
 use cairn_problem::cache_file;
 
 const FILE: &str = "tests";
@@ -19,8 +19,8 @@ pub(super) struct Record {
     /// Of problem.toml, `cases/` and Cairn itself.
     pub sources: Digest,
     pub programs: Keys,
-    pub tests: Vec<Entry>,
-    pub doubts: Vec<Doubt>,
+    pub tests: Vec<TestRecord>,
+    pub warnings: Vec<Warning>,
     /// The draws that an `answer` glob turned down.
     pub turned_down: BTreeSet<Digest>,
     /// The files of `data/` that this build was about to replace.
@@ -28,15 +28,15 @@ pub(super) struct Record {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Entry {
-    pub input: InputEntry,
+pub(super) struct TestRecord {
+    pub input: InputRecord,
     pub answer: Digest,
     /// Whether a person wrote the answer, which may then differ from the reference's.
     pub by_hand: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct InputEntry {
+pub(super) struct InputRecord {
     pub name: String,
     pub suite: String,
     pub digest: Digest,
@@ -46,7 +46,7 @@ pub(super) struct InputEntry {
     pub command: Option<Digest>,
 }
 
-impl InputEntry {
+impl InputRecord {
     pub fn file(&self) -> String {
         format!("{}.in", self.name)
     }
@@ -56,7 +56,7 @@ impl InputEntry {
     }
 }
 
-impl Entry {
+impl TestRecord {
     pub fn test(&self, data: &Path) -> Test {
         let input = &self.input;
         Test {
@@ -82,7 +82,7 @@ impl Record {
     }
 
     pub fn files(&self) -> Files {
-        let pair = |Entry { input, answer, .. }: &Entry| {
+        let pair = |TestRecord { input, answer, .. }: &TestRecord| {
             [(input.file(), input.digest), (input.answer_file(), *answer)]
         };
         self.tests.iter().flat_map(pair).collect()
@@ -98,15 +98,15 @@ impl Record {
 
 /// The tests of the last build that are still whole in `data/`.
 #[derive(Default)]
-pub(super) struct Earlier<'a> {
+pub(super) struct LastBuild<'a> {
     record: Option<&'a Record>,
     files: Option<&'a Files>,
-    by_input: HashMap<Digest, &'a Entry>,
-    by_command: HashMap<Digest, &'a Entry>,
+    by_input: HashMap<Digest, &'a TestRecord>,
+    by_command: HashMap<Digest, &'a TestRecord>,
 }
 
-impl<'a> Earlier<'a> {
-    pub fn new(record: Option<&'a Record>, data: &'a Contents) -> Self {
+impl<'a> LastBuild<'a> {
+    pub fn new(record: Option<&'a Record>, data: &'a DataFolder) -> Self {
         let mut earlier = Self {
             record,
             files: Some(&data.files),
@@ -132,7 +132,7 @@ impl<'a> Earlier<'a> {
             .is_some_and(|files| files.get(name) == Some(&digest))
     }
 
-    pub fn generated_by(&self, command: Digest) -> Option<&'a Entry> {
+    pub fn generated_by(&self, command: Digest) -> Option<&'a TestRecord> {
         self.by_command.get(&command).copied()
     }
 
@@ -142,7 +142,7 @@ impl<'a> Earlier<'a> {
     }
 
     /// The test with this input, if answers are still made and checked in the same way.
-    pub fn answered(&self, input: Digest, answerer: Digest) -> Option<&'a Entry> {
+    pub fn answered(&self, input: Digest, answerer: Digest) -> Option<&'a TestRecord> {
         self.record
             .filter(|record| record.programs.answerer == answerer)?;
         self.by_input.get(&input).copied()

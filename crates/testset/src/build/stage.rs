@@ -8,7 +8,7 @@ use cairn_problem::{Diagnostic, Problem, write_atomically};
 use tempfile::TempDir;
 
 use super::Files;
-use super::survey::Contents;
+use super::snapshot::DataFolder;
 
 pub(super) const STAGES: &str = "staging";
 
@@ -85,7 +85,7 @@ impl Stage {
     }
 
     /// Puts the staged `files` in the place of `old`.
-    pub fn publish(&self, old: &Contents, files: &Files) -> Result<(), Diagnostic> {
+    pub fn publish(&self, old: &DataFolder, files: &Files) -> Result<(), Diagnostic> {
         let swapped = self
             .carry_over(&old.bystanders)
             .and_then(|()| match self.data.exists() {
@@ -108,7 +108,7 @@ impl Stage {
 
     /// For a mount point, a network disk or a container's lower layer. Every old test goes before the
     /// first new one comes, so a kill leaves too few tests but never a mix.
-    fn publish_file_by_file(&self, old: &Contents, files: &Files) -> Result<(), Diagnostic> {
+    fn publish_file_by_file(&self, old: &DataFolder, files: &Files) -> Result<(), Diagnostic> {
         for path in old.files.keys().map(|file| self.data.join(file)) {
             remove_if_present(&path).map_err(|error| Diagnostic::io("remove", &path, error))?;
         }

@@ -10,7 +10,7 @@ use crate::style::{Form, Labels, Pattern, Spot};
 
 /// How large a trait's values are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Size {
+pub(crate) enum Size {
     Any,
     Least,
     Small,
@@ -45,10 +45,10 @@ impl Size {
     }
 }
 
-pub(super) type Row = (&'static str, Band, Shape, Size, u8, u8);
+pub(crate) type Row = (&'static str, Band, Shape, Size, u8, u8);
 
 /// Numbers that repeat: the elements of an array, the weights of edges.
-pub(super) const NUMBERS: &[Row] = &[
+pub(crate) const NUMBERS: &[Row] = &[
     ("random", Whole, Uniform, Size::Any, 5, 10),
     ("max", Band::GREATEST, Uniform, Size::Greatest, 4, 10),
     ("min", Band::LEAST, Uniform, Size::Least, 4, 8),
@@ -120,18 +120,18 @@ pub(super) const NUMBERS: &[Row] = &[
 ];
 
 /// More rows for numbers that some parameter may be a budget for.
-pub(super) const COSTS: &[Row] = &[("shares", Shares, Uniform, Size::Large, 5, 7)];
+pub(crate) const COSTS: &[Row] = &[("shares", Shares, Uniform, Size::Large, 5, 7)];
 
 /// More rows for two columns of large numbers with one range, such as the coordinates of points. These
 /// matter only in both at once, so [`Cover`](super::cover::Cover) gives them tests of their own.
-pub(super) const COORDINATES: &[Row] = &[
+pub(crate) const COORDINATES: &[Row] = &[
     ("round", Whole, Round, Size::Large, 1, 1),
     ("near-extremes", Whole, NearExtremes, Size::Large, 1, 1),
 ];
 
 /// Rows of [`NUMBERS`] that a list of test cases needs in all its columns at once, at full length: nearly
 /// every small case, and the values on which arithmetic is slowest or least exact.
-pub(super) const CASES: [&str; 7] = [
+pub(crate) const CASES: [&str; 7] = [
     "up-to-10",
     "up-to-100",
     "magnitudes",
@@ -142,7 +142,7 @@ pub(super) const CASES: [&str; 7] = [
 ];
 
 /// Numbers that name a position or a vertex.
-pub(super) const POSITIONS: &[Row] = &[
+pub(crate) const POSITIONS: &[Row] = &[
     ("random", Whole, Uniform, Size::Neutral, 10, 10),
     ("last", Band::GREATEST, Uniform, Size::Neutral, 3, 7),
     ("first", Band::LEAST, Uniform, Size::Neutral, 3, 7),
@@ -167,7 +167,7 @@ pub(super) const POSITIONS: &[Row] = &[
 ];
 
 /// A number that stands once, or once in each test case.
-pub(super) const PARAMETERS: &[Row] = &[
+pub(crate) const PARAMETERS: &[Row] = &[
     ("random", Whole, Uniform, Size::Any, 7, 9),
     ("max", Band::GREATEST, Uniform, Size::Greatest, 6, 10),
     ("min", Band::LEAST, Uniform, Size::Least, 6, 8),
@@ -190,13 +190,13 @@ pub(super) const PARAMETERS: &[Row] = &[
 ];
 
 /// More rows for a parameter that a `float`, or even a `double`, cannot hold.
-pub(super) const ROUNDED: &[Row] = &[
+pub(crate) const ROUNDED: &[Row] = &[
     ("below-square", Whole, BelowSquares, Size::Large, 3, 2),
     ("below-power", Whole, BelowPowersOfTwo, Size::Large, 3, 2),
 ];
 
 /// Here the size says which letters are used: the first few, the last few, or any.
-pub(super) const STRINGS: &[Row] = &[
+pub(crate) const STRINGS: &[Row] = &[
     ("random", Whole, Uniform, Size::Any, 6, 9),
     ("first-letter", Band::LEAST, Uniform, Size::Least, 5, 10),
     ("last-letter", Band::GREATEST, Uniform, Size::Greatest, 4, 7),
@@ -236,7 +236,7 @@ const fn grid(pattern: Pattern, is_inverted: bool) -> Shape {
     }
 }
 
-pub(super) const GRIDS: &[Row] = &[
+pub(crate) const GRIDS: &[Row] = &[
     ("random", Whole, Uniform, Size::Neutral, 10, 7),
     (
         "empty",
@@ -330,7 +330,7 @@ pub(super) const GRIDS: &[Row] = &[
 ];
 
 /// Which line of a `one of`, or which word of a list.
-pub(super) const CHOICES: &[Row] = &[
+pub(crate) const CHOICES: &[Row] = &[
     ("random", Whole, Uniform, Size::Neutral, 10, 10),
     ("ascending", Whole, Ascending, Size::Neutral, 4, 7),
     ("descending", Whole, Descending, Size::Neutral, 2, 3),
@@ -339,9 +339,9 @@ pub(super) const CHOICES: &[Row] = &[
 ];
 
 /// A name, the bands and shapes of the lower and the upper end, and the weights.
-pub(super) type IntervalRow = (&'static str, (Band, Shape), (Band, Shape), u8, u8);
+pub(crate) type IntervalRow = (&'static str, (Band, Shape), (Band, Shape), u8, u8);
 
-pub(super) const INTERVALS: &[IntervalRow] = &[
+pub(crate) const INTERVALS: &[IntervalRow] = &[
     ("random", (Whole, Uniform), (Whole, Uniform), 10, 10),
     (
         "whole",
@@ -403,7 +403,7 @@ pub(super) const INTERVALS: &[IntervalRow] = &[
     ("landmarks", (Whole, Landmarks), (Whole, Landmarks), 3, 2),
 ];
 
-pub(super) const GRAPHS: &[(&str, Form, Labels, u8, u8)] = &[
+pub(crate) const GRAPHS: &[(&str, Form, Labels, u8, u8)] = &[
     ("random", Form::Random, Labels::Shuffled, 10, 9),
     ("path", Form::Path, Labels::Natural, 5, 10),
     ("shuffled-path", Form::Path, Labels::KeepEnds, 5, 8),

@@ -13,14 +13,14 @@ use crate::style::{Band, Form, Labels, Shape, Style};
 pub(crate) struct Feature {
     pub name: String,
     /// The first is the neutral one.
-    pub(super) traits: Vec<Trait>,
+    pub(crate) traits: Vec<Trait>,
     /// Its traits are forms, which a band of values would spoil.
     pub is_structure: bool,
     pub is_text: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Trait {
+pub(crate) struct Trait {
     pub name: String,
     pub styles: Vec<(VarId, Style)>,
     pub size: Size,
@@ -29,12 +29,12 @@ pub(super) struct Trait {
 }
 
 impl Feature {
-    pub(super) fn first_of(&self, size: Size) -> Option<usize> {
+    pub(crate) fn first_of(&self, size: Size) -> Option<usize> {
         self.traits.iter().position(|each| each.size == size)
     }
 
     /// A trait at random, by weight.
-    pub(super) fn pick(&self, random: &mut Random) -> &Trait {
+    pub(crate) fn pick(&self, random: &mut Random) -> &Trait {
         let weight = |each: &Trait| u64::from(each.weights.0 + each.weights.1);
         let mut left = random.up_to(self.traits.iter().map(weight).sum::<u64>() - 1);
         let is_reached = |each: &&Trait| {
@@ -49,7 +49,7 @@ impl Feature {
     }
 }
 
-pub(super) fn find(generator: &Generator) -> Vec<Feature> {
+pub(crate) fn find(generator: &Generator) -> Vec<Feature> {
     let (model, plan) = (generator.spec.model(), &generator.plan);
     let is_free = |var: VarId| {
         !generator.roles.sizes.contains(&var)

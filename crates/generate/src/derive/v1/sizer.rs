@@ -10,10 +10,10 @@ use crate::style::{Band, Style};
 /// Nested sizes that nothing bounds together are not multiplied beyond this.
 const USUAL_VOLUME: i128 = 16_000_000;
 /// The wish for a size to be as large as it can.
-pub(super) const MAX: i128 = 1 << 70;
+pub(crate) const MAX: i128 = 1 << 70;
 
 #[derive(Clone)]
-pub(super) struct Profile {
+pub(crate) struct Profile {
     pub name: String,
     pub styles: Vec<(VarId, Style)>,
     /// About how many values the largest series has.
@@ -23,7 +23,7 @@ pub(super) struct Profile {
 }
 
 /// Fixes sizes one after another, each as near to its wish as the earlier ones allow.
-pub(super) struct Sizer<'a> {
+pub(crate) struct Sizer<'a> {
     pub generator: &'a Generator,
     rules: Vec<&'a Rule>,
     /// The sizes within a test case.

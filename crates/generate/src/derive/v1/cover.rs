@@ -18,7 +18,7 @@ const MAX_PAIRED: usize = 12;
 /// More than any trait can gain otherwise.
 const FIRST_TURN: i64 = 10_000;
 
-pub(super) struct Cover<'a> {
+pub(crate) struct Cover<'a> {
     features: &'a [Feature],
     roles: &'a Roles,
     singles: BTreeMap<(Class, Key), i64>,

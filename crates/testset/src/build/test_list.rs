@@ -10,27 +10,27 @@ use cairn_spec::{Input, Spec, SpecError};
 
 use cairn_judge::{Executable, Runner};
 
-pub(super) struct Plan<'a> {
+pub(super) struct TestList<'a> {
     pub cases: &'a [Case],
-    pub declared: Vec<Declared<'a>>,
-    pub derived: Vec<Derived>,
+    pub declared: Vec<DeclaredSuite<'a>>,
+    pub derived: Vec<DerivedSuite>,
 }
 
 /// A `[[suite]]`, ready to draw from.
-pub(super) struct Declared<'a> {
+pub(super) struct DeclaredSuite<'a> {
     pub suite: &'a Suite,
     pub count: usize,
-    pub source: Source<'a>,
+    pub source: SuiteInputs<'a>,
 }
 
-pub(super) enum Source<'a> {
+pub(super) enum SuiteInputs<'a> {
     Drawn(Box<Generator>, Recipe),
     Listed(Vec<Input>),
     Outside(&'a Program, Executable),
 }
 
 /// The edge cases of the problem or of a subtask.
-pub(super) struct Derived {
+pub(super) struct DerivedSuite {
     pub suite: String,
     pub generator: Generator,
     /// Each with the name of its test.
@@ -38,13 +38,13 @@ pub(super) struct Derived {
 }
 
 /// One test to make.
-pub(super) enum Job<'a> {
+pub(super) enum PlannedTest<'a> {
     Case(&'a Case),
-    Slot(&'a Declared<'a>, usize),
-    Probe(&'a Derived, usize),
+    Declared(&'a DeclaredSuite<'a>, usize),
+    Probe(&'a DerivedSuite, usize),
 }
 
-impl<'a> Plan<'a> {
+impl<'a> TestList<'a> {
     pub fn new(
         problem: &'a Problem,
         runner: &Runner,
@@ -67,49 +67,47 @@ impl<'a> Plan<'a> {
             .chain(parts)
             .filter(|_| problem.auto_count > 0)
             .collect();
-        let plan = Self {
+        let list = Self {
             cases,
             declared: pool.try_map(&suites, |suite| {
-                Declared::new(suite, problem, runner, version)
+                DeclaredSuite::new(suite, problem, runner, version)
             })?,
             derived: pool.try_map(&specs, |(suite, spec)| {
-                Derived::new(suite, spec, problem, version)
+                DerivedSuite::new(suite, spec, problem, version)
             })?,
         };
-        plan.check_names()?;
-        Ok(plan)
+        list.check_names()?;
+        Ok(list)
     }
 
     /// In the order of the finished tests.
-    pub fn jobs(&self) -> Vec<Job<'_>> {
-        let slots = self
-            .declared
-            .iter()
-            .flat_map(|suite| (0..suite.count).map(move |index| Job::Slot(suite, index)));
-        let probes = self
-            .derived
-            .iter()
-            .flat_map(|suite| (0..suite.probes.len()).map(move |index| Job::Probe(suite, index)));
+    pub fn planned(&self) -> Vec<PlannedTest<'_>> {
+        let slots = self.declared.iter().flat_map(|suite| {
+            (0..suite.count).map(move |index| PlannedTest::Declared(suite, index))
+        });
+        let probes = self.derived.iter().flat_map(|suite| {
+            (0..suite.probes.len()).map(move |index| PlannedTest::Probe(suite, index))
+        });
         self.cases
             .iter()
-            .map(Job::Case)
+            .map(PlannedTest::Case)
             .chain(slots)
             .chain(probes)
             .collect()
     }
 
     fn check_names(&self) -> Result<(), Diagnostic> {
-        let jobs = self.jobs();
-        if jobs.len() > caps::TESTS {
-            let (found, most) = (jobs.len(), caps::TESTS);
+        let planned = self.planned();
+        if planned.len() > caps::TESTS {
+            let (found, most) = (planned.len(), caps::TESTS);
             return Err(Diagnostic::usage(format!(
                 "the problem has {found} tests, and may have at most {most}"
             )));
         }
         let mut seen = HashMap::new();
-        for job in &jobs {
-            if let Some(first) = seen.insert(job.name().to_lowercase(), job) {
-                let (first, second, name) = (first.origin(), job.origin(), job.name());
+        for test in &planned {
+            if let Some(first) = seen.insert(test.name().to_lowercase(), test) {
+                let (first, second, name) = (first.origin(), test.origin(), test.name());
                 let message = format!("{first} and {second} would both be data/{name}.in");
                 return Err(Diagnostic::usage(message).help("rename one of them"));
             }
@@ -118,11 +116,11 @@ impl<'a> Plan<'a> {
     }
 }
 
-impl Job<'_> {
+impl PlannedTest<'_> {
     fn name(&self) -> String {
         match *self {
             Self::Case(case) => case.name.clone(),
-            Self::Slot(suite, index) => suite.test_name(index),
+            Self::Declared(suite, index) => suite.test_name(index),
             Self::Probe(suite, index) => suite.probes[index].0.clone(),
         }
     }
@@ -130,13 +128,13 @@ impl Job<'_> {
     fn origin(&self) -> String {
         match self {
             Self::Case(case) => case.origin(),
-            Self::Slot(declared, _) => format!("a test of {}", declared.title()),
+            Self::Declared(declared, _) => format!("a test of {}", declared.title()),
             Self::Probe(..) => "a derived test".to_owned(),
         }
     }
 }
 
-impl<'a> Declared<'a> {
+impl<'a> DeclaredSuite<'a> {
     fn new(
         suite: &'a Suite,
         problem: &Problem,
@@ -154,16 +152,16 @@ impl<'a> Declared<'a> {
             SuiteSource::Drawn { count, shapes } => {
                 let generator = generator()?;
                 let recipe = generator.recipe(shapes).map_err(explain)?;
-                (*count, Source::Drawn(Box::new(generator), recipe))
+                (*count, SuiteInputs::Drawn(Box::new(generator), recipe))
             }
             SuiteSource::Exhaustive => {
                 let inputs = generator()?
                     .exhaustive(caps::EXHAUSTIVE_TESTS)
                     .map_err(explain)?;
-                (inputs.len(), Source::Listed(inputs))
+                (inputs.len(), SuiteInputs::Listed(inputs))
             }
             SuiteSource::Generator { count, program } => {
-                (*count, Source::Outside(program, runner.jury(program)?))
+                (*count, SuiteInputs::Outside(program, runner.jury(program)?))
             }
         };
         Ok(Self {
@@ -193,7 +191,7 @@ pub(super) fn explain(suite: &Suite, problem: &Problem, error: SpecError) -> Dia
     }
 }
 
-impl Derived {
+impl DerivedSuite {
     fn new(
         suite: &str,
         spec: &Spec,

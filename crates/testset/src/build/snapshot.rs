@@ -15,7 +15,7 @@ use super::record::Record;
 use super::{Files, Mode, Options};
 use cairn_judge::Runner;
 
-pub(super) struct Survey<'p> {
+pub(super) struct Snapshot<'p> {
     problem: &'p Problem,
     pub lock: Option<Lock>,
     /// The version of the way of drawing to use.
@@ -25,10 +25,10 @@ pub(super) struct Survey<'p> {
     /// Of all that decides the tests, but for programs.
     pub sources: Digest,
     pub record: Option<Record>,
-    pub data: Contents,
+    pub data: DataFolder,
 }
 
-impl<'p> Survey<'p> {
+impl<'p> Snapshot<'p> {
     pub fn take(
         problem: &'p Problem,
         options: Options,
@@ -59,7 +59,7 @@ impl<'p> Survey<'p> {
             cases,
             sources: Digest::of_parts(sources),
             record: Record::load(problem)?.filter(|_| options.mode != Mode::Check),
-            data: Contents::of(problem, fingerprints)?,
+            data: DataFolder::of(problem, fingerprints)?,
         })
     }
 
@@ -102,7 +102,7 @@ fn generator_version(lock: Option<&Lock>, options: Options) -> Result<Version, D
 }
 
 /// What lies in `data/`.
-pub(super) struct Contents {
+pub(super) struct DataFolder {
     pub folder: PathBuf,
     pub files: Files,
     /// Hidden files and the litter of file managers, by their paths below `data/`. They are no tests,
@@ -110,7 +110,7 @@ pub(super) struct Contents {
     pub bystanders: Vec<PathBuf>,
 }
 
-impl Contents {
+impl DataFolder {
     pub fn of(problem: &Problem, fingerprints: &mut Fingerprints) -> Result<Self, Diagnostic> {
         let folder = problem.data_dir();
         let (mut files, mut bystanders) = (Files::new(), Vec::new());

@@ -1,8 +1,7 @@
 //! Size profiles: which combinations of sizes are worth a test.
 
-use cairn_spec::{SeriesId, VarId};
+use cairn_spec::VarId;
 
-use super::Scale;
 use super::sizer::{MAX, Profile, Sizer};
 use crate::generator::Generator;
 use crate::random::Random;
@@ -10,7 +9,7 @@ use crate::style::{Band, Shape, Spot, Style};
 
 /// In the order in which the tests run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Class {
+pub(crate) enum Class {
     Least,
     NextLeast,
     Tiny,
@@ -24,7 +23,7 @@ impl Class {
     pub const COUNT: usize = Class::Greatest as usize + 1;
 }
 
-pub(super) struct Profiles<'a> {
+pub(crate) struct Profiles<'a> {
     sizer: Sizer<'a>,
     greatest: Profile,
     lopsided: Vec<Profile>,
@@ -256,62 +255,4 @@ impl<'a> Profiles<'a> {
         }
         profile
     }
-}
-
-/// Styles for the sizes of one explored input.
-pub(super) fn explore(
-    generator: &Generator,
-    scale: Scale,
-    random: &mut Random,
-) -> Vec<(VarId, Style)> {
-    let sizer = Sizer::new(generator);
-    let top = match scale {
-        Scale::Tiny => 6,
-        Scale::Small => 40,
-        Scale::Medium => 1_000,
-        Scale::Large | Scale::Greatest => {
-            let mut wishes: Vec<(VarId, i128)> = generator
-                .roles
-                .sizes
-                .iter()
-                .map(|&size| (size, MAX))
-                .collect();
-            random.shuffle(&mut wishes);
-            for (size, wish) in wishes.iter_mut().filter(|_| scale == Scale::Large) {
-                let greatest = generator.spec.ranges().of(*size).greatest.max(0) as u64;
-                *wish = if random.one_in(2) {
-                    random.up_to(greatest)
-                } else {
-                    random.any_magnitude(greatest)
-                }
-                .into();
-            }
-            let is_balanced = scale == Scale::Greatest && random.one_in(2);
-            return if is_balanced {
-                sizer.balanced("", &[])
-            } else {
-                sizer.resolve(String::new(), &wishes)
-            }
-            .styles;
-        }
-    };
-    let model = generator.spec.model();
-    let depth = (0..model.series.len())
-        .map(|series| {
-            model
-                .lineage(SeriesId(series))
-                .filter(|&level| generator.roles.cases.is_none_or(|cases| cases.1 != level))
-                .count()
-        })
-        .max();
-    let top = if depth > Some(1) && top > 40 { 60 } else { top };
-    let style = |&size: &VarId| {
-        let band = match random.up_to(7) {
-            _ if Some(size) == sizer.cases => Band::Low(0, 2),
-            0 => Band::Low(0, 2),
-            _ => Band::Values(top / 6, top),
-        };
-        (size, Style::band(band))
-    };
-    generator.roles.sizes.iter().map(style).collect()
 }

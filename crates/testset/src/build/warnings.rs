@@ -11,7 +11,7 @@ const DROPPED_EDGE_CASES: &str = "dropped-edge-cases";
 pub const WARNINGS: [&str; 3] = [DUPLICATE_INPUT, TOO_FEW_INPUTS, DROPPED_EDGE_CASES];
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Doubt {
+pub(super) enum Warning {
     /// Tests of one suite that repeat earlier ones, as (earlier, later).
     Duplicates {
         suite: String,
@@ -26,7 +26,7 @@ pub(super) enum Doubt {
     DroppedEdgeCases { count: usize, first_reason: String },
 }
 
-impl Doubt {
+impl Warning {
     pub fn warning(&self, problem: &Problem) -> Diagnostic {
         let at_suite = |name: &str, warning: Diagnostic| match problem
             .suites
