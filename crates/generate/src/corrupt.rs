@@ -53,10 +53,7 @@ impl Generator {
                 .filter(|&value| value != old)
             {
                 let is_printable = variable.is_number() || (33..127).contains(&value);
-                if let Some(new) = i64::try_from(value - variable.bias())
-                    .ok()
-                    .filter(|_| is_printable)
-                {
+                if is_printable && let Ok(new) = i64::try_from(value - variable.bias()) {
                     let mut changed = input.clone();
                     changed.stored_mut(var)[at] = new;
                     faults.push(Corruption {

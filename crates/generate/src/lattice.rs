@@ -55,6 +55,12 @@ impl Window {
     }
 }
 
+impl Default for Lattice {
+    fn default() -> Self {
+        Self::Steps { origin: 0, step: 1 }
+    }
+}
+
 impl Lattice {
     #[inline]
     pub fn value(&self, rank: i64) -> i128 {

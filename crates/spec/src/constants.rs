@@ -18,10 +18,8 @@ impl Constants {
                     .label(earlier, "first here"),
             );
         }
-        let scope = Scope {
-            model: &Model::empty(),
-            constants: self,
-        };
+        let model = Model::empty();
+        let scope = Scope::new(&model, self);
         let term = crate::syntax::parse_term(&value.text, value.span(), &scope)?;
         let number = scope.constant(&term)?;
         self.entries.push((name.text.clone(), number, name.span()));

@@ -58,10 +58,8 @@ pub(crate) fn find_fault(
     vertices: i128,
 ) -> Option<GraphFault> {
     let (edges, count) = numbered(edges, vertices);
-    if let Some(place) = edges
-        .iter()
-        .position(|(from, to)| from == to)
-        .filter(|_| property != GraphProperty::Connected)
+    if property != GraphProperty::Connected
+        && let Some(place) = edges.iter().position(|(from, to)| from == to)
     {
         return Some(GraphFault::Loop(place));
     }

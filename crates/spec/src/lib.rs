@@ -26,6 +26,7 @@ pub mod solve;
 mod spec;
 pub mod syntax;
 mod text;
+mod words;
 
 pub use constants::Constants;
 pub use error::{Fragment, InputError, Label, Span, SpecError};
@@ -33,12 +34,13 @@ pub use expr::{Expr, Op, Relation, Test, Total, TotalKind};
 pub use graph::Components;
 pub use input::{Column, Input};
 pub use model::{
-    Demand, GraphProperty, Item, Kind, Line, Model, Node, Presence, Rule, Series, SeriesId, VarId,
-    Variable,
+    Demand, Graph, GraphProperty, Item, Kind, Line, Model, Node, Presence, Rule, Series, SeriesId,
+    VarId, Variable,
 };
 pub use number::Number;
 pub use place::Place;
 pub use spec::Spec;
+pub use words::{Fact, Function, Word};
 
 /// The most values that one variable may have in one input.
 pub const MAX_VALUES: usize = 200_000_000;

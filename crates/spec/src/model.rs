@@ -2,10 +2,10 @@
 
 use crate::{Expr, Number, Op, Span, Test};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SeriesId(pub usize);
 
 impl SeriesId {
@@ -120,14 +120,17 @@ pub enum Demand {
     /// Within a run no two repetitions agree in all of these. A character variable of a series
     /// below the rule's stands for its whole string.
     Distinct(Vec<VarId>),
-    /// The run is the list of edges of a graph on the vertices `first..=last`.
-    Graph {
-        property: GraphProperty,
-        from: VarId,
-        to: VarId,
-        first: Expr,
-        last: Expr,
-    },
+    Graph(Graph),
+}
+
+/// The run is the list of edges of a graph on the vertices `first..=last`.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub property: GraphProperty,
+    pub from: VarId,
+    pub to: VarId,
+    pub first: Expr,
+    pub last: Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,7 +227,7 @@ impl Rule {
         match &self.demand {
             Demand::Test(test) => test.variables(),
             Demand::Distinct(members) => members.clone(),
-            Demand::Graph { from, to, .. } => vec![*from.min(to), *from.max(to)],
+            Demand::Graph(Graph { from, to, .. }) => vec![*from.min(to), *from.max(to)],
         }
     }
 }
@@ -244,6 +247,11 @@ impl Model {
     pub fn named(&self, name: &str) -> Option<VarId> {
         self.ids()
             .rfind(|&var| !name.is_empty() && self.var(var).name == name)
+    }
+
+    /// The length of the series that `var` repeats in.
+    pub fn count_of(&self, var: VarId) -> &Expr {
+        &self.series[self.var(var).series.0].count
     }
 
     pub fn parent(&self, series: SeriesId) -> SeriesId {

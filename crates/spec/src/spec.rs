@@ -29,19 +29,9 @@ impl Spec {
         constants: &Constants,
     ) -> Result<Self, SpecError> {
         let mut model = layout::parse(layout, constants)?;
-        let conditions = parse_conditions(
-            constraints,
-            Scope {
-                model: &model,
-                constants,
-            },
-        )?;
+        let conditions = parse_conditions(constraints, Scope::new(&model, constants))?;
         lower::make_words(&mut model, &conditions)?;
-        let rules = Scope {
-            model: &model,
-            constants,
-        }
-        .rules(&conditions, &[])?;
+        let rules = Scope::new(&model, constants).rules(&conditions, &[])?;
         let mut ranges = Ranges::unbounded(&model);
         if !ranges.narrow(&model, &rules.iter().collect::<Vec<_>>()) {
             return Err(solve::explain(&model, &rules));
@@ -62,10 +52,7 @@ impl Spec {
 
     /// This description with more constraints. An [`Input`] of either is an input of the other.
     pub fn narrow(&self, more: &[Fragment]) -> Result<Self, SpecError> {
-        let scope = Scope {
-            model: &self.model,
-            constants: &self.constants,
-        };
+        let scope = Scope::new(&self.model, &self.constants);
         let conditions = parse_conditions(more, scope)?;
         let mut narrowed = self.clone();
         narrowed
@@ -179,7 +166,7 @@ impl Spec {
 
     /// The lower and upper bound that the problem's own constraints give `var` directly.
     pub fn declared_range(&self, var: VarId) -> [Option<Expr>; 2] {
-        lower::declared_range(&self.model, &self.rules[..self.declared], var)
+        solve::declared_range(&self.model, &self.rules[..self.declared], var)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Translates rules into the statements that check them.
 
-use cairn_spec::{Demand, Expr, GraphProperty, Rule, SeriesId, VarId};
+use cairn_spec::{Demand, Graph, Rule, SeriesId, VarId};
 
 use super::expression::Translator;
 use crate::code::{Code, literal};
@@ -25,15 +25,7 @@ impl Translator<'_> {
                 Demand::Distinct(members) => {
                     code.block(head, |code| self.distinct(code, rule, members));
                 }
-                Demand::Graph {
-                    property,
-                    from,
-                    to,
-                    first,
-                    last,
-                } => code.block(head, |code| {
-                    self.graph(code, rule, *property, [*from, *to], [first, last]);
-                }),
+                Demand::Graph(graph) => code.block(head, |code| self.graph(code, rule, graph)),
             }
         }
     }
@@ -72,16 +64,9 @@ impl Translator<'_> {
         code.line(self.require(parent, "are_distinct(std::move(keys))", rule));
     }
 
-    fn graph(
-        &mut self,
-        code: &mut Code,
-        rule: &Rule,
-        property: GraphProperty,
-        ends: [VarId; 2],
-        vertices: [&Expr; 2],
-    ) {
-        let [first, last] = vertices.map(|bound| self.expr(bound));
-        let [from, to] = ends.map(|end| self.names.variable(end).to_owned());
+    fn graph(&mut self, code: &mut Code, rule: &Rule, graph: &Graph) {
+        let [first, last] = [&graph.first, &graph.last].map(|bound| self.expr(bound));
+        let [from, to] = [graph.from, graph.to].map(|end| self.names.variable(end).to_owned());
         let is_present = match &self.model.series[rule.series.0].presence {
             Some(presence) => self.test(&presence.test()),
             None => "true".to_owned(),
@@ -89,7 +74,7 @@ impl Translator<'_> {
         code.line(format!("Graph graph{{{first}, {last}}};"));
         code.block(format!("if (applies({is_present}))"), |code| {
             self.gather(code, rule, &format!("graph.add({from}, {to});"));
-            let test = format!("graph.is_{property:?}()").to_lowercase();
+            let test = format!("graph.is_{:?}()", graph.property).to_lowercase();
             code.line(self.require(self.model.parent(rule.series), &test, rule));
         });
     }

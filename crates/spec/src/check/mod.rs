@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use crate::{
-    Demand, Expr, Input, Model, Place, Relation, Rule, SeriesId, Spec, Test, VarId, graph,
+    Demand, Expr, Graph, Input, Model, Place, Relation, Rule, SeriesId, Spec, Test, VarId, graph,
 };
 pub(crate) use violation::{Fault, Violation};
 
@@ -77,7 +77,7 @@ impl<'a> Checker<'a, '_> {
                 Demand::Distinct(members) => {
                     (Some(self.first_repeated(members, run)?), Fault::Repeated)
                 }
-                Demand::Graph { .. } => self.graph_fault(run)?,
+                Demand::Graph(graph) => self.graph_fault(graph, run)?,
             };
             Some(Violation {
                 rule,
@@ -188,17 +188,7 @@ impl<'a> Checker<'a, '_> {
         Some(repetitions[place?])
     }
 
-    fn graph_fault(&mut self, run: Range<usize>) -> Option<(Option<usize>, Fault)> {
-        let Demand::Graph {
-            property,
-            from,
-            to,
-            first,
-            last,
-        } = &self.rule.demand
-        else {
-            return None;
-        };
+    fn graph_fault(&mut self, graph: &Graph, run: Range<usize>) -> Option<(Option<usize>, Fault)> {
         let presence = &self.model.series[self.rule.series.0].presence;
         if presence
             .as_ref()
@@ -206,18 +196,18 @@ impl<'a> Checker<'a, '_> {
         {
             return None;
         }
-        let (first, last) = (
-            self.place.eval(self.input, first)?,
-            self.place.eval(self.input, last)?,
-        );
+        let first = self.place.eval(self.input, &graph.first)?;
+        let last = self.place.eval(self.input, &graph.last)?;
         let repetitions = self.applying(run);
         let end = |var: VarId, at: usize| {
             self.input
                 .value(var, at)
                 .map_or(0, |label| (label - first) as i64)
         };
-        let edges = repetitions.iter().map(|&at| (end(*from, at), end(*to, at)));
-        let (place, text) = match graph::find_fault(*property, edges, last - first + 1)? {
+        let edges = repetitions
+            .iter()
+            .map(|&at| (end(graph.from, at), end(graph.to, at)));
+        let (place, text) = match graph::find_fault(graph.property, edges, last - first + 1)? {
             graph::GraphFault::Loop(place) => (place, "is a loop"),
             graph::GraphFault::Repeated(place) => {
                 (place, "joins the same vertices as an earlier one")

@@ -129,10 +129,7 @@ impl Builder<'_> {
         parent: SeriesId,
         presence: Option<&Presence>,
     ) -> Result<SeriesId, SpecError> {
-        let scope = Scope {
-            model: &self.model,
-            constants: self.constants,
-        };
+        let scope = Scope::new(&self.model, self.constants);
         let term = syntax::parse_term(text, span, &scope)?;
         let count = scope.length(&term, parent, presence)?;
         let is_same = |series: &Series| {

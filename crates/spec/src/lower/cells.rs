@@ -9,7 +9,7 @@ const LETTERS: [&str; 3] = ["i", "j", "k"];
 
 /// The series that each letter counts, where a term such as `a[i][j]` settles that.
 #[derive(Clone, Copy)]
-pub(super) struct Letters([Option<SeriesId>; LETTERS.len()]);
+pub(crate) struct Letters([Option<SeriesId>; LETTERS.len()]);
 
 impl Letters {
     pub const NONE: Self = Self([None; LETTERS.len()]);
@@ -29,11 +29,11 @@ fn slot(letter: &Term) -> Option<usize> {
 }
 
 impl Scope<'_> {
-    pub(super) fn letters(&self, terms: &[&Term]) -> Result<Letters, SpecError> {
+    pub(crate) fn letters(&self, terms: &[&Term]) -> Result<Letters, SpecError> {
         let mut mentions = Vec::new();
         terms.iter().for_each(|term| gather(term, &mut mentions));
         let mut used = mentions.iter().filter(|term| self.is_position(term));
-        let cell = mentions.iter().find(|term| indices(term).len() > 1);
+        let cell = mentions.iter().find(|term| term.arguments().len() > 1);
         let letters = match cell {
             Some(cell) => self.bind(cell, &mentions)?,
             None => Letters::NONE,
@@ -59,7 +59,7 @@ impl Scope<'_> {
             return Ok(Letters::NONE);
         };
         let levels = self.model.lineage(self.model.var(var).series);
-        let levels: Vec<_> = indices(cell).iter().rev().zip(levels).collect();
+        let levels: Vec<_> = cell.arguments().iter().rev().zip(levels).collect();
         let (mut letters, mut pinned) = (Letters::NONE, Vec::new());
         for (index, series) in levels.into_iter().rev() {
             if !self.is_position(index) && index.contains(&|part| self.is_position(part)) {
@@ -71,12 +71,12 @@ impl Scope<'_> {
                 None => pinned.push(series),
             }
         }
-        let spelled = |term: &Term| Vec::from_iter(indices(term).iter().map(Term::to_string));
+        let spelled = |term: &Term| Vec::from_iter(term.arguments().iter().map(Term::to_string));
         let is_elsewhere = |other: &&&Term| {
             let Some(var) = variable(other) else {
                 return false;
             };
-            let series = match indices(other) {
+            let series = match other.arguments() {
                 [] => self.whole(var),
                 [index] if !index.contains(&|part| self.is_position(part)) => return false,
                 [_] => self.model.var(var).series,
@@ -97,19 +97,12 @@ impl Scope<'_> {
     }
 }
 
-fn indices(term: &Term) -> &[Term] {
-    match &term.kind {
-        TermKind::Index(_, indices) => indices,
-        _ => &[],
-    }
-}
-
 /// Every name in a term, but for those in totals, which have positions of their own.
 fn gather<'t>(term: &'t Term, found: &mut Vec<&'t Term>) {
     match &term.kind {
         TermKind::Name(_) | TermKind::Index(..) => {
             found.push(term);
-            indices(term).iter().for_each(|it| gather(it, found));
+            term.arguments().iter().for_each(|it| gather(it, found));
         }
         TermKind::Call(name, parts) if parts.len() > 1 || name == "abs" || name == "len" => {
             parts.iter().for_each(|part| gather(part, found));

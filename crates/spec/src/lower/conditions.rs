@@ -84,7 +84,7 @@ fn difference_of_sums(left: &Expr, right: &Expr) -> Option<Expr> {
 }
 
 impl Scope<'_> {
-    pub(super) fn comparisons(&self, condition: &Condition) -> Result<Vec<Rule>, SpecError> {
+    pub(crate) fn comparisons(&self, condition: &Condition) -> Result<Vec<Rule>, SpecError> {
         let mut rules = Vec::new();
         for atom in atoms(condition).into_iter().take(crate::MAX_RULES + 1) {
             let (terms, text) = match atom {
@@ -107,7 +107,7 @@ impl Scope<'_> {
         Ok(rules)
     }
 
-    pub(super) fn rule(
+    pub(crate) fn rule(
         &self,
         test: Test,
         cell_guards: Vec<Test>,
@@ -225,9 +225,7 @@ impl Lowering<'_> {
     /// The test that a string is exactly `text`.
     fn spelled(&self, var: VarId, text: &str) -> Test {
         let equals = |expr, value| Test::Compare(expr, Relation::Equal, Expr::Const(value));
-        let length = self.scope.model.series[self.scope.model.var(var).series.0]
-            .count
-            .clone();
+        let length = self.scope.model.count_of(var).clone();
         let characters = text
             .bytes()
             .zip(1..)
@@ -330,7 +328,7 @@ impl Lowering<'_> {
     }
 }
 
-pub(super) fn quoted(term: &Term) -> Result<&str, SpecError> {
+pub(crate) fn quoted(term: &Term) -> Result<&str, SpecError> {
     match &term.kind {
         TermKind::Text(text) => Ok(text),
         _ => Err(SpecError::at(term.span, "expected a string in quotes")

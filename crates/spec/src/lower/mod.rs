@@ -1,39 +1,22 @@
 //! Turns constraints as written into rules over integers.
 
-mod calls;
 mod cells;
 mod conditions;
+mod listed;
 mod position;
 mod scaled;
-mod structure;
 mod terms;
-mod words;
 
-pub(crate) use structure::declared_range;
-pub(crate) use words::make_words;
+pub(crate) use listed::make_words;
+pub(crate) use scaled::Scaled;
+pub(crate) use terms::{Lowering, Operand};
 
 use crate::syntax::{Condition, Names, Term};
 use crate::{
-    Constants, Expr, Kind, Model, Number, Presence, Rule, SeriesId, Span, SpecError, Test,
+    Constants, Expr, Kind, MAX_RULES, Model, Number, Presence, Rule, SeriesId, Span, SpecError,
+    Test,
 };
 use position::Position;
-use terms::Lowering;
-
-const FUNCTIONS: [&str; 7] = ["sum", "max", "min", "xor", "count", "len", "abs"];
-const FACTS: [&str; 8] = [
-    "distinct",
-    "sorted",
-    "permutation",
-    "prime",
-    "tree",
-    "simple",
-    "connected",
-    "acyclic",
-];
-
-pub(crate) fn is_function(word: &str) -> bool {
-    FUNCTIONS.contains(&word) || FACTS.contains(&word)
-}
 
 /// The names that are known while lowering.
 #[derive(Clone, Copy)]
@@ -68,7 +51,11 @@ impl Names for Scope<'_> {
     }
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn new(model: &'a Model, constants: &'a Constants) -> Self {
+        Self { model, constants }
+    }
+
     /// The rules for `conditions`. `declared` holds the problem's own rules if these narrow them.
     pub fn rules(
         &self,
@@ -80,28 +67,21 @@ impl Scope<'_> {
             if !matches!(condition, Condition::Fact(_)) {
                 rules.extend(self.comparisons(condition)?);
             }
-            if rules.len() > crate::MAX_RULES {
-                return Err(SpecError::at(
-                    *span,
-                    format!(
-                        "the constraints make more than {} comparisons",
-                        crate::MAX_RULES
-                    ),
-                ));
+            if rules.len() > MAX_RULES {
+                let message = format!("the constraints make more than {MAX_RULES} comparisons");
+                return Err(SpecError::at(*span, message));
             }
         }
         // Structure words come second, because they refer to the ranges that the others declare.
         let mut structures = Vec::new();
         for (condition, _) in conditions {
             if let Condition::Fact(call) = condition {
-                structures.extend(self.fact(
-                    call,
-                    if declared.is_empty() {
-                        &rules
-                    } else {
-                        declared
-                    },
-                )?);
+                let declared = if declared.is_empty() {
+                    &rules
+                } else {
+                    declared
+                };
+                structures.extend(self.fact(call, declared)?);
             }
         }
         rules.extend(structures);
@@ -171,7 +151,7 @@ impl Scope<'_> {
     }
 
     /// The tests under which every variable that `expr` reads is present.
-    fn presence_guards(&self, expr: &Expr, span: Span) -> Result<Vec<Test>, SpecError> {
+    pub fn presence_guards(&self, expr: &Expr, span: Span) -> Result<Vec<Test>, SpecError> {
         let mut presences: Vec<Presence> = Vec::new();
         expr.walk(&mut |part| {
             let presence = match part {
@@ -212,7 +192,7 @@ impl Scope<'_> {
     }
 
     /// The series in whose repetitions `expr` has a value.
-    fn series_of(&self, expr: &Expr, span: Span) -> Result<SeriesId, SpecError> {
+    pub fn series_of(&self, expr: &Expr, span: Span) -> Result<SeriesId, SpecError> {
         let innermost = self.model.home(expr);
         match self
             .model

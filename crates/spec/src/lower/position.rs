@@ -6,7 +6,7 @@ use crate::syntax::{Names, Term, TermKind};
 use crate::{Kind, SeriesId, SpecError, VarId};
 
 #[derive(Clone, Copy)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub series: Option<SeriesId>,
     /// Something is indexed by `i`, so that `i` is the position even if a variable has that name.
     pub is_index: bool,
@@ -23,11 +23,11 @@ impl Position {
 
 impl Scope<'_> {
     /// Whether an index is just the position: `i`, or a statement's other usual letters.
-    pub(super) fn is_position(&self, term: &Term) -> bool {
+    pub(crate) fn is_position(&self, term: &Term) -> bool {
         matches!(&term.kind, TermKind::Name(name) if name == "i" || (matches!(name.as_str(), "j" | "k") && !self.is_declared(name)))
     }
 
-    pub(super) fn position(&self, terms: &[&Term]) -> Result<Position, SpecError> {
+    pub(crate) fn position(&self, terms: &[&Term]) -> Result<Position, SpecError> {
         let mut found = Vec::new();
         terms.iter().for_each(|term| self.collect(term, &mut found));
         let is_index = found.iter().any(|&(indexed, _)| indexed);
@@ -40,7 +40,7 @@ impl Scope<'_> {
     }
 
     /// The series in which a string as a whole, or any other variable, has one value.
-    pub(super) fn whole(&self, var: VarId) -> SeriesId {
+    pub(crate) fn whole(&self, var: VarId) -> SeriesId {
         let variable = self.model.var(var);
         match variable.kind {
             Kind::Character { .. } => self.model.parent(variable.series),

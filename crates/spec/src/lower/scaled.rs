@@ -5,7 +5,7 @@ use crate::{Expr, Number, Op, Span, SpecError};
 
 /// The number `expr / 10^places`.
 #[derive(Clone)]
-pub(super) struct Scaled {
+pub(crate) struct Scaled {
     pub expr: Expr,
     pub places: u32,
     /// A division in it rounded down, which would surprise next to a real.

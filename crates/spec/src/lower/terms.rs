@@ -8,7 +8,7 @@ use crate::{Expr, Kind, Op, Relation, SeriesId, SpecError, Test, VarId};
 
 /// What a term stands for.
 #[derive(Clone)]
-pub(super) enum Operand {
+pub(crate) enum Operand {
     Number(Scaled),
     Literal(String),
     /// A whole string, by its character variable.
@@ -20,7 +20,7 @@ pub(super) enum Operand {
 }
 
 /// Lowers the terms of one comparison, or of one total.
-pub(super) struct Lowering<'a> {
+pub(crate) struct Lowering<'a> {
     pub scope: Scope<'a>,
     pub position: Position,
     /// `row[1][2]` is "the value, where the row is 1 and the column is 2": these are those tests.

@@ -1,9 +1,9 @@
 //! The bounds on lengths that follow from structure: a tree has one edge fewer than vertices, and so on.
 
-use super::Ranges;
-use crate::lower::declared_range;
+use super::{Ranges, declared_range};
 use crate::{
-    Demand, Expr, GraphProperty, Item, Kind, Model, Node, Op, Relation, Rule, SeriesId, Test, VarId,
+    Demand, Expr, Graph, GraphProperty, Item, Kind, Model, Node, Op, Relation, Rule, SeriesId,
+    Test, VarId,
 };
 
 /// A rule that every valid input obeys though nobody wrote it.
@@ -32,12 +32,7 @@ pub(crate) fn implied(model: &Model, rules: &[Rule], ranges: &Ranges) -> Vec<Imp
     deduction.nonempty_strings(&model.nodes);
     for rule in rules.iter().filter(|rule| rule.guards.is_empty()) {
         match &rule.demand {
-            Demand::Graph {
-                property,
-                first,
-                last,
-                ..
-            } => deduction.graph(rule, *property, size(first.clone(), last.clone())),
+            Demand::Graph(graph) => deduction.graph(rule, graph),
             Demand::Distinct(members) => deduction.distinct(rule, members),
             Demand::Test(test) => deduction.strictly_ordered(rule, test),
         }
@@ -115,8 +110,9 @@ impl Deduction<'_> {
         }
     }
 
-    fn graph(&mut self, rule: &Rule, property: GraphProperty, vertices: Expr) {
-        let (relation, edges) = match property {
+    fn graph(&mut self, rule: &Rule, graph: &Graph) {
+        let vertices = size(graph.first.clone(), graph.last.clone());
+        let (relation, edges) = match graph.property {
             GraphProperty::Tree => (Relation::Equal, vertices.plus(-1)),
             GraphProperty::Connected => (Relation::AtLeast, vertices.plus(-1)),
             GraphProperty::Simple => (Relation::AtMost, triangle(vertices, -1)),

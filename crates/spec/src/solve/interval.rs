@@ -4,7 +4,7 @@ use crate::arithmetic::{self, INFINITY, is_finite};
 use crate::{Expr, Op, Relation, Test};
 
 /// The integers from `least` to `greatest`; either may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Interval {
     pub least: i128,
     pub greatest: i128,

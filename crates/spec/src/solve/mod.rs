@@ -5,12 +5,14 @@
 //! a value that a valid input has.
 
 mod conflict;
+mod declared;
 mod implied;
 mod interval;
 mod ranges;
 mod safety;
 
 pub(crate) use conflict::explain;
+pub(crate) use declared::declared_range;
 pub use implied::Implied;
 pub(crate) use implied::implied;
 pub use interval::{Interval, shave, span_of, truth_of};

@@ -14,7 +14,7 @@ pub struct Ranges {
 
 /// Evaluates with one value of a variable confined to part of its range.
 #[derive(Clone, Copy)]
-struct Trial<'a> {
+struct Evaluator<'a> {
     model: &'a Model,
     ranges: &'a Ranges,
     cut: Option<(VarId, Interval)>,
@@ -33,6 +33,11 @@ impl Ranges {
         }
     }
 
+    fn evaluator<'a>(&'a self, model: &'a Model, cut: Option<(VarId, Interval)>) -> Evaluator<'a> {
+        let ranges = self;
+        Evaluator { model, ranges, cut }
+    }
+
     pub fn of(&self, var: VarId) -> Interval {
         self.intervals[var.0]
     }
@@ -43,32 +48,17 @@ impl Ranges {
 
     /// An interval that holds every value of `expr`.
     pub fn span(&self, model: &Model, expr: &Expr) -> Interval {
-        Trial {
-            model,
-            ranges: self,
-            cut: None,
-        }
-        .span(expr)
+        self.evaluator(model, None).span(expr)
     }
 
     /// Whether the test always holds or always fails; `None` if neither is certain.
     pub fn truth(&self, model: &Model, test: &Test) -> Option<bool> {
-        Trial {
-            model,
-            ranges: self,
-            cut: None,
-        }
-        .truth(test)
+        self.evaluator(model, None).truth(test)
     }
 
     /// How many repetitions of `series` one repetition of `scope` holds.
     pub fn repetitions(&self, model: &Model, series: SeriesId, scope: SeriesId) -> Interval {
-        Trial {
-            model,
-            ranges: self,
-            cut: None,
-        }
-        .repetitions(series, scope)
+        self.evaluator(model, None).repetitions(series, scope)
     }
 
     /// Narrows the ranges by the rules. Returns false if no input satisfies them.
@@ -121,15 +111,8 @@ impl Ranges {
             if !reaches_every_value || !model.covers(&rule.guards, var) {
                 continue;
             }
-            let mut is_possible = |cut| {
-                Trial {
-                    model,
-                    ranges: self,
-                    cut: Some((var, cut)),
-                }
-                .truth(test)
-                    != Some(false)
-            };
+            let mut is_possible =
+                |cut| self.evaluator(model, Some((var, cut))).truth(test) != Some(false);
             match shave(self.of(var), &mut is_possible) {
                 Some(interval) => self.set(var, interval),
                 // A variable of an empty series has no value to be wrong.
@@ -151,7 +134,7 @@ impl Ranges {
     }
 }
 
-impl Trial<'_> {
+impl Evaluator<'_> {
     fn span(self, expr: &Expr) -> Interval {
         span_of(expr, &mut |part| self.leaf(part))
     }
@@ -197,7 +180,7 @@ impl Trial<'_> {
                 .encloses(self.model.var(*var).series, total.scope)
         });
         let others = if inner_cut.is_some() {
-            Trial { cut: None, ..self }
+            Evaluator { cut: None, ..self }
         } else {
             self
         };

@@ -101,7 +101,7 @@ pub(super) fn expand(condition: Condition, names: &dyn Names) -> Result<Vec<Cond
             first: vec![each.clone()],
             rest: vec![(relation, vec![next])],
         });
-        let doubt = unclear(heads[place]);
+        let refusal = unclear(heads[place]);
         // What the first and the last element are compared with bounds them all, if it goes the chain's way.
         for link in [*range.start(), range.end() + 1] {
             if link == 0 || link == links.len() || relation == Relation::Equal {
@@ -114,7 +114,7 @@ pub(super) fn expand(condition: Condition, names: &dyn Names) -> Result<Vec<Cond
                 });
                 links[link].0 = or_equal(relation);
             } else if or_equal(links[link].0) != or_equal(relation) {
-                return Err(doubt);
+                return Err(refusal);
             }
         }
         let entry = links[*range.start()].0;

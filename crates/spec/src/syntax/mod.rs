@@ -69,6 +69,14 @@ impl Term {
         }
     }
 
+    /// The indices of an element, or the arguments of a call.
+    pub fn arguments(&self) -> &[Term] {
+        match &self.kind {
+            TermKind::Index(_, parts) | TermKind::Call(_, parts) => parts,
+            _ => &[],
+        }
+    }
+
     /// Whether this term or one within it is `wanted`. Does not look inside `count`.
     pub fn contains(&self, wanted: &dyn Fn(&Term) -> bool) -> bool {
         wanted(self)
@@ -80,5 +88,23 @@ impl Term {
                 TermKind::Binary(_, left, right) => left.contains(wanted) || right.contains(wanted),
                 _ => false,
             }
+    }
+}
+
+impl Condition {
+    /// Its outermost terms.
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Self::Chain { first, rest } => first
+                .iter()
+                .chain(rest.iter().flat_map(|it| &it.1))
+                .collect(),
+            Self::Member {
+                items,
+                set: Set::Range(least, greatest),
+            } => items.iter().chain([&**least, greatest]).collect(),
+            Self::Member { items, .. } => items.iter().collect(),
+            Self::Fact(call) => call.arguments().iter().collect(),
+        }
     }
 }

@@ -179,7 +179,7 @@ impl Parser<'_> {
         let start = self.scanner.position;
         let word = self.scanner.take_while(is_name_part);
         let is_declared = self.names.is_declared(word);
-        let is_call = !is_declared || word.len() > 2 && crate::lower::is_function(word);
+        let is_call = !is_declared || crate::Word::named(word).is_some();
         if is_call && self.scanner.eat(&["("]) {
             let kind = match word {
                 "count" => TermKind::Count(Box::new(self.condition()?)),

@@ -4,7 +4,7 @@ use cairn_spec::solve::{Interval, shave, truth_of};
 use cairn_spec::{Expr, Input, MAX_VALUES, Model, Place, SeriesId, Test, VarId};
 
 use super::Failure;
-use crate::engine::plan::{Bound, Step};
+use crate::engine::plan::{Bound, Step, linear::substitute};
 use crate::lattice::Window;
 
 pub(crate) struct PartialInput<'a> {
@@ -135,28 +135,23 @@ impl<'a> PartialInput<'a> {
                     Some(Interval::ALL)
                 }
                 Expr::At(_, index) if index.mentions(var) => {
-                    let at = crate::engine::plan::linear::substitute(
-                        part,
-                        &Expr::Value(var),
-                        &Expr::Const(cut.least),
-                    );
-                    Some(
-                        self.place
-                            .eval(&self.input, &at)
-                            .map_or(Interval::ALL, Interval::point),
-                    )
+                    let at = substitute(part, &Expr::Value(var), &Expr::Const(cut.least));
+                    Some(self.interval_of(&at))
                 }
-                Expr::Value(_) | Expr::At(..) | Expr::Repetition(_) | Expr::Total(_) => Some(
-                    self.place
-                        .eval(&self.input, part)
-                        .map_or(Interval::ALL, Interval::point),
-                ),
+                Expr::Value(_) | Expr::At(..) | Expr::Repetition(_) | Expr::Total(_) => {
+                    Some(self.interval_of(part))
+                }
                 _ => None,
             };
             tests
                 .iter()
                 .all(|test| truth_of(test, &mut known) != Some(false))
         })
+    }
+
+    fn interval_of(&mut self, expr: &Expr) -> Interval {
+        let value = self.place.eval(&self.input, expr);
+        value.map_or(Interval::ALL, Interval::point)
     }
 
     #[inline]

@@ -20,17 +20,8 @@ impl Drawer<'_> {
             for repetition in block.clone() {
                 let run = self.partial.input.run(step.series, repetition);
                 let others = members.iter().filter(|&&var| var != step.var);
-                let mut key: Vec<i64> = others
-                    .map(|&var| {
-                        self.partial
-                            .input
-                            .column(var)
-                            .stored
-                            .get(repetition)
-                            .copied()
-                            .unwrap_or(0)
-                    })
-                    .collect();
+                let stored = |&var| self.partial.input.column(var).stored.get(repetition);
+                let mut key: Vec<i64> = others.map(|var| *stored(var).unwrap_or(&0)).collect();
                 let prefix = key.len();
                 key.extend(run.clone().map(|at| self.partial.rank(step, at)));
                 let mut passed = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cairn_spec::{Expr, Op, Relation, SeriesId, Spec, Test, Total, TotalKind};
+use cairn_spec::{Expr, Op, Relation, SeriesId, Spec, Test, Total, TotalKind, VarId};
 
 use super::linear::{Linear, simplified, substitute};
 
@@ -109,14 +109,9 @@ impl Clause {
         Some(tests.into_iter().map(|test| self.saying(test)).collect())
     }
 
-    fn same_text(
-        &self,
-        spec: &Spec,
-        first: cairn_spec::VarId,
-        second: cairn_spec::VarId,
-    ) -> Vec<Clause> {
+    fn same_text(&self, spec: &Spec, first: VarId, second: VarId) -> Vec<Clause> {
         let (earlier, later, model) = (first.min(second), first.max(second), spec.model());
-        let length = |var| model.series[model.var(var).series.0].count.clone();
+        let length = |var| model.count_of(var).clone();
         let series = model.var(later).series;
         let same = Test::Compare(
             Expr::Value(later),

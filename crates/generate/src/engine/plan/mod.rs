@@ -122,12 +122,7 @@ impl Planner<'_> {
 
     fn add_distinct(&mut self, rule: &Rule, members: &[VarId]) {
         let is_string = |var: &VarId| self.model.var(*var).series != rule.series;
-        let length_of = |var: VarId| {
-            self.model.series[self.model.var(var).series.0]
-                .count
-                .variable()
-                .unwrap_or(var)
-        };
+        let length_of = |var| self.model.count_of(var).variable().unwrap_or(var);
         let mut key: Vec<VarId> = members
             .iter()
             .map(|var| {

@@ -46,16 +46,10 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
     for rule in spec.rules() {
         let (direct, totalled) = match &rule.demand {
             Demand::Test(test) => reads(&test.clone().indicator()),
-            Demand::Graph {
-                from,
-                to,
-                first,
-                last,
-                ..
-            } => (
-                [vec![*from, *to], first.variables(), last.variables()].concat(),
-                Vec::new(),
-            ),
+            Demand::Graph(graph) => {
+                let vertices = [graph.first.variables(), graph.last.variables()].concat();
+                ([vec![graph.from, graph.to], vertices].concat(), Vec::new())
+            }
             Demand::Distinct(_) => continue,
         };
         for group in [&direct, &totalled] {

@@ -4,7 +4,7 @@ use cairn_spec::{Demand, Expr, GraphProperty, Item, Kind, Node, Relation, Spec, 
 
 use crate::style::Form;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Pair {
     pub from: VarId,
     pub to: VarId,
@@ -23,8 +23,9 @@ pub(crate) struct Pair {
     pub direction: Direction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Direction {
+    #[default]
     Free,
     Ascending,
     Descending,
@@ -42,8 +43,8 @@ impl Pair {
 }
 
 pub(super) fn find(spec: &Spec) -> Vec<Pair> {
-    let declared = spec.rules().iter().filter_map(|rule| match rule.demand {
-        Demand::Graph { from, to, .. } => Some((from, to)),
+    let declared = spec.rules().iter().filter_map(|rule| match &rule.demand {
+        Demand::Graph(graph) => Some((graph.from, graph.to)),
         _ => None,
     });
     let mut candidates: Vec<_> = declared.collect();
@@ -122,15 +123,7 @@ fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
     let mut pair = Pair {
         from,
         to,
-        vertices: None,
-        is_declared: false,
-        is_tree: false,
-        is_connected: false,
-        is_acyclic: false,
-        is_simple: false,
-        is_distinct: false,
-        is_loopless: false,
-        direction: Direction::Free,
+        ..Pair::default()
     };
     for rule in spec
         .rules()
@@ -139,13 +132,9 @@ fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
     {
         match &rule.demand {
             Demand::Distinct(_) => pair.is_distinct = true,
-            Demand::Graph {
-                property,
-                first,
-                last,
-                ..
-            } => {
-                pair.vertices = Some((first.clone(), last.clone()));
+            Demand::Graph(graph) => {
+                let property = &graph.property;
+                pair.vertices = Some((graph.first.clone(), graph.last.clone()));
                 pair.is_declared = true;
                 pair.is_tree |= *property == GraphProperty::Tree;
                 pair.is_connected |=

@@ -8,7 +8,7 @@ use cairn_spec::{Expr, Model, SeriesId, Spec, Test, Total, VarId};
 use super::Clause;
 use crate::lattice::Lattice;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Step {
     pub var: VarId,
     pub series: SeriesId,
@@ -97,21 +97,8 @@ impl Step {
                 origin: variable.bias(),
                 step: 1,
             },
-            lower: Vec::new(),
-            upper: Vec::new(),
-            chained_lower: Vec::new(),
-            chained_upper: Vec::new(),
-            monotone: None,
-            filters: Vec::new(),
-            cutters: Vec::new(),
             is_steady: true,
-            is_chained: false,
-            uniques: Vec::new(),
-            unique_strings: None,
-            goals: Vec::new(),
-            rare: Vec::new(),
-            checks: Vec::new(),
-            origins: Vec::new(),
+            ..Self::default()
         }
     }
 

@@ -2,52 +2,21 @@
 
 use std::sync::Arc;
 
-use super::scaled::Scaled;
-use super::terms::{Lowering, Operand};
-use super::{FACTS, FUNCTIONS};
-use crate::syntax::{Condition, Names, Set, Term, TermKind};
+use crate::lower::{Lowering, Operand, Scaled};
+use crate::syntax::{Condition, Names, Term, TermKind};
 use crate::{Expr, Kind, Op, SeriesId, SpecError, Test, Total, TotalKind};
 
 impl Lowering<'_> {
-    pub fn call(
+    pub(super) fn combined(
         &mut self,
-        name: &str,
-        arguments: &[Term],
+        op: Op,
+        terms: &[Term],
         call: &Term,
     ) -> Result<Scaled, SpecError> {
-        match (name, arguments) {
-            ("len", [term]) => self.length_of(term),
-            ("abs", [term]) => self.magnitude(term),
-            ("sum", [term]) => self.total(TotalKind::Sum, term),
-            ("max", [term]) => self.total(TotalKind::Max, term),
-            ("min", [term]) => self.total(TotalKind::Min, term),
-            ("xor", [term]) => self.total(TotalKind::Xor, term),
-            ("max" | "min", [first, rest @ ..]) => {
-                let op = if name == "max" { Op::Max } else { Op::Min };
-                let first = self.number(first)?;
-                rest.iter().try_fold(first, |all, term| {
-                    all.with(op, self.number(term)?, call.span)
-                })
-            }
-            _ if FUNCTIONS.contains(&name) => Err(SpecError::at(
-                call.span,
-                format!("`{name}` takes one argument"),
-            )),
-            _ if FACTS.contains(&name) => Err(SpecError::at(
-                call.span,
-                format!("`{name}` is a constraint by itself, not a number"),
-            )),
-            _ => Err(
-                SpecError::at(call.span, format!("unknown function `{name}`")).suggest(
-                    name,
-                    FUNCTIONS,
-                    format!(
-                        "the functions are {}; for anything else use `[input] validator`",
-                        FUNCTIONS.join(", ")
-                    ),
-                ),
-            ),
-        }
+        let first = self.number(&terms[0])?;
+        terms[1..].iter().try_fold(first, |all, term| {
+            all.with(op, self.number(term)?, call.span)
+        })
     }
 
     /// `|x|`, which for a string is its length.
@@ -61,33 +30,21 @@ impl Lowering<'_> {
         }))
     }
 
-    fn length_of(&mut self, term: &Term) -> Result<Scaled, SpecError> {
+    pub(super) fn length_of(&mut self, term: &Term) -> Result<Scaled, SpecError> {
         let model = self.scope.model;
         let var = term
             .name()
             .map(|name| self.variable(name, term))
             .transpose()?;
-        match var.map(|var| (var, model.var(var))) {
-            Some((
-                _,
-                crate::Variable {
-                    kind: Kind::Character { length },
-                    ..
-                },
-            )) => match &term.kind {
+        match var.map(|var| (var, &model.var(var).kind)) {
+            Some((_, Kind::Character { length })) => match &term.kind {
                 TermKind::Index(_, indices) => match self.element(*length, indices, term)? {
                     Operand::Number(length) => Ok(length),
                     _ => Ok(Expr::Value(*length).into()),
                 },
                 _ => Ok(Expr::Value(*length).into()),
             },
-            Some((
-                var,
-                crate::Variable {
-                    kind: Kind::Word { words },
-                    ..
-                },
-            )) => {
+            Some((var, Kind::Word { words })) => {
                 let lengths = words.iter().zip(0..).map(|(word, place)| {
                     let is_this = Test::In(Expr::Value(var), vec![place]).indicator();
                     is_this.with(Op::Multiply, Expr::Const(word.len() as i128))
@@ -96,9 +53,7 @@ impl Lowering<'_> {
                     .fold(Expr::Const(0), |sum, length| sum.with(Op::Add, length))
                     .into())
             }
-            Some((_, array)) if array.is_array => {
-                Ok(model.series[array.series.0].count.clone().into())
-            }
+            Some((var, _)) if model.var(var).is_array => Ok(model.count_of(var).clone().into()),
             _ => Err(
                 SpecError::at(term.span, format!("`{term}` is not a string or an array"))
                     .help("declare a string in the layout as `s:string`"),
@@ -106,7 +61,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn total(&mut self, kind: TotalKind, term: &Term) -> Result<Scaled, SpecError> {
+    pub(super) fn total(&mut self, kind: TotalKind, term: &Term) -> Result<Scaled, SpecError> {
         let mut inner = self.inner(&[term])?;
         let value = if kind == TotalKind::Xor {
             inner.integer(term)?.into()
@@ -118,23 +73,7 @@ impl Lowering<'_> {
     }
 
     pub fn count(&mut self, condition: &Condition, call: &Term) -> Result<Scaled, SpecError> {
-        let terms: Vec<&Term> = match condition {
-            Condition::Chain { first, rest } => first
-                .iter()
-                .chain(rest.iter().flat_map(|link| &link.1))
-                .collect(),
-            Condition::Member {
-                items,
-                set: Set::Range(least, greatest),
-            } => items.iter().chain([&**least, greatest]).collect(),
-            Condition::Member { items, .. }
-            | Condition::Fact(Term {
-                kind: TermKind::Call(_, items),
-                ..
-            }) => items.iter().collect(),
-            Condition::Fact(_) => Vec::new(),
-        };
-        let mut inner = self.inner(&terms)?;
+        let mut inner = self.inner(&condition.terms())?;
         let test = inner.whole_condition(condition)?;
         Ok(self
             .fold(inner, TotalKind::Sum, test.indicator(), call)?
