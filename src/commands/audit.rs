@@ -6,7 +6,7 @@ pub mod wording;
 
 use cairn_judge::Runner;
 use cairn_problem::{Diagnostic, Problem, Test};
-use cairn_strength::{AuditOptions, Lab};
+use cairn_strength::{AuditOptions, Harness};
 
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
@@ -51,8 +51,8 @@ impl Depth {
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
     app.each_problem(|problem| {
-        let audit = in_lab(problem, app, |lab, tests| {
-            lab.audit(tests, &args.depth.options(), &app.progress_of(problem))
+        let audit = with_harness(problem, app, |harness, tests| {
+            harness.audit(tests, &args.depth.options(), &app.progress_of(problem))
         })?;
         let status = Status::failed_if(audit.has_gaps());
         let outcome = Outcome::new(status, text::of(&audit, args.verbose), json::of(&audit));
@@ -61,12 +61,12 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
 }
 
 /// Brings the tests up to date, and holds them still while `work` runs.
-pub fn in_lab<T>(
+pub fn with_harness<T>(
     problem: &Problem,
     app: &App,
-    work: impl FnOnce(&Lab, &[Test]) -> Result<T, Diagnostic>,
+    work: impl FnOnce(&Harness, &[Test]) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     let built = app.build(problem)?;
     let runner = Runner::new(problem, app.pool()?)?;
-    work(&Lab::new(problem, &runner)?, &built.tests)
+    work(&Harness::new(problem, &runner)?, &built.tests)
 }

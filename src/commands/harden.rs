@@ -6,7 +6,7 @@ use cairn_problem::{Diagnostic, Problem, parse_time};
 use cairn_strength::{Addition, Audit, AuditOptions};
 use serde_json::{Value, json};
 
-use super::audit::{self, Depth, in_lab, wording};
+use super::audit::{self, Depth, with_harness, wording};
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
 use crate::render::Align::{Left, Right};
@@ -14,7 +14,7 @@ use crate::render::{self, Table, count, style};
 
 /// A mutant can hide behind another until that one is caught, so hardening may take a second pass.
 const MAX_PASSES: usize = 3;
-const SHOWN_DEEDS: usize = 3;
+const SHOWN_REASONS: usize = 3;
 
 /// Find tests that close the gaps of an audit, and save them in cases/
 ///
@@ -58,8 +58,8 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
     let pass = |options: &AuditOptions, time| {
         // Loaded again, so that it lists the cases saved since.
         let problem = Problem::load(&problem.root)?;
-        in_lab(&problem, app, |lab, tests| {
-            lab.harden(tests, options, time, &app.progress_of(&problem))
+        with_harness(&problem, app, |harness, tests| {
+            harness.harden(tests, options, time, &app.progress_of(&problem))
         })
     };
     let first = pass(&args.depth.options(), args.time)?;
@@ -128,13 +128,13 @@ impl Results {
         let mut table = Table::new(&[Left, Right, Left]);
         for Saved { path, addition } in &self.saved {
             let (shown, rest) = addition
-                .deeds
-                .split_at(addition.deeds.len().min(SHOWN_DEEDS));
-            let mut deeds = shown.join(", ");
+                .reasons
+                .split_at(addition.reasons.len().min(SHOWN_REASONS));
+            let mut reasons = shown.join(", ");
             if !rest.is_empty() {
-                deeds += &format!(" and {} more", rest.len());
+                reasons += &format!(" and {} more", rest.len());
             }
-            table.row([path, &render::size(addition.input.len() as u64), &deeds]);
+            table.row([path, &render::size(addition.input.len() as u64), &reasons]);
         }
         table
     }
@@ -150,7 +150,7 @@ impl Results {
 
     fn json(&self) -> Value {
         let added = self.saved.iter().map(|Saved { path, addition }| {
-            json!({"path": path, "bytes": addition.input.len(), "reasons": addition.deeds})
+            json!({"path": path, "bytes": addition.input.len(), "reasons": addition.reasons})
         });
         json!({
             "added": Value::from_iter(added),

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 
 use cairn_judge::{JudgeOptions, Report, Solution};
 use cairn_problem::{Diagnostic, Expected, Limits, Problem, Test};
-use cairn_strength::{Audit, Lab};
+use cairn_strength::{Audit, Harness};
 use serde_json::json;
 
-use super::audit::{Depth, in_lab};
+use super::audit::{Depth, with_harness};
 use super::statement::save;
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 /// All that the page says of one problem.
-struct Dossier {
+struct ProblemReport {
     name: String,
     limits: Limits,
     tests: Vec<Test>,
@@ -58,13 +58,13 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         return Err(Diagnostic::usage(message).help("give it a name that ends in .html"));
     }
     let mut problems = app.map_problems(|problem| {
-        in_lab(problem, app, |lab, tests| {
-            Ok(Dossier {
+        with_harness(problem, app, |harness, tests| {
+            Ok(ProblemReport {
                 name: problem.name.clone(),
                 limits: problem.limits,
                 tests: tests.to_vec(),
-                reports: judge(problem, lab, tests, &args, app)?,
-                audit: lab.audit(tests, &args.depth.options(), &app.progress_of(problem))?,
+                reports: judge(problem, harness, tests, &args, app)?,
+                audit: harness.audit(tests, &args.depth.options(), &app.progress_of(problem))?,
             })
         })
     })?;
@@ -93,14 +93,14 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
 /// A wrong answer is quick to get, so those solutions run on every test. Each time-out costs a wait.
 fn judge(
     problem: &Problem,
-    lab: &Lab,
+    harness: &Harness,
     tests: &[Test],
     args: &Args,
     app: &App,
 ) -> Result<Vec<Report>, Diagnostic> {
     use Expected::{Accepted, RunTimeError, WrongAnswer};
     let solutions = problem.submissions()?.iter().map(Solution::from).collect();
-    let (solutions, unjudged) = lab.judge().runner().sift(solutions);
+    let (solutions, unjudged) = harness.judge().runner().sift(solutions);
     app.warn_of(problem, &unjudged);
     let goes_on = |it: &Solution| {
         args.keep_going || matches!(it.expected, Some(Accepted | WrongAnswer | RunTimeError))
@@ -111,15 +111,17 @@ fn judge(
             keep_going: goes_on(&alike[0]),
             no_cache: args.depth.no_cache,
         };
-        reports.extend(
-            lab.judge()
-                .solutions(alike, tests, &options, &app.progress_of(problem))?,
-        );
+        reports.extend(harness.judge().solutions(
+            alike,
+            tests,
+            &options,
+            &app.progress_of(problem),
+        )?);
     }
     Ok(reports)
 }
 
-impl Dossier {
+impl ProblemReport {
     fn surprises(&self) -> impl Iterator<Item = (&Report, String)> {
         (self.reports.iter()).filter_map(|it| Some((it, it.surprise(&self.tests)?)))
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use cairn_judge::{Runner, Verdict};
 use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
-use cairn_strength::{Found, Lab, Stress, StressOptions};
+use cairn_strength::{Found, Harness, Stress, StressOptions};
 use serde_json::json;
 
 use crate::app::App;
@@ -57,14 +57,14 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         against: oracle(&args, &problem, app)?,
     };
     let runner = Runner::new(&problem, app.pool()?)?;
-    let lab = Lab::new(&problem, &runner)?;
+    let harness = Harness::new(&problem, &runner)?;
     let search = if args.slowest {
-        Lab::slowest
+        Harness::slowest
     } else {
-        Lab::stress
+        Harness::stress
     };
-    let stress = search(&lab, &args.file, &options, &app.progress())?;
-    if stress.tried == 0 {
+    let stress = search(&harness, &args.file, &options, &app.progress())?;
+    if stress.tally.tried == 0 {
         return Err(nothing_tried(&stress));
     }
     let found = stress.found.as_ref();
@@ -80,10 +80,10 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
     let mut json = counterexample::json(found.map(|it| &it.example));
     json.extend([
         ("found".to_owned(), json!(has_failed)),
-        ("tried".to_owned(), json!(stress.tried)),
+        ("tried".to_owned(), json!(stress.tally.tried)),
         (
             "skipped".to_owned(),
-            json!(stress.invalid + stress.unanswered),
+            json!(stress.tally.invalid + stress.tally.unanswered),
         ),
         ("exhaustive".to_owned(), json!(stress.is_exhaustive)),
         ("seed".to_owned(), json!(options.seed)),
@@ -130,12 +130,12 @@ fn oracle(args: &Args, problem: &Problem, app: &App) -> Result<Option<PathBuf>, 
 }
 
 fn nothing_tried(stress: &Stress) -> Diagnostic {
-    let (why, help) = if stress.invalid > 0 {
-        let refused = render::count(stress.invalid, "drawn input");
+    let (why, help) = if stress.tally.invalid > 0 {
+        let refused = render::count(stress.tally.invalid, "drawn input");
         let help = "say more of what it demands in `constraints`, or with --where";
         (format!("the validator refused all {refused}"), help)
-    } else if stress.unanswered > 0 {
-        let inputs = render::count(stress.unanswered, "input");
+    } else if stress.tally.unanswered > 0 {
+        let inputs = render::count(stress.tally.unanswered, "input");
         let help = "keep the inputs within its reach with --where";
         (format!("the other solution failed on all {inputs}"), help)
     } else {
@@ -189,7 +189,7 @@ fn describe_nothing(args: &Args, stress: &Stress) -> String {
         true => "passes on every valid input that meets --where".to_owned(),
         false => format!(
             "no failure found, on inputs of up to {} and in at most {} each",
-            render::size(stress.largest_input as u64),
+            render::size(stress.tally.largest as u64),
             render::duration(stress.longest_run)
         ),
     };
@@ -201,15 +201,15 @@ fn describe_nothing(args: &Args, stress: &Stress) -> String {
 }
 
 fn describe_search(stress: &Stress, seed: u64) -> String {
-    let tried = render::count(stress.tried, "input");
+    let tried = render::count(stress.tally.tried, "input");
     let mut text = format!("{tried} tried in {}", render::duration(stress.elapsed));
-    if stress.invalid > 0 {
-        text += &format!(", {} more refused by the validator", stress.invalid);
+    if stress.tally.invalid > 0 {
+        text += &format!(", {} more refused by the validator", stress.tally.invalid);
     }
-    if stress.unanswered > 0 {
+    if stress.tally.unanswered > 0 {
         text += &format!(
             ", {} more too hard for the other solution",
-            stress.unanswered
+            stress.tally.unanswered
         );
     }
     format!("{}\n", style::dim(format!("{text}; --seed {seed}")))

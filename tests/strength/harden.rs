@@ -1,13 +1,14 @@
 use super::{sum_with, weak_problem};
 use crate::support::Folder;
 
+/// With no time to search further, all that it adds comes from the audits, whose work is counted.
 #[test]
 fn hardening_leaves_no_gap_and_only_adds_cases() {
     let dir = weak_problem();
     dir.write("cases/mine.in", "1\n5\n");
     let toml = dir.read("problem.toml");
     let json = dir
-        .cairn(&["harden", "--time=2s", "--json"])
+        .cairn(&["harden", "--time=1ms", "--json"])
         .exits(0)
         .json();
     assert!(json["before"]["mutants"]["missed"].as_u64() > Some(2));

@@ -1,21 +1,28 @@
 //! Measures the tests: bounds, answers, wrong solutions and mutants.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::Duration;
 
+use cairn_generate::{Scale, Seed};
 use cairn_judge::Progress;
 use cairn_problem::{Diagnostic, Expected, Fault, Submission, Test};
 
-use crate::allowance::Allowance;
-use crate::coverage::{BoundReached, Coverage, MissingAnswer, Spread};
-use crate::lab::{Lab, Source, Trial};
-use crate::lock;
-use crate::mutation::{Brood, MutantCounts, Mutated};
-use crate::plan::{Batches, audit_inputs};
-use crate::stream::Stream;
-use crate::wrong::WrongSolution;
+use crate::gaps::{BoundReached, Gaps, MissingAnswer, Spread, WrongSolution};
+use crate::harness::{Candidate, Harness, InputSource};
+use crate::mutants::{MutantCounts, MutantSet, Mutated};
+use crate::search::{Batch, Budget, Corpus, CpuMeter, Feedback, Origin, Scheduler, Search};
+use crate::stress::ALL_SIZES;
 
+const SMALL_STAGE: Budget = Budget::runs(1500);
+const LARGE_STAGE: Budget = Budget::runs(5000);
+const LARGE_SIZES: [(Origin, u64); 2] = [
+    (Origin::Drawn(Scale::Large), 1),
+    (Origin::Drawn(Scale::Greatest), 5),
+];
+const LARGE_DRAWS: u64 = 96;
+const EDGE_CASES: usize = 60;
+/// Edge cases are drawn until they hold this many values together.
+const EDGE_VALUES: usize = 8_000_000;
 /// With more solutions than this to mutate, they share this many solutions' worth of mutants.
 const FULL_SHARES: usize = 3;
 /// A stage of the search ends once the reference has been charged this long.
@@ -77,53 +84,64 @@ impl Audit {
     }
 }
 
-/// An audit that can be taken further.
-pub(crate) struct Inquiry<'t> {
-    pub source: Option<Source>,
-    pub coverage: Coverage,
-    pub broods: Vec<Mutex<Brood<'t>>>,
-    pub batches: Batches,
+/// The feedback of an audit, which can be taken further.
+pub(crate) struct AuditState<'t> {
+    harness: &'t Harness<'t>,
+    source: Option<&'t InputSource>,
+    pub gaps: Gaps,
+    pub mutant_sets: Vec<MutantSet<'t>>,
+    /// `None` where a search may cost the reference and the mutants any time.
+    pub oracle_time: Option<CpuMeter>,
+    /// The number of inputs at which the stage ends, and how many there have been.
+    last_input: usize,
+    inputs: usize,
 }
 
-impl Lab<'_> {
+impl Harness<'_> {
     pub fn audit(
         &self,
         tests: &[Test],
         options: &AuditOptions,
         progress: &dyn Progress,
     ) -> Result<Audit, Diagnostic> {
-        Ok(self.inquire(tests, options, progress)?.0)
+        Ok(self
+            .start_audit(self.source()?.as_ref(), tests, options, progress)?
+            .0)
     }
 
-    pub(crate) fn inquire<'t>(
-        &self,
+    pub(crate) fn start_audit<'t>(
+        &'t self,
+        source: Option<&'t InputSource>,
         tests: &'t [Test],
         options: &AuditOptions,
         progress: &dyn Progress,
-    ) -> Result<(Audit, Inquiry<'t>), Diagnostic> {
+    ) -> Result<(Audit, AuditState<'t>), Diagnostic> {
         let submissions = self.problem.submissions()?;
         let mut skipped = Vec::new();
-        let (coverage, spread) = Coverage::of(self, tests)?;
+        let (gaps, spread) = Gaps::of(self, tests)?;
         let wrong_solutions = self.wrong_solutions(&submissions, tests, &mut skipped, progress)?;
-        let mut inquiry = Inquiry {
-            source: self.source()?,
-            coverage,
-            broods: self.broods(&submissions, tests, options, &mut skipped, progress)?,
-            batches: Batches::default(),
+        let mut state = AuditState {
+            harness: self,
+            source,
+            gaps,
+            mutant_sets: self.mutant_sets(&submissions, tests, options, &mut skipped, progress)?,
+            oracle_time: None,
+            last_input: usize::MAX,
+            inputs: 0,
         };
-        inquiry.search(self, progress)?;
-        inquiry.broods.iter().for_each(|it| lock(it).remember(self));
+        let searched = source.map(|it| state.search(it, progress)).transpose()?;
+        state.mutant_sets.iter().for_each(|it| it.remember(self));
         let audit = Audit {
             tests: tests.len(),
-            searched: inquiry.source.as_ref().map(|_| inquiry.batches.tried),
-            bounds: inquiry.coverage.bounds(),
+            searched,
+            bounds: state.gaps.bounds(),
             spread,
-            missing_answers: inquiry.coverage.missing_answers(),
+            missing_answers: state.gaps.missing_answers(),
             wrong_solutions,
-            mutated: inquiry.broods.iter().map(|it| lock(it).summary()).collect(),
+            mutated: state.mutant_sets.iter().map(MutantSet::summary).collect(),
             skipped,
         };
-        Ok((audit, inquiry))
+        Ok((audit, state))
     }
 
     fn wrong_solutions(
@@ -149,27 +167,36 @@ impl Lab<'_> {
         Ok(sort_out(results, skipped))
     }
 
-    fn broods<'t>(
+    fn mutant_sets<'t>(
         &self,
         submissions: &[Submission],
         tests: &'t [Test],
         options: &AuditOptions,
         skipped: &mut Vec<(String, String)>,
         progress: &dyn Progress,
-    ) -> Result<Vec<Mutex<Brood<'t>>>, Diagnostic> {
+    ) -> Result<Vec<MutantSet<'t>>, Diagnostic> {
         let mut right = self.right_solutions(submissions);
-        right.retain(|_| options.mutants > 0);
+        if options.mutants == 0 {
+            right.clear();
+        }
         let most = options
             .mutants
             .saturating_mul(FULL_SHARES)
             .div_ceil(right.len().max(FULL_SHARES));
         progress.begin("mutants", 0);
         let results = self.pool().try_map(&right, |(path, name)| {
-            let brood = match self.runner.solution(path) {
+            let set = match self.runner.solution(path) {
                 Err(unbuildable) if unbuildable.fault != Fault::Subject => Err(unbuildable.message),
-                _ => Brood::examine(self, (path, name), tests, most, options.remembers, progress)?,
+                _ => MutantSet::examine(
+                    self,
+                    (path, name),
+                    tests,
+                    most,
+                    options.remembers,
+                    progress,
+                )?,
             };
-            Ok::<_, Diagnostic>(brood.map(Mutex::new).map_err(|why| (name.clone(), why)))
+            Ok::<_, Diagnostic>(set.map_err(|why| (name.clone(), why)))
         })?;
         Ok(sort_out(results, skipped))
     }
@@ -204,43 +231,99 @@ fn sort_out<T, E>(results: Vec<Result<T, E>>, errors: &mut Vec<E>) -> Vec<T> {
     values.flatten().collect()
 }
 
-impl Inquiry<'_> {
-    fn search(&mut self, lab: &Lab, progress: &dyn Progress) -> Result<(), Diagnostic> {
-        let Some(source) = &self.source else {
+impl AuditState<'_> {
+    /// In stages. Small inputs first: they are cheap, and make the plainest proofs.
+    fn search(
+        &mut self,
+        source: &InputSource,
+        progress: &dyn Progress,
+    ) -> Result<usize, Diagnostic> {
+        let (problem, generator) = (self.harness.problem, &source.generator);
+        progress.begin("searching", 0);
+        let mut search = Search::new(self.harness, source, problem.seed, progress);
+        let mut stage = |state: &mut Self, scheduler: Scheduler, budget, inputs: u64| {
+            state.oracle_time = Some(CpuMeter::default());
+            state.last_input = state.inputs.saturating_add(inputs as usize);
+            search.run(scheduler, budget, state)
+        };
+        let small = Scheduler::from_smallest(source, &ALL_SIZES[..3]);
+        let budget = if small.is_finite() {
+            Budget::runs(3000)
+        } else {
+            SMALL_STAGE
+        };
+        if !stage(self, small, budget, u64::MAX)? {
+            // With the derived suite on, these are among the tests.
+            let count = if problem.auto_count == 0 {
+                EDGE_CASES
+            } else {
+                0
+            };
+            let probes = generator.edge_cases(count, problem.seed).into_iter();
+            let drawn = probes.filter_map(|it| {
+                generator
+                    .draw(&it.recipe, Seed::for_test(problem.seed, &it.name, 0))
+                    .ok()
+            });
+            let mut values = 0;
+            let drawn = drawn.take_while(|it| {
+                values += it.size();
+                values - it.size() < EDGE_VALUES
+            });
+            stage(
+                self,
+                Scheduler::only(source, drawn.collect()),
+                LARGE_STAGE,
+                u64::MAX,
+            )?;
+            stage(
+                self,
+                Scheduler::new(source, Vec::new(), &LARGE_SIZES),
+                LARGE_STAGE,
+                LARGE_DRAWS,
+            )?;
+        }
+        // Last come inputs made for the bounds that the tests do not reach, which are all needed.
+        (self.oracle_time, self.last_input) = (None, usize::MAX);
+        let reaching = Scheduler::only(source, self.gaps.reaching(problem.seed));
+        search.run(reaching, Budget::runs(u64::MAX), self)?;
+        Ok(search.tally.tried as usize)
+    }
+
+    pub fn examine(&mut self, candidates: &[&Candidate]) -> Result<(), Diagnostic> {
+        let Some(source) = self.source else {
             return Ok(());
         };
-        progress.begin("searching", 0);
-        let stream = Stream::new(&source.generator, lab.problem.seed);
-        let drawn = audit_inputs(lab, source, &stream).map(Some);
-        // Last come inputs made for the bounds that the tests do not reach, which are all needed.
-        for stage in drawn.into_iter().chain([None]) {
-            let is_last = stage.is_none();
-            let reaching = || Box::new(self.coverage.reaching(lab.problem.seed).into_iter()) as _;
-            let (mut inputs, oracle) = (stage.unwrap_or_else(reaching), Allowance::default());
-            while (is_last || oracle.spent() < ORACLE_TIME)
-                && let Some(trials) = self.batches.next(lab, source, &mut inputs)?
-            {
-                for trial in &trials {
-                    oracle.charge(trial.oracle_time, source.thinning());
-                    self.coverage.offer(trial);
-                }
-                hunt(lab, source, &self.broods, &trials, is_last)?;
-                progress.advance(trials.len() as u64);
+        self.inputs += candidates.len();
+        for candidate in candidates {
+            self.gaps.offer(candidate);
+            if let Some(meter) = &self.oracle_time {
+                meter.charge(candidate.oracle_time, source.start_cost());
             }
         }
-        Ok(())
+        let afresh = self.oracle_time.is_none();
+        self.mutant_sets
+            .iter_mut()
+            .try_for_each(|it| it.search(self.harness, source, candidates, afresh))
     }
 }
 
-pub(crate) fn hunt(
-    lab: &Lab,
-    source: &Source,
-    broods: &[Mutex<Brood>],
-    trials: &[Trial],
-    afresh: bool,
-) -> Result<(), Diagnostic> {
-    let hunts = lab
-        .pool()
-        .try_map(broods, |it| lock(it).hunt(lab, source, trials, afresh));
-    hunts.map(drop)
+impl Feedback for AuditState<'_> {
+    type Observation = ();
+
+    fn observe(&self, _: &Candidate) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
+    fn update(&mut self, batch: Batch<Self>, _: &mut Corpus) -> Result<(), Diagnostic> {
+        self.examine(&batch.iter().map(|it| &it.0).collect::<Vec<_>>())
+    }
+
+    fn is_done(&self) -> bool {
+        self.inputs >= self.last_input
+            || self
+                .oracle_time
+                .as_ref()
+                .is_some_and(|it| it.spent() >= ORACLE_TIME)
+    }
 }

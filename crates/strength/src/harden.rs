@@ -3,21 +3,16 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
 
-use cairn_generate::Seed;
 use cairn_judge::{Executable, Progress, Verdict};
 use cairn_problem::{Diagnostic, Test, file_name};
 
-use crate::audit::{Audit, AuditOptions, Inquiry, hunt};
-use crate::counterexample::{Budget, patience};
-use crate::cover::{Candidate, cover};
-use crate::coverage::Trait;
-use crate::lab::{Lab, Source, Trial};
-use crate::lock;
-use crate::slowest::Climb;
-use crate::stream::Stream;
-use crate::stress::Search;
-use crate::variety::{self, Variety};
-use crate::wrong::WrongSolution;
+use crate::audit::{Audit, AuditOptions, AuditState};
+use crate::gaps::{CoverSet, MAX_VARIED_BYTES, Property, Variety, WrongSolution, cover};
+use crate::harness::{Candidate, Harness, InputSource};
+use crate::search::{
+    Batch, Budget, Corpus, Feedback, Scheduler, Search, ShrinkBudget, stuck_after,
+};
+use crate::stress::ALL_SIZES;
 
 /// The share of the time kept for choosing among the finds, and for the audit that follows.
 const CLOSING_SHARE: f64 = 0.2;
@@ -44,7 +39,7 @@ pub struct Addition {
     pub name: String,
     pub input: Vec<u8>,
     /// What it does that no test does; the name tells the first.
-    pub deeds: Vec<String>,
+    pub reasons: Vec<String>,
     /// Whether an audit fails for want of it.
     pub closes_gap: bool,
 }
@@ -52,7 +47,7 @@ pub struct Addition {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Goal {
     Catch(usize),
-    Have(Trait),
+    Have(Property),
 }
 
 impl Goal {
@@ -65,24 +60,24 @@ impl Goal {
 }
 
 /// A program that passes the tests and is wrong.
-struct Culprit {
+struct Survivor {
     name: String,
     program: Executable,
     /// Whether it fails by running out of time, which makes each try dear.
     is_slow: bool,
 }
 
-struct Hardener<'h, 't> {
-    lab: &'h Lab<'h>,
-    source: &'h Source,
-    inquiry: Inquiry<'t>,
-    culprits: Vec<Culprit>,
-    finds: Vec<Trial>,
+struct Hardener<'h> {
+    harness: &'h Harness<'h>,
+    source: &'h InputSource,
+    state: AuditState<'h>,
+    survivors: Vec<Survivor>,
+    finds: Vec<Candidate>,
     variety: Variety<Goal>,
     progress: &'h dyn Progress,
 }
 
-impl Lab<'_> {
+impl Harness<'_> {
     /// Audits the tests, and searches for the rest of `time`. Writes nothing in the problem's folder.
     pub fn harden(
         &self,
@@ -94,45 +89,43 @@ impl Lab<'_> {
         self.problem.spec()?;
         self.problem.reference()?;
         let start = Instant::now();
-        let (before, mut inquiry) = self.inquire(tests, options, progress)?;
+        let source = self.source()?;
+        let source = source.ok_or_else(|| Diagnostic::usage("no inputs can be drawn"))?;
+        let (before, state) = self.start_audit(Some(&source), tests, options, progress)?;
         let left = time
             .mul_f64(1.0 - CLOSING_SHARE)
             .saturating_sub(start.elapsed());
         let deadline = Instant::now() + left.max(time.mul_f64(LEAST_SHARE));
-        let source = inquiry
-            .source
-            .take()
-            .ok_or_else(|| Diagnostic::usage("no inputs can be drawn"))?;
         let mut hardener = Hardener {
-            lab: self,
+            harness: self,
             source: &source,
-            inquiry,
-            culprits: Vec::new(),
+            state,
+            survivors: Vec::new(),
             finds: Vec::new(),
             variety: Variety::new(),
             progress,
         };
         hardener.pursue_wrong_solutions(&before.wrong_solutions, deadline)?;
         hardener.adopt_missed_mutants();
-        let known = hardener.culprits.len();
-        hardener.search(deadline)?;
+        let known = hardener.survivors.len();
+        let further = hardener.search(deadline)?;
         Ok(Hardening {
-            more_missed: hardener.culprits.len() - known,
-            searched: hardener.inquiry.batches.tried,
+            more_missed: hardener.survivors.len() - known,
+            searched: before.searched.unwrap_or(0) + further,
             additions: hardener.choose()?,
             before,
         })
     }
 }
 
-impl Hardener<'_, '_> {
+impl Hardener<'_> {
     /// Each gets an equal part of the time, and most need little of it.
     fn pursue_wrong_solutions(
         &mut self,
         all: &[WrongSolution],
         deadline: Instant,
     ) -> Result<(), Diagnostic> {
-        let (lab, source, seed) = (self.lab, self.source, self.lab.problem.seed);
+        let (harness, source, seed) = (self.harness, self.source, self.harness.problem.seed);
         let passing: Vec<_> = all.iter().filter(|it| it.passes()).collect();
         for (done, wrong) in passing.iter().enumerate() {
             self.progress.begin(&file_name(&wrong.name), 0);
@@ -140,18 +133,18 @@ impl Hardener<'_, '_> {
             let part = deadline.saturating_duration_since(Instant::now()) / parts;
             let program = &wrong.program;
             let (_, failure) = match wrong.is_slow {
-                true => Climb::new(lab, source, program, seed).run(part, self.progress)?,
-                false => Search::new(lab, source, program, seed).run(part, self.progress)?,
+                true => harness.find_slowest(source, program, seed, part, self.progress)?,
+                false => harness.find_failure(source, program, seed, part, self.progress)?,
             };
             let Some(mut failure) = failure.filter(|it| !it.judgement.is_full_marks()) else {
                 continue;
             };
             if !(wrong.is_slow && failure.judgement.verdict == Verdict::TimeLimit) {
-                let budget = Budget::Until(Instant::now() + part / 2);
-                failure = lab.shrink(source, program, &failure, budget, self.progress)?;
+                let budget = ShrinkBudget::Until(Instant::now() + part / 2);
+                failure = harness.shrink(source, program, &failure, budget, self.progress)?;
             }
-            self.finds.push(failure.trial);
-            self.culprits.push(Culprit {
+            self.finds.push(failure.candidate);
+            self.survivors.push(Survivor {
                 name: file_name(&wrong.name),
                 program: program.clone(),
                 is_slow: failure.judgement.verdict == Verdict::TimeLimit,
@@ -161,18 +154,17 @@ impl Hardener<'_, '_> {
     }
 
     fn adopt_missed_mutants(&mut self) {
-        for brood in &self.inquiry.broods {
-            let brood = lock(brood);
-            for (edit, proof) in brood.missed() {
+        for set in &self.state.mutant_sets {
+            for (edit, proof) in set.missed() {
                 if self
-                    .culprits
+                    .survivors
                     .iter()
                     .all(|it| it.program.key() != proof.program.key())
                 {
                     self.finds
-                        .extend([proof.smallest.trial.clone(), proof.first.clone()]);
-                    self.culprits.push(Culprit {
-                        name: format!("{}:{}", file_name(&brood.name), edit.line),
+                        .extend([proof.smallest.candidate.clone(), proof.first.clone()]);
+                    self.survivors.push(Survivor {
+                        name: format!("{}:{}", file_name(&set.name), edit.line),
                         program: proof.program.clone(),
                         is_slow: proof.smallest.judgement.verdict == Verdict::TimeLimit,
                     });
@@ -182,173 +174,174 @@ impl Hardener<'_, '_> {
     }
 
     /// Fresh draws, and neighbours of the inputs that have shown something.
-    fn search(&mut self, deadline: Instant) -> Result<(), Diagnostic> {
-        let (lab, source) = (self.lab, self.source);
-        let stream = Stream::new(&source.generator, !lab.problem.seed).without_opening();
-        if stream.length().is_some() {
-            return Ok(());
+    fn search(&mut self, deadline: Instant) -> Result<usize, Diagnostic> {
+        if Scheduler::from_smallest(self.source, &ALL_SIZES).is_finite() {
+            return Ok(0);
         }
         self.progress.begin("searching further", 0);
-        self.inquiry
-            .broods
-            .iter()
-            .for_each(|it| lock(it).hunt_for(|_| true));
-        let seed = Seed::for_test(lab.problem.seed, "harden", 0);
-        let mut steps = 0..;
-        loop {
-            let found = self.inquiry.coverage.found().map(|(_, trial)| trial);
-            let parents: Vec<_> = self
-                .finds
-                .iter()
-                .chain(found)
-                .chain(self.variety.trials())
-                .filter(|it| it.text.len() <= variety::MAX_BYTES)
-                .collect();
-            let in_time = steps.by_ref().take_while(|_| Instant::now() < deadline);
-            let mut inputs = in_time.filter_map(|step: u64| match parents.len() {
-                count @ 1.. if step.is_multiple_of(5) => {
-                    let parent = &parents[(step / 5) as usize % count].input;
-                    source.generator.vary(parent, seed.retry(step))
-                }
-                _ => stream.input(step),
-            });
-
-            let Some(trials) = self.inquiry.batches.next(lab, source, &mut inputs)? else {
-                return Ok(());
-            };
-            trials.iter().for_each(|it| self.inquiry.coverage.offer(it));
-            hunt(lab, source, &self.inquiry.broods, &trials, true)?;
-            self.adopt_missed_mutants();
-            self.collect_variety(&trials, deadline)?;
-            self.progress.advance(trials.len() as u64);
-        }
-    }
-
-    fn collect_variety(&mut self, trials: &[Trial], deadline: Instant) -> Result<(), Diagnostic> {
-        let mut watched: Vec<_> = self
-            .culprits
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !it.is_slow)
-            .collect();
-        watched.dedup_by_key(|(_, it)| &it.name);
-        watched.truncate(MAX_WATCHED);
-        let trials: Vec<_> = trials
-            .iter()
-            .filter(|it| it.text.len() <= variety::MAX_BYTES)
-            .collect();
-        let gaps = self.lab.pool().try_map(&trials, |&trial| {
-            let news = self.inquiry.coverage.news(trial).into_iter();
-            let mut gaps: Vec<_> = news.map(Goal::Have).filter(Goal::is_essential).collect();
-            for (index, culprit) in watched.iter().take_while(|_| Instant::now() < deadline) {
-                let judgement =
-                    self.lab
-                        .run(&culprit.program, trial, patience(trial.oracle_time))?;
-                if !judgement.is_full_marks() && !judgement.stopped {
-                    gaps.push(Goal::Catch(*index));
-                }
-            }
-            Ok::<_, Diagnostic>(gaps)
-        })?;
-        let model = self.source.generator.spec().model();
-        for (trial, gaps) in trials.into_iter().zip(gaps) {
-            self.variety.offer(model, trial, &gaps);
-        }
-        Ok(())
+        self.state
+            .mutant_sets
+            .iter_mut()
+            .for_each(|it| it.search_for(|_| true));
+        let mut search = Search::new(
+            self.harness,
+            self.source,
+            !self.harness.problem.seed,
+            self.progress,
+        );
+        search.run(
+            Scheduler::new(self.source, Vec::new(), &ALL_SIZES),
+            Budget::until(deadline),
+            self,
+        )?;
+        Ok(search.tally.tried as usize)
     }
 
     fn caught_by(
         &self,
-        trial: &Trial,
-        culprits: &[usize],
+        candidate: &Candidate,
+        survivors: &[usize],
     ) -> Result<Vec<(usize, Verdict)>, Diagnostic> {
-        let failures = self.lab.pool().try_map(culprits, |&culprit| {
+        let failures = self.harness.pool().try_map(survivors, |&survivor| {
             let failure = self
-                .lab
-                .confirm(&self.culprits[culprit].program, trial, 3)?;
-            Ok::<_, Diagnostic>(failure.map(|it| (culprit, it.verdict)))
+                .harness
+                .confirm(&self.survivors[survivor].program, candidate, 3)?;
+            Ok::<_, Diagnostic>(failure.map(|it| (survivor, it.verdict)))
         })?;
         Ok(failures.into_iter().flatten().collect())
     }
 
     fn choose(&self) -> Result<Vec<Addition>, Diagnostic> {
-        let found = self.inquiry.coverage.found().map(|(_, trial)| trial);
-        let mut trials: Vec<_> = self.finds.iter().chain(found).collect();
-        trials.sort_by_key(|&it| (it.text.len(), &it.text));
-        trials.dedup_by_key(|it| &it.text);
-        self.progress.begin("choosing", trials.len() as u64);
+        let found = self.state.gaps.found().map(|(_, candidate)| candidate);
+        let mut candidates: Vec<_> = self.finds.iter().chain(found).collect();
+        candidates.sort_by_key(|&it| (it.text.len(), &it.text));
+        candidates.dedup_by_key(|it| &it.text);
+        self.progress.begin("choosing", candidates.len() as u64);
         let mut settled = HashSet::new();
-        let candidates = trials.iter().map(|trial| self.assess(trial, &mut settled));
-        let candidates = candidates.collect::<Result<Vec<_>, _>>()?;
-        let mut picks = cover(&candidates);
+        let sets = candidates
+            .iter()
+            .map(|candidate| self.assess(candidate, &mut settled));
+        let sets = sets.collect::<Result<Vec<_>, _>>()?;
+        let mut picks = cover(&sets);
         picks.sort_by_key(|(_, goals)| !goals.iter().any(Goal::is_essential));
         let essential = picks.partition_point(|(_, goals)| goals.iter().any(Goal::is_essential));
         picks.truncate(essential.max(MAX_WITH_EXTRAS));
-        let add = |(index, goals): &(usize, Vec<Goal>)| self.addition(trials[*index], goals, false);
+        let add =
+            |(index, goals): &(usize, Vec<Goal>)| self.addition(candidates[*index], goals, false);
         let mut additions: Vec<_> = picks.iter().map(add).collect();
         let room = MAX_WITH_EXTRAS.saturating_sub(additions.len());
         let extras = self
             .variety
             .ranked()
-            .map(|(trial, gaps)| self.addition(trial, &gaps, true));
+            .map(|(candidate, gaps)| self.addition(candidate, &gaps, true));
         let extras = extras.filter(|extra| additions.iter().all(|it| it.input != extra.input));
         let extras: Vec<_> = extras.take(room.min(essential * VARIETY_PER_GAP)).collect();
         additions.extend(extras);
         Ok(additions)
     }
 
-    /// A culprit that a smaller input has made time out is `settled`: waiting for it again is dear.
+    /// A survivor that a smaller input has made time out is `settled`: waiting for it again is dear.
     fn assess(
         &self,
-        trial: &Trial,
+        candidate: &Candidate,
         settled: &mut HashSet<usize>,
-    ) -> Result<Candidate<Goal>, Diagnostic> {
-        let news = self.inquiry.coverage.news(trial);
+    ) -> Result<CoverSet<Goal>, Diagnostic> {
+        let news = self.state.gaps.news(candidate);
         let mut goals: BTreeSet<_> = news.into_iter().map(Goal::Have).collect();
-        let open: Vec<_> = (0..self.culprits.len())
+        let open: Vec<_> = (0..self.survivors.len())
             .filter(|it| !settled.contains(it))
             .collect();
-        for (culprit, verdict) in self.caught_by(trial, &open)? {
-            goals.insert(Goal::Catch(culprit));
-            settled.extend((verdict == Verdict::TimeLimit).then_some(culprit));
+        for (survivor, verdict) in self.caught_by(candidate, &open)? {
+            goals.insert(Goal::Catch(survivor));
+            settled.extend((verdict == Verdict::TimeLimit).then_some(survivor));
         }
         self.progress.advance(1);
-        Ok(Candidate {
+        Ok(CoverSet {
             goals,
-            bytes: trial.text.len(),
+            bytes: candidate.text.len(),
         })
     }
 
-    fn addition(&self, trial: &Trial, goals: &[Goal], is_for_variety: bool) -> Addition {
+    fn addition(&self, candidate: &Candidate, goals: &[Goal], is_for_variety: bool) -> Addition {
         let describe = |goal: &Goal| match goal {
-            Goal::Catch(culprit) => format!("catches {}", self.culprits[*culprit].name),
-            Goal::Have(wanted) => self.inquiry.coverage.describe(wanted),
+            Goal::Catch(survivor) => format!("catches {}", self.survivors[*survivor].name),
+            Goal::Have(wanted) => self.state.gaps.describe(wanted),
         };
-        let mut deeds: Vec<_> = goals.iter().map(describe).collect();
-        deeds.dedup();
+        let mut reasons: Vec<_> = goals.iter().map(describe).collect();
+        reasons.dedup();
         if is_for_variety {
-            deeds = deeds
+            reasons = reasons
                 .iter()
                 .take(1)
                 .map(|it| format!("also {it}"))
                 .collect();
         }
         Addition {
-            name: slug(deeds.first().map_or("hardened", String::as_str)),
-            input: trial.text.clone(),
-            deeds,
+            name: slug(reasons.first().map_or("hardened", String::as_str)),
+            input: candidate.text.clone(),
+            reasons,
             closes_gap: !is_for_variety && goals.iter().any(Goal::is_essential),
         }
     }
 }
 
+impl Feedback for Hardener<'_> {
+    /// The gaps that a small input closes.
+    type Observation = Vec<Goal>;
+
+    fn observe(&self, candidate: &Candidate) -> Result<Vec<Goal>, Diagnostic> {
+        if candidate.text.len() > MAX_VARIED_BYTES {
+            return Ok(Vec::new());
+        }
+        let mut watched: Vec<_> = self
+            .survivors
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_slow)
+            .collect();
+        watched.dedup_by_key(|(_, it)| &it.name);
+        let news = self.state.gaps.news(candidate).into_iter();
+        let mut gaps: Vec<_> = news.map(Goal::Have).filter(Goal::is_essential).collect();
+        for (index, survivor) in watched.into_iter().take(MAX_WATCHED) {
+            let judgement = self.harness.run(
+                &survivor.program,
+                candidate,
+                stuck_after(candidate.oracle_time),
+            )?;
+            if !judgement.is_full_marks() && !judgement.stopped {
+                gaps.push(Goal::Catch(index));
+            }
+        }
+        Ok(gaps)
+    }
+
+    fn update(&mut self, batch: Batch<Self>, corpus: &mut Corpus) -> Result<(), Diagnostic> {
+        self.state
+            .examine(&batch.iter().map(|it| &it.0).collect::<Vec<_>>())?;
+        self.adopt_missed_mutants();
+        for (candidate, gaps) in batch.iter().filter(|it| !it.1.is_empty()) {
+            self.variety
+                .offer(self.source.generator.spec().model(), candidate, gaps);
+        }
+        let found = self.state.gaps.found().map(|(_, candidate)| candidate);
+        let parents = self
+            .finds
+            .iter()
+            .chain(found)
+            .chain(self.variety.candidates());
+        let parents = parents.filter(|it| it.text.len() <= MAX_VARIED_BYTES);
+        corpus.inputs = parents.map(|it| it.input.clone()).collect();
+        Ok(())
+    }
+}
+
 /// `reaches a[i] = -5` becomes `reaches-a-i-minus-5`.
-fn slug(deed: &str) -> String {
-    let deed = deed
+fn slug(reason: &str) -> String {
+    let reason = reason
         .replace("= -", "minus ")
         .replace('^', "p")
         .to_lowercase();
-    let words = deed.split(|it: char| !it.is_ascii_alphanumeric());
+    let words = reason.split(|it: char| !it.is_ascii_alphanumeric());
     let mut slug = words
         .filter(|it| !it.is_empty())
         .collect::<Vec<_>>()

@@ -1,25 +1,28 @@
 //! Searches for an input on which one solution fails.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use cairn_generate::{Generator, Scale, Version};
 use cairn_judge::{Executable, Judgement, Progress, Verdict, compile_failure};
 use cairn_problem::{Diagnostic, Fault};
-use cairn_spec::Input;
 
-use crate::counterexample::{Budget, Counterexample, Failure};
-use crate::lab::{Lab, Oracle, Skip, Source, Trial, decided};
-use crate::stream::Stream;
+use crate::harness::{Candidate, Harness, InputSource, Oracle, decided};
+use crate::search::{
+    Batch, Budget, Corpus, Counterexample, FailedRun, Feedback, Origin, Scheduler, Search,
+    ShrinkBudget, Tally,
+};
 
 /// Shrinking may take as long as the search was allowed, and at least this long.
 const LEAST_SHRINKING: Duration = Duration::from_secs(10);
-/// The share of the time that may go to inputs of one scale which the oracle cannot answer.
-const WASTE_SHARE: u32 = 10;
+pub(crate) const ALL_SIZES: [(Origin, u64); 6] = [
+    (Origin::Drawn(Scale::Tiny), 3),
+    (Origin::Drawn(Scale::Small), 6),
+    (Origin::Drawn(Scale::Medium), 3),
+    (Origin::Drawn(Scale::Large), 1),
+    (Origin::Drawn(Scale::Greatest), 2),
+    (Origin::Varied, 4),
+];
 
 pub struct StressOptions {
     pub time: Duration,
@@ -30,35 +33,13 @@ pub struct StressOptions {
     pub against: Option<PathBuf>,
 }
 
-#[derive(Default)]
 pub struct Stress {
-    /// Distinct valid inputs on which the solution ran.
-    pub tried: u64,
-    /// Inputs that an outside validator refused.
-    pub invalid: u64,
-    /// Inputs that the oracle gave up on.
-    pub unanswered: u64,
+    pub tally: Tally,
     /// Whether the search came to the end of all valid inputs.
     pub is_exhaustive: bool,
-    pub largest_input: usize,
     pub longest_run: Duration,
     pub elapsed: Duration,
     pub found: Option<Found>,
-}
-
-impl Stress {
-    pub(crate) fn count(&mut self, skip: Skip) {
-        match skip {
-            Skip::Invalid => self.invalid += 1,
-            Skip::Unanswered => self.unanswered += 1,
-        }
-    }
-
-    pub(crate) fn record(&mut self, trial: &Trial, judgement: &Judgement) {
-        self.tried += 1;
-        self.largest_input = self.largest_input.max(trial.text.len());
-        self.longest_run = self.longest_run.max(judgement.cpu);
-    }
 }
 
 pub struct Found {
@@ -71,43 +52,66 @@ pub struct Found {
     pub is_repeatable: bool,
 }
 
-/// A solution and what it is tried against.
-pub(crate) struct Duel {
-    pub program: Executable,
-    pub source: Source,
-}
-
-impl Lab<'_> {
+impl Harness<'_> {
     pub fn stress(
         &self,
         solution: &Path,
         options: &StressOptions,
         progress: &dyn Progress,
     ) -> Result<Stress, Diagnostic> {
-        let Duel { program, source } = self.duel(solution, options, progress)?;
+        let (program, source) = self.subject(solution, options, progress)?;
         progress.begin("searching", 0);
-        let search = Search::new(self, &source, &program, options.seed);
-        let (mut stress, failure) = search.run(options.time, progress)?;
+        let (mut stress, failure) =
+            self.find_failure(&source, &program, options.seed, options.time, progress)?;
         if let Some(first) = failure {
             progress.begin("shrinking", 0);
-            let budget = Budget::Until(Instant::now() + options.time.max(LEAST_SHRINKING));
+            let budget = ShrinkBudget::Until(Instant::now() + options.time.max(LEAST_SHRINKING));
             let failure = self.shrink(&source, &program, &first, budget, progress)?;
             stress.found = Some(Found {
-                first_size: first.trial.text.len(),
+                first_size: first.candidate.text.len(),
                 may_shrink_further: budget.is_spent(),
-                is_repeatable: self.confirm(&program, &failure.trial, 2)?.is_some(),
+                is_repeatable: self.confirm(&program, &failure.candidate, 2)?.is_some(),
                 example: failure.into(),
             });
         }
         Ok(stress)
     }
 
-    pub(crate) fn duel(
+    pub(crate) fn find_failure(
+        &self,
+        source: &InputSource,
+        program: &Executable,
+        seed: u64,
+        time: Duration,
+        progress: &dyn Progress,
+    ) -> Result<(Stress, Option<FailedRun>), Diagnostic> {
+        let start = Instant::now();
+        let mut feedback = FirstFailure {
+            harness: self,
+            program,
+            longest_run: Duration::ZERO,
+            failure: None,
+        };
+        let mut search = Search::new(self, source, seed, progress);
+        let scheduler = Scheduler::from_smallest(source, &ALL_SIZES);
+        let is_whole = search.run(scheduler, Budget::until(start + time), &mut feedback)?;
+        let stress = Stress {
+            tally: search.tally,
+            is_exhaustive: is_whole && search.tally.unanswered == 0,
+            longest_run: feedback.longest_run,
+            elapsed: start.elapsed(),
+            found: None,
+        };
+        Ok((stress, feedback.failure))
+    }
+
+    /// Builds a solution, and what it is tried against.
+    pub(crate) fn subject(
         &self,
         solution: &Path,
         options: &StressOptions,
         progress: &dyn Progress,
-    ) -> Result<Duel, Diagnostic> {
+    ) -> Result<(Executable, InputSource), Diagnostic> {
         if self.problem.spec.is_none() {
             let message = "inputs cannot be drawn or shrunk: problem.toml does not describe them";
             return Err(Diagnostic::usage(message).help(
@@ -130,133 +134,53 @@ impl Lab<'_> {
         })?;
         let (program, oracle) = (built[0].clone(), built[1].clone());
         let oracle = match options.against {
-            Some(_) => Oracle::StandIn(oracle),
+            Some(_) => Oracle::Other(oracle),
             None if oracle.key() == program.key() => Oracle::Itself(oracle),
             None => Oracle::Reference(oracle),
         };
-        let source = Source { generator, oracle };
-        Ok(Duel { program, source })
+        Ok((program, InputSource { generator, oracle }))
     }
 }
 
-/// Workers take the steps of one stream in turn. The earliest step that fails counts, so that the
-/// result does not depend on their number.
-pub(crate) struct Search<'s> {
-    lab: &'s Lab<'s>,
-    source: &'s Source,
-    program: &'s Executable,
-    stream: Stream<'s>,
-    start: Instant,
-    next_step: AtomicU64,
-    is_over: AtomicBool,
-    hasher: RandomState,
-    tally: Mutex<Tally>,
+struct FirstFailure<'f> {
+    harness: &'f Harness<'f>,
+    program: &'f Executable,
+    longest_run: Duration,
+    failure: Option<FailedRun>,
 }
 
-#[derive(Default)]
-struct Tally {
-    stress: Stress,
-    seen: HashSet<u64>,
-    /// Time lost to an oracle that gave up, for the opening and for each scale.
-    wasted: [Duration; 6],
-}
+impl Feedback for FirstFailure<'_> {
+    type Observation = Judgement;
 
-impl<'s> Search<'s> {
-    pub fn new(lab: &'s Lab, source: &'s Source, program: &'s Executable, seed: u64) -> Self {
-        Self {
-            lab,
-            source,
-            program,
-            start: Instant::now(),
-            stream: Stream::new(&source.generator, seed),
-            next_step: AtomicU64::new(0),
-            is_over: AtomicBool::new(false),
-            hasher: RandomState::new(),
-            tally: Mutex::default(),
-        }
-    }
-
-    pub fn run(
-        self,
-        time: Duration,
-        progress: &dyn Progress,
-    ) -> Result<(Stress, Option<Failure>), Diagnostic> {
-        let ends = self.lab.pool().each_worker(|_| self.work(time, progress));
-        let earliest = ends.into_iter().flatten().min_by_key(|(step, _)| *step);
-        let failure = earliest.map(|(_, end)| end).transpose()?;
-        let mut stress = std::mem::take(&mut self.tally().stress);
-        let steps = self.next_step.load(Relaxed);
-        stress.is_exhaustive =
-            self.stream.length().is_some_and(|length| steps > length) && stress.unanswered == 0;
-        stress.elapsed = self.start.elapsed();
-        Ok((stress, failure))
-    }
-
-    fn tally(&self) -> std::sync::MutexGuard<'_, Tally> {
-        crate::lock(&self.tally)
-    }
-
-    fn work(
-        &self,
-        time: Duration,
-        progress: &dyn Progress,
-    ) -> Option<(u64, Result<Failure, Diagnostic>)> {
-        while !self.is_over.load(Relaxed) && self.start.elapsed() < time {
-            let step = self.next_step.fetch_add(1, Relaxed);
-            if self.stream.length().is_some_and(|length| step >= length) {
-                break;
-            }
-            let class = self
-                .stream
-                .scale(step)
-                .map_or(0, |it: Scale| it as usize + 1);
-            if let Some(input) = self.fresh_input(step, class)
-                && let Some(end) = self.attempt(input, class, progress).transpose()
-            {
-                self.is_over.store(true, Relaxed);
-                return Some((step, end));
-            }
-        }
-        None
-    }
-
-    fn fresh_input(&self, step: u64, class: usize) -> Option<Input> {
-        let allowed = self.start.elapsed() * self.lab.pool().jobs() as u32 / WASTE_SHARE;
-        if self.tally().wasted[class] > allowed {
-            return None;
-        }
-        let input = self.stream.input(step)?;
-        let hash = self.hasher.hash_one(&input);
-        self.tally().seen.insert(hash).then_some(input)
-    }
-
-    fn attempt(
-        &self,
-        input: Input,
-        class: usize,
-        progress: &dyn Progress,
-    ) -> Result<Option<Failure>, Diagnostic> {
-        let began = Instant::now();
-        let trial = match self.lab.trial(self.source, input)? {
-            Ok(trial) => trial,
-            Err(skip) => {
-                let mut tally = self.tally();
-                tally.stress.count(skip);
-                // The opening is short, and is never cut.
-                if skip == Skip::Unanswered && class > 0 {
-                    tally.wasted[class] += began.elapsed();
-                }
-                return Ok(None);
-            }
+    fn observe(&self, candidate: &Candidate) -> Result<Judgement, Diagnostic> {
+        let run = || {
+            self.harness
+                .run(self.program, candidate, self.harness.time_limit())
         };
-        let mut judgement = self.lab.run(self.program, &trial, self.lab.time_limit())?;
-        if judgement.verdict == Verdict::TimeLimit {
-            // The machine may have been busy.
-            judgement = self.lab.run(self.program, &trial, self.lab.time_limit())?;
+        let judgement = run()?;
+        // The machine may have been busy.
+        let is_doubtful = judgement.verdict == Verdict::TimeLimit;
+        decided(if is_doubtful { run()? } else { judgement }, candidate)
+    }
+
+    fn is_final(judgement: &Judgement) -> bool {
+        !judgement.is_full_marks()
+    }
+
+    fn update(&mut self, batch: Batch<Self>, _: &mut Corpus) -> Result<(), Diagnostic> {
+        for (candidate, judgement) in batch {
+            self.longest_run = self.longest_run.max(judgement.cpu);
+            if !judgement.is_full_marks() {
+                self.failure = Some(FailedRun {
+                    candidate,
+                    judgement,
+                });
+            }
         }
-        let judgement = decided(judgement, &trial)?;
-        progress.advance(1);
-        self.tally().stress.record(&trial, &judgement);
-        Ok((!judgement.is_full_marks()).then_some(Failure { trial, judgement }))
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.failure.is_some()
     }
 }

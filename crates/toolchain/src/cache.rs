@@ -75,14 +75,14 @@ impl Cache {
         let broken = |error| unwritable(&folder, error);
         let turn = self.lock_file(key).map_err(broken)?;
         turn.lock().map_err(broken)?;
-        let cached = sound_product(&folder);
+        let cached = intact_product(&folder);
         let is_new = cached.is_none();
         let product = match cached {
             Some(product) => product,
             None => {
                 clear(&folder).map_err(broken)?;
                 let product = build(&folder)?;
-                seal(&folder, &product).map_err(broken)?;
+                write_manifest(&folder, &product).map_err(broken)?;
                 product
             }
         };
@@ -192,18 +192,18 @@ fn read_manifest(folder: &Path) -> Option<Manifest> {
     serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()
 }
 
-fn sound_product(folder: &Path) -> Option<Product> {
+fn intact_product(folder: &Path) -> Option<Product> {
     let manifest = read_manifest(folder)?;
-    let (_, digests) = survey(folder).ok()?;
+    let (_, digests) = digest_files(folder).ok()?;
     (digests == manifest.digests && !manifest.product.doubtful).then_some(manifest.product)
 }
 
-fn seal(folder: &Path, product: &Product) -> io::Result<()> {
+fn write_manifest(folder: &Path, product: &Product) -> io::Result<()> {
     // The folder was the compiler's home, where some keep large caches of their own.
     for name in [".cache", ".config", MANIFEST] {
         remove(&folder.join(name))?;
     }
-    let (size, digests) = survey(folder)?;
+    let (size, digests) = digest_files(folder)?;
     let manifest = Manifest {
         product: product.clone(),
         size,
@@ -213,7 +213,7 @@ fn seal(folder: &Path, product: &Product) -> io::Result<()> {
 }
 
 /// The total size, and each file's digest. Modes are mended on the way.
-fn survey(folder: &Path) -> io::Result<(u64, BTreeMap<String, String>)> {
+fn digest_files(folder: &Path) -> io::Result<(u64, BTreeMap<String, String>)> {
     let (mut size, mut digests) = (0, BTreeMap::new());
     for entry in WalkDir::new(folder) {
         let entry = entry?;

@@ -1,7 +1,6 @@
 //! Languages as data: the built-in ones, and what a user or a problem lays over them.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -140,13 +139,7 @@ impl Languages {
 
     /// Where a user's own definitions go.
     pub fn user_file() -> Option<PathBuf> {
-        let set = |name| {
-            env::var_os(name)
-                .filter(|it| !it.is_empty())
-                .map(PathBuf::from)
-        };
-        let folder = set("XDG_CONFIG_HOME").or_else(|| Some(set("HOME")?.join(".config")))?;
-        Some(folder.join("cairn/languages.toml"))
+        Some(cairn_os::user_config()?.join("languages.toml"))
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Arc<Language>> {

@@ -3,20 +3,20 @@
 use cairn_problem::{Diagnostic, Entry};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Dossier, solutions, strength};
+use super::{ProblemReport, solutions, strength};
 use crate::commands::audit::wording;
 use crate::render::{count, duration, size};
 
 const STYLE: &str = include_str!("style.css");
 
-pub fn of_problem(dossier: &Dossier) -> String {
+pub fn of_problem(dossier: &ProblemReport) -> String {
     let body = html! { h1 { (dossier.name) } (problem(dossier)) };
     frame(&dossier.name, &body)
 }
 
-pub fn of_contest(name: &str, problems: &[(Entry, Result<Dossier, Diagnostic>)]) -> String {
+pub fn of_contest(name: &str, problems: &[(Entry, Result<ProblemReport, Diagnostic>)]) -> String {
     let name = if name.is_empty() { "Contest" } else { name };
-    let title = |entry: &Entry, result: &Result<Dossier, _>| {
+    let title = |entry: &Entry, result: &Result<ProblemReport, _>| {
         let name = result.as_ref().map_or(&entry.shown, |it| &it.name);
         format!("{}. {name}", entry.label)
     };
@@ -68,7 +68,7 @@ fn frame(title: &str, body: &Markup) -> String {
     page.into_string()
 }
 
-fn overview(dossier: &Dossier) -> Markup {
+fn overview(dossier: &ProblemReport) -> Markup {
     let (all, surprises) = (dossier.reports.len(), dossier.surprises().count());
     html! {
         td.number { (dossier.tests.len()) }
@@ -81,8 +81,8 @@ fn overview(dossier: &Dossier) -> Markup {
     }
 }
 
-fn problem(dossier: &Dossier) -> Markup {
-    let Dossier {
+fn problem(dossier: &ProblemReport) -> Markup {
+    let ProblemReport {
         limits,
         tests,
         audit,

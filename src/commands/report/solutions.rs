@@ -6,7 +6,7 @@ use cairn_judge::{Judgement, OVERTIME, Report, Verdict};
 use cairn_problem::Test;
 use maud::{Markup, html};
 
-use super::Dossier;
+use super::ProblemReport;
 use crate::commands::audit::wording::short;
 use crate::render::{counterexample, duration};
 
@@ -21,7 +21,7 @@ const LEGEND: [(&str, &str); 6] = [
     ("none", "not run"),
 ];
 
-pub fn of(dossier: &Dossier) -> Markup {
+pub fn of(dossier: &ProblemReport) -> Markup {
     html! {
         @if !dossier.reports.is_empty() {
             h2 { "Solutions against tests" }
@@ -69,7 +69,7 @@ fn tooltip(test: &Test, judgement: Option<&Judgement>) -> String {
     text.trim_end().to_owned()
 }
 
-fn grid(dossier: &Dossier) -> Markup {
+fn grid(dossier: &ProblemReport) -> Markup {
     let suites: Vec<_> = dossier.tests.chunk_by(|a, b| a.suite == b.suite).collect();
     html! {
         div.wide { table.grid {
@@ -82,7 +82,7 @@ fn grid(dossier: &Dossier) -> Markup {
     }
 }
 
-fn row(report: &Report, suites: &[&[Test]], dossier: &Dossier) -> Markup {
+fn row(report: &Report, suites: &[&[Test]], dossier: &ProblemReport) -> Markup {
     let mut results = report.tests.iter().map(Option::as_ref);
     let is_surprise = report.surprise(&dossier.tests).is_some();
     html! {
@@ -103,7 +103,7 @@ fn row(report: &Report, suites: &[&[Test]], dossier: &Dossier) -> Markup {
     }
 }
 
-fn times(dossier: &Dossier) -> Markup {
+fn times(dossier: &ProblemReport) -> Markup {
     let limit = dossier.limits.time;
     let longest = limit.mul_f64(OVERTIME * 1.2).max(SHORTEST * 10);
     let left = |time: Duration| {

@@ -1,0 +1,139 @@
+//! Runs mutants on the tests.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use cairn_judge::{Executable, OVERTIME, Progress};
+use cairn_problem::{Diagnostic, Digest, Test};
+
+use super::builds::Builds;
+use super::groups;
+use crate::harness::Harness;
+use crate::search::is_slow;
+use crate::search::stuck_after;
+
+/// Each mutant runs alone on this many of the smallest tests, which catch nearly all that are caught.
+const OPENING_TESTS: usize = 48;
+const LEAST_OPENING_TESTS: usize = 6;
+/// The combined program may take this many times the time limit: its switches slow it down.
+pub(super) const SWITCHING_COST: u32 = 4;
+
+/// The tests, cheap and small ones first, each with the time that a mutant gets for it.
+pub(super) struct TimedTests<'t> {
+    timed: Vec<TimedTest<'t>>,
+}
+
+struct TimedTest<'t> {
+    test: &'t Test,
+    /// Whether the solution is quick on it.
+    is_cheap: bool,
+    time: Duration,
+    catches: AtomicUsize,
+}
+
+/// Changes with a test's input and with its answer.
+pub(super) fn identity(test: &Test) -> Digest {
+    Digest::of_parts([test.input_digest.as_bytes(), test.answer_digest.as_bytes()])
+}
+
+impl<'t> TimedTests<'t> {
+    /// Times a program that has no mutant in force. The inner error is a test that it fails.
+    pub fn new(
+        harness: &Harness,
+        (sound, start_cost): (&Executable, usize),
+        tests: &'t [Test],
+    ) -> Result<Result<Self, &'t Test>, Diagnostic> {
+        let mut tests: Vec<_> = tests.iter().collect();
+        tests.sort_by_key(|test| test.input_size);
+        let generous = harness.time_limit() * SWITCHING_COST;
+        let results = harness.pool().try_map(&tests, |&test| {
+            let judgement = harness.run(sound, test, generous)?;
+            let longest = (judgement.cpu * 3).max(harness.time_limit().mul_f64(OVERTIME));
+            let timed = judgement.is_full_marks().then(|| TimedTest {
+                test,
+                is_cheap: !is_slow(judgement.cpu, start_cost),
+                time: stuck_after(judgement.cpu).min(longest),
+                catches: AtomicUsize::new(0),
+            });
+            Ok::<_, Diagnostic>(timed.ok_or(test))
+        })?;
+        let timed: Result<Vec<_>, _> = results.into_iter().collect();
+        Ok(timed.map(|mut timed| {
+            timed.sort_by_key(|it| !it.is_cheap);
+            Self { timed }
+        }))
+    }
+
+    /// A test that `program` fails, if there is one.
+    pub fn catch(
+        &self,
+        harness: &Harness,
+        program: &Executable,
+    ) -> Result<Option<Digest>, Diagnostic> {
+        first_catch(harness, program, &self.timed)
+    }
+
+    /// The mutants that a test catches. `passed_others` have passed other tests, and skip the opening.
+    pub fn catch_all(
+        &self,
+        harness: &Harness,
+        builds: &Builds,
+        [untested, passed_others]: [Vec<usize>; 2],
+        progress: &dyn Progress,
+    ) -> Result<Vec<(usize, Digest)>, Diagnostic> {
+        let small = self.timed.partition_point(|it| it.is_cheap);
+        let opening = small.min(OPENING_TESTS / builds.dialect.start_cost());
+        let opening = opening.max(LEAST_OPENING_TESTS).min(self.timed.len());
+        let catch = |members: &[usize], timed: &[TimedTest]| match builds.program(members) {
+            Some(program) => first_catch(harness, &program, timed),
+            None => Ok(None),
+        };
+        let first = harness.pool().try_map(&untested, |&mutant| {
+            progress.advance(1);
+            catch(&[mutant], &self.timed[..opening])
+        })?;
+        let (mut caught, mut left) = (Vec::new(), Vec::new());
+        for (mutant, test) in untested.into_iter().zip(first) {
+            match test {
+                Some(test) => caught.push((mutant, test)),
+                None => left.push(mutant),
+            }
+        }
+        let grouped = |members: &[usize], from: usize| {
+            let groups = groups::form(members, |a, b| builds.can_run_together(a, b));
+            groups.into_iter().map(move |group| (group, from))
+        };
+        let work: Vec<_> = grouped(&left, opening)
+            .chain(grouped(&passed_others, 0))
+            .collect();
+        let sifted = harness.pool().try_map(&work, |(group, from)| {
+            let one = std::slice::from_ref;
+            groups::sift(
+                group,
+                &self.timed[*from..],
+                |members, timed| Ok(catch(members, one(timed))?.is_none()),
+                |member, timed| catch(&[member], one(timed)),
+            )
+        })?;
+        caught.extend(sifted.into_iter().flat_map(|it| it.failed));
+        Ok(caught)
+    }
+}
+
+/// Tries first the tests that have caught most.
+fn first_catch(
+    harness: &Harness,
+    program: &Executable,
+    timed: &[TimedTest],
+) -> Result<Option<Digest>, Diagnostic> {
+    let mut order: Vec<_> = timed.iter().collect();
+    order.sort_by_cached_key(|it| Reverse(it.catches.load(Relaxed)));
+    for timed in order {
+        if !harness.passes(program, timed.test, timed.time)? {
+            timed.catches.fetch_add(1, Relaxed);
+            return Ok(Some(identity(timed.test)));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,142 @@
+//! Shares a search's work among the places that its inputs come from.
+
+use std::time::Duration;
+
+use cairn_generate::Scale;
+use cairn_spec::Input;
+
+use super::Work;
+use crate::harness::InputSource;
+
+/// How many of the tiniest inputs are listed.
+const SMALLEST: usize = 200;
+/// A problem with no more inputs than this is searched to its end.
+const EXHAUSTIBLE: usize = 2000;
+/// Batches grow to this many steps, unless they hold as much work as so many small ones.
+const MAX_STEPS: usize = 256;
+const MAX_RUNS: u64 = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Listed,
+    Drawn(Scale),
+    Varied,
+}
+
+impl Origin {
+    pub fn index(self) -> usize {
+        match self {
+            Self::Listed => 0,
+            Self::Drawn(scale) => 1 + scale as usize,
+            Self::Varied => 6,
+        }
+    }
+}
+
+/// The `number`th input of its origin.
+pub(crate) struct Step {
+    pub origin: Origin,
+    pub number: u64,
+}
+
+struct Queue {
+    origin: Origin,
+    share: u64,
+    steps: u64,
+    spent: Work,
+}
+
+pub(crate) struct Scheduler {
+    listed: Vec<Input>,
+    queues: Vec<Queue>,
+    start_cost: usize,
+    /// The work of all steps so far, which the clock has no part in.
+    pub counted: Work,
+}
+
+impl Scheduler {
+    /// Each origin gets a part of the work in proportion to its share.
+    pub fn new(source: &InputSource, listed: Vec<Input>, shares: &[(Origin, u64)]) -> Self {
+        let queue = |&(origin, share)| Queue {
+            origin,
+            share,
+            steps: 0,
+            spent: 0,
+        };
+        Self {
+            listed,
+            queues: shares.iter().map(queue).collect(),
+            start_cost: source.start_cost(),
+            counted: 0,
+        }
+    }
+
+    pub fn only(source: &InputSource, listed: Vec<Input>) -> Self {
+        Self::new(source, listed, &[(Origin::Listed, 1)])
+    }
+
+    /// All valid inputs if they are few; otherwise the tiniest, with as much work as all of `shares`.
+    pub fn from_smallest(source: &InputSource, shares: &[(Origin, u64)]) -> Self {
+        if let Ok(all) = source.generator.exhaustive(EXHAUSTIBLE) {
+            return Self::only(source, all);
+        }
+        let listed = (Origin::Listed, shares.iter().map(|it| it.1).sum());
+        Self::new(
+            source,
+            source.generator.smallest(SMALLEST),
+            &[&[listed], shares].concat(),
+        )
+    }
+
+    /// Whether it draws nothing, and so comes to an end.
+    pub fn is_finite(&self) -> bool {
+        self.queues.iter().all(|it| it.origin == Origin::Listed)
+    }
+
+    pub fn listed(&self, step: &Step) -> Option<&Input> {
+        self.listed.get(step.number as usize)
+    }
+
+    /// The next batch: always a step of the origin that is furthest behind its share.
+    pub fn plan(&self, budget: Work, can_vary: bool) -> Vec<Step> {
+        let run = super::work::of_run(0, self.start_cost);
+        let taken: u64 = self.queues.iter().map(|it| it.steps).sum();
+        let room = (budget - self.counted).min(MAX_RUNS * super::work::of_run(0, 1));
+        let (mut steps, mut work) = (Vec::new(), 0);
+        let mut planned = vec![0; self.queues.len()];
+        while steps.len() < (taken as usize).clamp(8, MAX_STEPS) && work < room {
+            let open = self
+                .queues
+                .iter()
+                .zip(&mut planned)
+                .filter(|(queue, planned)| match queue.origin {
+                    Origin::Listed => queue.steps + **planned < self.listed.len() as u64,
+                    // What its steps cost is not known yet.
+                    _ if queue.steps == 0 && **planned > 0 => false,
+                    Origin::Varied => can_vary,
+                    Origin::Drawn(_) => true,
+                });
+            let mean = |queue: &Queue| queue.spent.checked_div(queue.steps).unwrap_or(run);
+            let next = open.min_by_key(|(queue, planned)| {
+                (queue.spent + (**planned + 1) * mean(queue)) / queue.share
+            });
+            let Some((queue, planned)) = next else { break };
+            steps.push(Step {
+                origin: queue.origin,
+                number: queue.steps + *planned,
+            });
+            *planned += 1;
+            work += mean(queue);
+        }
+        steps
+    }
+
+    pub fn charge(&mut self, step: &Step, bytes: usize, time: Duration) {
+        let work = super::work::of_run(bytes, self.start_cost);
+        self.counted += work;
+        if let Some(queue) = self.queues.iter_mut().find(|it| it.origin == step.origin) {
+            queue.steps += 1;
+            queue.spent += super::work::with_time(work, time);
+        }
+    }
+}
