@@ -1,13 +1,11 @@
 //! `cairn export`.
 
-mod workshop;
-
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use cairn_judge::{Runner, jury_reach};
-use cairn_package::archive::{Package, Replace, check_destination, is_zip, save_sealed_text};
-use cairn_package::export::{Format, Job, domjudge_problem_list, short_name};
+use cairn_judge::Runner;
+use cairn_package::archive::{Package, Replace, check_destination, is_zip, save_marked_text};
+use cairn_package::export::{Exporter, Format, domjudge_problem_list, short_name};
 use cairn_problem::{Contest, Diagnostic, Fault, Problem};
 use cairn_statement::Statement;
 use serde_json::json;
@@ -16,7 +14,6 @@ use tempfile::TempDir;
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
 use crate::render::{self, count, style};
-use workshop::Workshop;
 
 /// Write a package for another judge
 ///
@@ -30,7 +27,7 @@ use workshop::Workshop;
   cairn export domjudge --all -o contest")]
 pub struct Args {
     /// The judge's format
-    format: Target,
+    format: Format,
 
     /// The folder to write, or a zip if it ends in .zip
     #[arg(short, long, value_name = "PATH")]
@@ -39,38 +36,6 @@ pub struct Args {
     /// Replace an earlier export even if its files were edited. Nothing else is ever replaced
     #[arg(long)]
     force: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Target {
-    /// The legacy Kattis/ICPC problem package
-    Kattis,
-    /// The Kattis/ICPC problem package, version 2025-09
-    #[value(name = "kattis-2025")]
-    Kattis2025,
-    /// A DOMjudge problem archive
-    Domjudge,
-    /// A full Polygon package
-    Polygon,
-    /// A CMS task in the italy_yaml layout
-    Cms,
-}
-
-impl Target {
-    fn format(self) -> Format {
-        match self {
-            Self::Kattis => Format::Kattis,
-            Self::Kattis2025 => Format::Kattis2025,
-            Self::Domjudge => Format::Domjudge,
-            Self::Polygon => Format::Polygon,
-            Self::Cms => Format::Cms,
-        }
-    }
-
-    fn name(self) -> String {
-        let value = clap::ValueEnum::to_possible_value(&self);
-        value.map_or(String::new(), |value| value.get_name().to_owned())
-    }
 }
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
@@ -109,7 +74,7 @@ impl Args {
         };
         let name = name.unwrap_or_default().to_string_lossy();
         let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-        if matches!(self.format, Target::Kattis | Target::Kattis2025) && !name.chars().all(is_plain)
+        if matches!(self.format, Format::Kattis | Format::Kattis2025) && !name.chars().all(is_plain)
         {
             let message = format!("Kattis will refuse a package called `{name}`");
             app.warn(&Diagnostic::usage(message).help("name it with a-z and 0-9 only"));
@@ -138,26 +103,19 @@ impl Args {
                 .find(|(_, other)| other.root == problem.root);
             let label = listed.map(|(label, _)| label.as_str());
             // DOMjudge takes each problem as a zip of its own.
-            let extension = if self.format == Target::Domjudge {
-                ".zip"
-            } else {
-                ""
+            let name = match self.format {
+                Format::Domjudge => short_name(problem) + ".zip",
+                _ => short_name(problem),
             };
-            let name = short_name(problem) + extension;
-            self.export(
-                problem,
-                label,
-                &folder.join(&name),
-                &self.output.join(&name),
-                app,
-            )
+            let (path, shown) = (folder.join(&name), self.output.join(&name));
+            self.export(problem, label, &path, &shown, app)
         })?;
-        if self.format == Target::Domjudge
+        if self.format == Format::Domjudge
             && outcome.status == Status::Ok
             && problems.len() == count
         {
             let list = domjudge_problem_list(&problems)?;
-            save_sealed_text(&folder.join(PROBLEM_LIST), &list, self.replace())?;
+            save_marked_text(&folder.join(PROBLEM_LIST), &list, self.replace())?;
             let shown = self.output.join(PROBLEM_LIST);
             outcome.text += &format!("{} {}\n", style::good("wrote"), shown.display());
         }
@@ -181,32 +139,25 @@ impl Args {
         statement.warnings().iter().for_each(|it| app.warn(it));
 
         let (runner, tests) = (Runner::new(problem, app.pool()?)?, &built.tests[..]);
-        let export = self.format.format().export(&Job {
+        let export = self.format.export(&Exporter {
             problem,
             tests,
             statement: &statement,
             label,
-            languages: runner.languages(),
-            reach: &jury_reach(problem),
-            workshop: &Workshop {
-                problem,
-                tests,
-                runner: &runner,
-                app,
-            },
+            runner: &runner,
+            progress: &app.progress_of(problem),
         })?;
         let files = export.package.file_count();
         export.package.save(path, self.replace())?;
 
-        let (format, shown) = (self.format.name(), shown.display().to_string());
+        let value = clap::ValueEnum::to_possible_value(&self.format).unwrap_or_default();
+        let (format, shown) = (value.get_name(), shown.display().to_string());
         let sizes = format!("{}, {}", count(tests.len(), "test"), count(files, "file"));
         let mut text = format!("{} {shown} ({format}, {sizes})\n", style::good("wrote"));
         text += &render::bullets("not carried over:", &export.losses);
         if app.all() && !export.losses.is_empty() {
-            app.note(
-                render::bullets(&format!("not carried over to {shown}:"), &export.losses)
-                    .trim_end(),
-            );
+            let heading = format!("not carried over to {shown}:");
+            app.note(render::bullets(&heading, &export.losses).trim_end());
         }
         let json = json!({
             "format": format,

@@ -1,13 +1,10 @@
 //! `cairn import`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use cairn_judge::{Judge, JudgeOptions, Pool, Runner, Solution};
-use cairn_package::import::{Examiner, import};
-use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
-use cairn_testset::build::Options;
-use cairn_toolchain::{Languages, Reach, Sources};
+use cairn_package::import::import;
+use cairn_problem::{Diagnostic, parse_time};
 use serde_json::json;
 
 use crate::app::App;
@@ -42,13 +39,8 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         let message = "this imports one package, so it cannot take --all or --shard";
         return Err(Diagnostic::usage(message));
     }
-    let languages = Languages::configured(&Default::default()).map_err(Diagnostic::usage)?;
-    let machine = Machine {
-        app,
-        pool: app.pool()?,
-        languages,
-    };
-    let imported = import(&args.package, &args.output, args.time, &machine)?;
+    let (pool, progress) = (app.pool()?, app.progress());
+    let imported = import(&args.package, &args.output, args.time, pool, &progress)?;
 
     let shown = args.output.display().to_string();
     let mut sizes = vec![count(imported.tests, "test")];
@@ -72,35 +64,4 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         "notes": imported.notes,
     });
     Ok(Outcome::new(Status::Ok, text, json))
-}
-
-struct Machine<'a> {
-    app: &'a App<'a>,
-    pool: &'a Pool,
-    languages: Languages,
-}
-
-impl Examiner for Machine<'_> {
-    fn obstacle(&self, program: &Path) -> Option<String> {
-        match Sources::of(program, &self.languages, &Reach::own_folder(None)) {
-            Ok(sources) => Some(self.pool.tool(sources.language()).err()?.message),
-            Err(error) => Some(error.message.replace(&*program.to_string_lossy(), "it")),
-        }
-    }
-
-    fn build(&self, problem: &Problem) -> Result<(), Diagnostic> {
-        self.app.build_with(problem, Options::default()).map(drop)
-    }
-
-    fn slowest_accepted(&self, problem: &Problem) -> Result<Option<Duration>, Diagnostic> {
-        let mut accepted = problem.submissions()?;
-        accepted.retain(|solution| solution.expected == Expected::Accepted);
-        let solutions: Vec<_> = accepted.iter().map(Solution::from).collect();
-        let built = self.app.build_with(problem, Options::default())?;
-        let (runner, options) = (Runner::new(problem, self.pool)?, JudgeOptions::default());
-        let judge = Judge::new(&runner)?;
-        let reports = judge.solutions(&solutions, &built.tests, &options, &self.app.progress())?;
-        let passed = reports.iter().filter(|it| it.verdict.is_accepted());
-        Ok(passed.filter_map(|it| Some(it.slowest()?.1.cpu)).max())
-    }
 }

@@ -42,3 +42,17 @@ impl Unique {
         name
     }
 }
+
+/// The name of `path` as seen from `folder`; `None` if it is above the top.
+pub(crate) fn resolve(folder: &str, path: &str) -> Option<String> {
+    let is_absolute = path.starts_with('/') || path.as_bytes().get(1) == Some(&b':');
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    (!is_absolute && !path.contains('\0')).then(|| parts.join("/"))
+}

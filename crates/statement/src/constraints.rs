@@ -6,10 +6,16 @@ use cairn_spec::{Fragment, Kind, Number, Op, Relation, Spec, Variable};
 
 use super::document::{Align, Block, Inline, Table};
 use super::math::Formula;
+use super::phrases::Phrases;
 use super::render::latex;
 
-pub(super) fn list(problem: &Problem) -> Vec<Block> {
-    let sentences = sentences(problem, problem.spec.as_ref(), &problem.constraints);
+pub(super) fn list(problem: &Problem, phrases: &Phrases) -> Vec<Block> {
+    let sentences = sentences(
+        problem,
+        phrases,
+        problem.spec.as_ref(),
+        &problem.constraints,
+    );
     if sentences.is_empty() {
         return Vec::new();
     }
@@ -20,34 +26,40 @@ pub(super) fn list(problem: &Problem) -> Vec<Block> {
     }]
 }
 
-pub(super) fn subtasks(problem: &Problem) -> Vec<Block> {
+pub(super) fn subtasks(problem: &Problem, phrases: &Phrases) -> Vec<Block> {
     if problem.subtasks.is_empty() {
         return Vec::new();
     }
     let cell = |text: &str| vec![Inline::text(text)];
     let rows = problem.subtasks.iter().map(|subtask| {
+        let points = cell(&subtask.points.to_string());
         let points = match subtask.scoring {
-            Scoring::Min => subtask.points.to_string(),
-            Scoring::Sum => format!("up to {}", subtask.points),
+            Scoring::Min => points,
+            Scoring::Sum => phrases.fill("up to {0}", [points]),
         };
         vec![
             cell(&subtask.name),
-            cell(&points),
-            further(problem, subtask),
+            points,
+            further(problem, phrases, subtask),
         ]
     });
     vec![Block::Table(Table {
         columns: vec![Align::Left, Align::Right, Align::Left],
         head: ["Subtask", "Points", "Further constraints"]
-            .map(cell)
+            .map(|title| cell(&phrases.text(title)))
             .into(),
         rows: rows.collect(),
     })]
 }
 
-fn further(problem: &Problem, subtask: &Subtask) -> Vec<Inline> {
+fn further(problem: &Problem, phrases: &Phrases, subtask: &Subtask) -> Vec<Inline> {
     let mut cell = Vec::new();
-    for sentence in sentences(problem, subtask.spec.as_ref(), &subtask.constraints) {
+    for sentence in sentences(
+        problem,
+        phrases,
+        subtask.spec.as_ref(),
+        &subtask.constraints,
+    ) {
         if !cell.is_empty() {
             cell.push(Inline::text("; "));
         }
@@ -55,18 +67,29 @@ fn further(problem: &Problem, subtask: &Subtask) -> Vec<Inline> {
     }
     if cell.is_empty() {
         // A subtask that picks its tests by name has constraints that only its setter knows.
-        let unknown = subtask.picks_by_name();
-        cell.push(Inline::text(if unknown { "–" } else { "None" }));
+        cell.push(match subtask.picks_by_name() {
+            true => Inline::text("–"),
+            false => Inline::text(phrases.text("None")),
+        });
     }
     cell
 }
 
 /// One for each of the specification's constraints that is `written` in these fragments.
-fn sentences(problem: &Problem, spec: Option<&Spec>, written: &[Fragment]) -> Vec<Vec<Inline>> {
+fn sentences(
+    problem: &Problem,
+    phrases: &Phrases,
+    spec: Option<&Spec>,
+    written: &[Fragment],
+) -> Vec<Vec<Inline>> {
     let Some(spec) = spec else {
         return Vec::new();
     };
-    let writer = Writer { problem, spec };
+    let writer = Writer {
+        problem,
+        phrases,
+        spec,
+    };
     let constraints = spec.conditions().iter();
     constraints
         .filter(|(_, span)| written.iter().any(|fragment| fragment.id == span.fragment))
@@ -116,6 +139,7 @@ fn name_tex(name: &str) -> String {
 
 struct Writer<'a> {
     problem: &'a Problem,
+    phrases: &'a Phrases,
     spec: &'a Spec,
 }
 
@@ -126,13 +150,13 @@ impl Writer<'_> {
                 items,
                 set: Set::Characters { members, .. },
             } => {
-                let verb = if items.len() == 1 { "has" } else { "have" };
-                let mut sentence = vec![
-                    math(&self.list(items)),
-                    Inline::text(format!(" {verb} only the characters ")),
-                ];
-                sentence.extend(character_ranges(members));
-                sentence
+                let phrase = match items.len() {
+                    1 => "{0} has only the characters {1}",
+                    _ => "{0} have only the characters {1}",
+                };
+                let subject = vec![math(&self.list(items))];
+                self.phrases
+                    .fill(phrase, [subject, character_ranges(members)])
             }
             Condition::Fact(Term {
                 kind: TermKind::Call(word, terms),
@@ -147,27 +171,24 @@ impl Writer<'_> {
             [single] => self.term(single),
             several => format!("({})", self.list(several)),
         };
-        let (before, after) = match (word, terms.len()) {
-            ("distinct", 1) => ("The values ", " are distinct"),
-            ("distinct", 2) => ("The pairs ", " are distinct"),
-            ("distinct", _) => ("The tuples ", " are distinct"),
-            ("sorted", _) => ("The values ", " are in non-decreasing order"),
+        let phrase = match (word, terms.len()) {
+            ("distinct", 1) => "The values {0} are distinct",
+            ("distinct", 2) => "The pairs {0} are distinct",
+            ("distinct", _) => "The tuples {0} are distinct",
+            ("sorted", _) => "The values {0} are in non-decreasing order",
             ("permutation", 1) if self.may_be_zero(&terms[0]) => {
-                ("The values ", " are 0, 1, 2, … in some order")
+                "The values {0} are 0, 1, 2, … in some order"
             }
-            ("permutation", _) => ("The values ", " are 1, 2, 3, … in some order"),
-            ("prime", 1) => ("", " is prime"),
-            ("prime", _) => ("The values ", " are prime"),
-            ("tree", _) => ("The edges ", " form a tree"),
-            ("simple", _) => (
-                "The edges ",
-                " include no loop, and no two join the same vertices",
-            ),
-            ("connected", _) => ("The edges ", " form a connected graph"),
-            ("acyclic", _) => ("The directed edges ", " form no cycle"),
+            ("permutation", _) => "The values {0} are 1, 2, 3, … in some order",
+            ("prime", 1) => "{0} is prime",
+            ("prime", _) => "The values {0} are prime",
+            ("tree", _) => "The edges {0} form a tree",
+            ("simple", _) => "The edges {0} include no loop, and no two join the same vertices",
+            ("connected", _) => "The edges {0} form a connected graph",
+            ("acyclic", _) => "The directed edges {0} form no cycle",
             _ => return vec![math(&self.call(word, terms))],
         };
-        vec![Inline::text(before), math(&subject), Inline::text(after)]
+        self.phrases.fill(phrase, [vec![math(&subject)]])
     }
 
     fn condition(&self, condition: &Condition) -> String {

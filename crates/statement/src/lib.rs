@@ -10,6 +10,7 @@ mod markdown;
 mod math;
 mod outline;
 mod pdf;
+mod phrases;
 mod render;
 mod samples;
 
@@ -21,6 +22,7 @@ use cairn_problem::{Diagnostic, Limits, Problem, Test};
 use document::{Block, Role, Section};
 pub use image::Image;
 pub use pdf::typst_is_installed;
+use phrases::Phrases;
 
 pub struct Statement {
     title: String,
@@ -48,9 +50,17 @@ impl Statement {
         let sections = outline::sections(blocks, &problem.name).into_iter();
         let (withheld, mut sections): (Vec<_>, _) =
             sections.partition(|part| part.role == Role::Editorial);
-        warnings.extend(withheld.iter().filter_map(outline::doubt));
-        outline::add(&mut sections, Role::Constraints, constraints::list(problem));
-        outline::add(&mut sections, Role::Scoring, constraints::subtasks(problem));
+        warnings.extend(withheld.iter().filter_map(outline::withheld_warning));
+        outline::add(
+            &mut sections,
+            Role::Constraints,
+            constraints::list(problem, &Phrases),
+        );
+        outline::add(
+            &mut sections,
+            Role::Scoring,
+            constraints::subtasks(problem, &Phrases),
+        );
         Ok(Statement {
             title: problem.name.clone(),
             limits: problem.limits,

@@ -52,7 +52,7 @@ fn says_editorial(title: &str) -> bool {
 }
 
 /// A heading such as `Solution` might have been meant for contestants, so its loss is not silent.
-pub(super) fn doubt(withheld: &Section) -> Option<Diagnostic> {
+pub(super) fn withheld_warning(withheld: &Section) -> Option<Diagnostic> {
     let title = plain_text(&withheld.title);
     let message = format!("the section \"{title}\" of statement.md is kept from contestants");
     let help = "call it `Editorial` if it is one, or else give it another heading";

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use cairn_problem::{Diagnostic, Problem, Test};
+use cairn_problem::{Diagnostic, Problem, Task, Test};
 
 use super::document::{Block, Speaker};
 
@@ -16,18 +16,25 @@ pub(super) fn blocks(
     tests: &[Test],
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Block>, Diagnostic> {
-    let mut blocks = Vec::new();
-    if problem.task.interactor().is_none() {
-        for (number, test) in (1..).zip(tests.iter().filter(|test| test.is_sample())) {
-            blocks.push(Block::Sample {
-                number,
-                input: shown_text(&test.input, warnings)?,
-                output: shown_text(&test.answer, warnings)?,
-            });
+    match problem.task {
+        Task::Batch => {
+            let samples = (1..).zip(tests.iter().filter(|test| test.is_sample()));
+            let block = |(number, test): (usize, &Test)| {
+                Ok(Block::Sample {
+                    number,
+                    input: shown_text(&test.input, warnings)?,
+                    output: shown_text(&test.answer, warnings)?,
+                })
+            };
+            samples.map(block).collect()
         }
-        return Ok(blocks);
+        // The input is the interactor's, and may hold its secrets.
+        Task::Interactive(_) => Ok(dialogues(problem, warnings)),
     }
-    // The input of an interactive problem is the interactor's, and may hold its secrets.
+}
+
+fn dialogues(problem: &Problem, warnings: &mut Vec<Diagnostic>) -> Vec<Block> {
+    let mut blocks = Vec::new();
     for (number, case) in (1..).zip(&problem.samples) {
         if let Some(transcript) = &case.transcript {
             let turns = turns(transcript);
@@ -39,7 +46,7 @@ pub(super) fn blocks(
             warnings.push(Diagnostic::usage(message).help(help));
         }
     }
-    Ok(blocks)
+    blocks
 }
 
 fn shown_text(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<String, Diagnostic> {

@@ -1,9 +1,9 @@
 //! The files of a package, and writing them as a folder or a zip.
 //!
-//! A package is sealed with a digest of its files. That is how a later export knows that what it
+//! A package is marked with a digest of its files. That is how a later export knows that what it
 //! replaces is Cairn's own work, and that nobody has changed it since.
 
-mod seal;
+mod checksum;
 mod write;
 
 use std::collections::BTreeMap;
@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use cairn_problem::{Diagnostic, Digest, Test};
 use walkdir::WalkDir;
 
-pub use seal::{Replace, check_destination, save_sealed_text};
-pub(crate) use write::Stage;
+pub use checksum::{Replace, check_destination, save_marked_text};
+pub(crate) use write::DraftFolder;
 
 #[derive(Default)]
 pub struct Package {

@@ -17,9 +17,9 @@ const COMPRESSION_LEVEL: i64 = 3;
 impl Package {
     /// Writes a zip if `path` ends in `.zip`, else a folder. The same files give the same bytes.
     pub fn save(mut self, path: &Path, replace: Replace) -> Result<(), Diagnostic> {
-        self.seal();
-        let stage = Stage::beside(path)?;
-        let draft = stage.path().join("new");
+        self.add_checksum();
+        let beside = DraftFolder::beside(path)?;
+        let draft = beside.path().join("new");
         let written = match is_zip(path) {
             true => self.write_zip(&draft),
             false => self.write_folder(&draft),
@@ -27,7 +27,7 @@ impl Package {
         written.map_err(|error| Diagnostic::io("write", path, error))?;
         check_destination(path, replace)?;
         self.check_nothing_added(path)?;
-        stage.replace_destination(&draft)
+        beside.replace_destination(&draft)
     }
 
     pub(crate) fn write_folder(&self, folder: &Path) -> io::Result<()> {
@@ -82,12 +82,12 @@ impl Entry {
 }
 
 /// A hidden folder on the destination's disk, which goes away when this is dropped.
-pub(crate) struct Stage {
+pub(crate) struct DraftFolder {
     folder: TempDir,
     destination: std::path::PathBuf,
 }
 
-impl Stage {
+impl DraftFolder {
     pub fn beside(destination: &Path) -> Result<Self, Diagnostic> {
         let prepare = || {
             let destination = (destination.canonicalize())

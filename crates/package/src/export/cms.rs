@@ -1,117 +1,102 @@
 //! A CMS task in the italy_yaml layout.
 
+use std::time::Duration;
+
 use cairn_checker::{Comparison, Mode};
-use cairn_problem::{Checker, Diagnostic, FULL_SCORE, Protocol, Scoring};
-use serde::Serialize;
+use cairn_judge::compile_failure;
+use cairn_problem::{Checker, Diagnostic, FULL_SCORE, Fault, Protocol, Scoring, Task};
+use cairn_sandbox::Limits;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::groups::Group;
-use super::jury::{Adapter, Launch, Scores, comparison_source, static_folder};
-use super::{Amount, Export, Job, short_name, yaml};
+use super::jury::{Adapter, Launch, Role, Scores, comparison_source, static_folder};
+use super::{Export, Exporter, Keys, amount, short_name, yaml};
 use crate::archive::Package;
 use crate::names::Unique;
 
 /// CMS numbers tests with three digits, and sorts those numbers as text.
 const MAX_ORDERED_TESTS: usize = 1000;
 
-#[derive(Serialize)]
-struct Task<'a> {
-    name: String,
-    title: &'a str,
-    time_limit: f64,
-    memory_limit: u64,
-    infile: &'static str,
-    outfile: &'static str,
-    primary_language: &'static str,
-    token_mode: &'static str,
-    public_testcases: &'static str,
-    score_mode: &'static str,
-    score_precision: u32,
-    n_input: usize,
-    score_type: &'static str,
-    /// The points and the number of tests of each run of consecutive tests.
-    score_type_parameters: Vec<(Amount, usize)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    user_io: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    num_processes: Option<u32>,
-}
-
-pub(super) fn export(job: &Job, export: &mut Export) -> Result<(), Diagnostic> {
-    let problem = job.problem;
-    let statement = job.statement.pdf();
+pub(super) fn export(exporter: &Exporter, export: &mut Export) -> Result<(), Diagnostic> {
+    let problem = exporter.problem;
+    let statement = exporter.statement.pdf();
     let statement = statement.map_err(|error| error.note("CMS takes a statement only as PDF"))?;
     export.package.add("statement/statement.pdf", statement);
-    let runs = add_tests(job, export)?;
-    let is_interactive = problem.task.interactor().is_some();
-    let task = Task {
-        name: short_name(problem),
-        title: &problem.name,
-        time_limit: problem.limits.time.as_secs_f64(),
-        memory_limit: export.whole_mib("memory", problem.limits.memory),
-        infile: "",
-        outfile: "",
-        primary_language: "en",
-        token_mode: "disabled",
-        public_testcases: "all",
-        score_mode: "max_subtask",
-        score_precision: 2,
-        n_input: runs.iter().map(|(_, count)| count).sum(),
-        score_type: "GroupMin",
-        score_type_parameters: runs,
-        user_io: is_interactive.then_some("std_io"),
-        num_processes: is_interactive.then_some(1),
+    let runs = add_tests(exporter, export)?;
+    let memory = export.whole_mib("memory", problem.limits.memory);
+    let count: usize = runs.iter().map(|(_, count)| count).sum();
+    let mut keys = vec![
+        ("name", json!(short_name(problem))),
+        ("title", json!(problem.name)),
+        ("time_limit", json!(problem.limits.time.as_secs_f64())),
+        ("memory_limit", json!(memory)),
+        ("infile", json!("")),
+        ("outfile", json!("")),
+        ("primary_language", json!("en")),
+        ("token_mode", json!("disabled")),
+        ("public_testcases", json!("all")),
+        ("score_mode", json!("max_subtask")),
+        ("score_precision", json!(2)),
+        ("n_input", json!(count)),
+        ("score_type", json!("GroupMin")),
+        ("score_type_parameters", json!(runs)),
+    ];
+    let name = match problem.task {
+        Task::Batch => {
+            for test in exporter.tests.iter().filter(|test| test.is_sample()) {
+                let [input, answer] =
+                    ["input", "output"].map(|it| format!("att/{it}{}.txt", test.stem()));
+                export.package.add_test(input, answer, test);
+            }
+            "checker"
+        }
+        Task::Interactive(_) => {
+            keys.extend([("user_io", json!("std_io")), ("num_processes", json!(1))]);
+            "manager"
+        }
     };
-    export.package.add("task.yaml", yaml(&task)?);
+    export.package.add("task.yaml", yaml(&Keys(keys))?);
 
-    if let Some(folder) = judging_folder(job, export)? {
-        let name = if is_interactive { "manager" } else { "checker" };
-        let executable = build(job, &folder)?;
+    if let Some(folder) = judging_folder(exporter, export)? {
+        let executable = build(exporter, &folder)?;
         export
             .package
             .add_executable(format!("check/{name}"), executable);
         export.package.nest("check/source", folder);
     }
-    if let Some(source) = job.layout_validator(Protocol::Testlib) {
+    if let Some(source) = exporter.layout_validator(Protocol::Testlib) {
         export.package.add("gen/validator.cpp", source);
     }
-    let validators: Vec<_> = problem
-        .validators
-        .iter()
-        .map(|it| it.name.clone())
-        .collect();
+    let validators = Vec::from_iter(problem.validators.iter().map(|it| it.name.clone()));
     export.lose_each("outside validators, which CMS would not run", &validators);
     export.lose_credit_and_output_limit(problem);
-    add_solutions(job, export)
+    add_solutions(exporter, export)
 }
 
-fn add_tests(job: &Job, export: &mut Export) -> Result<Vec<(Amount, usize)>, Diagnostic> {
-    let mut groups = job.groups()?;
+fn add_tests(exporter: &Exporter, export: &mut Export) -> Result<Vec<(Value, usize)>, Diagnostic> {
+    let mut groups = exporter.groups()?;
     if groups.is_empty() {
-        if job.may_give_scores()? {
+        if exporter.may_give_scores()? {
             export.lose("partial scores, if the checker gives any: without a [[subtask]] the worst test decides, not the mean");
         }
         groups.push(Group {
             name: String::new(),
             points: FULL_SCORE,
             scoring: Scoring::Min,
-            tests: job.tests_where(|_| true),
+            tests: exporter.tests_where(|_| true),
         });
     }
     let members = groups.iter().flat_map(|group| &group.tests);
     for (number, &index) in members.enumerate() {
         let [input, answer] = ["input", "output"].map(|it| format!("{it}/{it}{number}.txt"));
-        export.package.add_test(input, answer, &job.tests[index]);
-    }
-    // An interactive problem's input is the manager's secret.
-    let is_shown = job.problem.task.interactor().is_none();
-    for test in job.tests.iter().filter(|test| is_shown && test.is_sample()) {
-        let [input, answer] = ["input", "output"].map(|it| format!("att/{it}{}.txt", test.stem()));
-        export.package.add_test(input, answer, test);
+        export
+            .package
+            .add_test(input, answer, &exporter.tests[index]);
     }
     let runs = |group: &Group| match group.scoring {
-        Scoring::Min => vec![(Amount(group.points), group.tests.len())],
-        Scoring::Sum => vec![(Amount(group.worth()), 1); group.tests.len()],
+        Scoring::Min => vec![(amount(group.points), group.tests.len())],
+        Scoring::Sum => vec![(amount(group.worth()), 1); group.tests.len()],
     };
     let runs: Vec<_> = groups.iter().flat_map(runs).collect();
     if runs.len() > 1 && runs.iter().map(|(_, count)| count).sum::<usize>() > MAX_ORDERED_TESTS {
@@ -122,15 +107,15 @@ fn add_tests(job: &Job, export: &mut Export) -> Result<Vec<(Amount, usize)>, Dia
 }
 
 /// The sources of the checker or the manager; `None` if CMS's own comparison is the problem's.
-fn judging_folder(job: &Job, export: &mut Export) -> Result<Option<Package>, Diagnostic> {
-    let programs = job.arbiters()?;
-    if let (Checker::Compare(comparison), []) = (&job.problem.checker, &programs[..]) {
+fn judging_folder(exporter: &Exporter, export: &mut Export) -> Result<Option<Package>, Diagnostic> {
+    let programs = exporter.judging_programs()?;
+    if let (Checker::Compare(comparison), []) = (&exporter.problem.checker, &programs[..]) {
         let mut white_diff = Comparison::default();
         white_diff.mode = Mode::Lines;
         let source = || static_folder("compare.cpp", comparison_source(comparison, Protocol::Cms));
         return Ok((*comparison != white_diff).then(source));
     }
-    let is_interactive = job.problem.task.interactor().is_some();
+    let is_interactive = programs[0].role == Role::Interactor;
     let launch = match &programs[..] {
         [only] if is_interactive && only.source.is_c_family() => Launch::Linked,
         _ => Launch::Embedded,
@@ -140,7 +125,7 @@ fn judging_folder(job: &Job, export: &mut Export) -> Result<Option<Package>, Dia
     }
     let has_answer =
         |test: &cairn_problem::Test| test.answer.metadata().is_ok_and(|it| it.len() > 0);
-    if is_interactive && job.tests.iter().any(has_answer) {
+    if is_interactive && exporter.tests.iter().any(has_answer) {
         export.lose("the answers: CMS gives a manager none, so the interactor gets an empty file");
     }
     if programs
@@ -157,19 +142,23 @@ fn judging_folder(job: &Job, export: &mut Export) -> Result<Option<Package>, Dia
     adapter.folder(launch).map(Some)
 }
 
-fn build(job: &Job, folder: &Package) -> Result<Vec<u8>, Diagnostic> {
+fn build(exporter: &Exporter, folder: &Package) -> Result<Vec<u8>, Diagnostic> {
     let unwritable = |error| Diagnostic::io("write in", &std::env::temp_dir(), error);
     let scratch = TempDir::with_prefix("cairn-").map_err(unwritable)?;
     let place = scratch.path().join("checker");
     folder.write_folder(&place).map_err(unwritable)?;
-    let built = job.workshop.build(&place);
-    built.map_err(|error| error.note("CMS wants a static executable, which is built here"))
+    let built = exporter.runner.solution(&place)?.map_err(|error| {
+        compile_failure(&error, Fault::Judge)
+            .note("CMS wants a static executable, which is built here")
+    })?;
+    let run = &built.job(Limits::for_tool(Duration::ZERO)).command[0];
+    std::fs::read(run).map_err(|error| Diagnostic::io("read", run.as_ref(), error))
 }
 
 /// CMS runs none of them. In folders, none can be taken for a grader or a stub.
-fn add_solutions(job: &Job, export: &mut Export) -> Result<(), Diagnostic> {
+fn add_solutions(exporter: &Exporter, export: &mut Export) -> Result<(), Diagnostic> {
     let (mut places, mut scored) = (Unique::default(), Vec::new());
-    for solution in job.solutions(export)? {
+    for solution in exporter.solutions(export)? {
         scored.extend(solution.score.as_ref().map(|_| solution.title()));
         let folder = solution.expected.folder();
         let place = solution.place_in(&format!("sol/{folder}/"), &mut places);

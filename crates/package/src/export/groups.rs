@@ -2,14 +2,14 @@
 
 use cairn_problem::{Diagnostic, Scoring, Test};
 
-use super::Job;
+use super::Exporter;
 use crate::names::Unique;
 
 pub(super) struct Group {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
-    /// Indices of the job's tests, samples included.
+    /// Indices of the problem's tests, samples included.
     pub tests: Vec<usize>,
 }
 
@@ -23,7 +23,7 @@ impl Group {
     }
 }
 
-impl Job<'_> {
+impl Exporter<'_> {
     pub(super) fn tests_where(&self, wanted: impl Fn(&Test) -> bool) -> Vec<usize> {
         let all = 0..self.tests.len();
         all.filter(|&index| wanted(&self.tests[index])).collect()

@@ -8,48 +8,42 @@ mod groups;
 pub(crate) mod jury;
 mod kattis;
 mod polygon;
+mod program_files;
 mod solutions;
-mod source;
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
+use cairn_judge::{Progress, Runner};
 use cairn_problem::{Diagnostic, Expected, Limits, Memory, Problem, Test};
-use cairn_toolchain::{Languages, Reach};
+use cairn_statement::Statement;
+use serde_json::Value;
 
 use crate::archive::Package;
-use cairn_statement::Statement;
 pub use kattis::domjudge_problem_list;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    /// The legacy Kattis/ICPC problem package
     Kattis,
+    /// The Kattis/ICPC problem package, version 2025-09
+    #[value(name = "kattis-2025")]
     Kattis2025,
+    /// A DOMjudge problem archive
     Domjudge,
+    /// A full Polygon package
     Polygon,
+    /// A CMS task in the italy_yaml layout
     Cms,
 }
 
 /// All that a package is made from.
-pub struct Job<'a> {
+pub struct Exporter<'a> {
     pub problem: &'a Problem,
     pub tests: &'a [Test],
     /// With its samples.
     pub statement: &'a Statement,
     /// The problem's label, if a whole contest is exported.
     pub label: Option<&'a str>,
-    pub languages: &'a Languages,
-    /// Where the jury's programs find what they include.
-    pub reach: &'a Reach,
-    pub workshop: &'a dyn Workshop,
-}
-
-/// What an export needs of the judge, since this crate runs no programs of the problem's.
-pub trait Workshop {
-    /// Runs the `build` script of a folder, and returns the file `run` that it makes.
-    fn build(&self, folder: &Path) -> Result<Vec<u8>, Diagnostic>;
-    /// The scores of those among the named solutions that can be judged here.
-    fn scores(&self, solutions: &[&str]) -> Result<BTreeMap<String, f64>, Diagnostic>;
+    pub runner: &'a Runner<'a>,
+    pub progress: &'a dyn Progress,
 }
 
 #[derive(Default)]
@@ -60,23 +54,23 @@ pub struct Export {
 }
 
 impl Format {
-    pub fn export(self, job: &Job) -> Result<Export, Diagnostic> {
-        if job.tests.iter().all(Test::is_sample) {
+    pub fn export(self, exporter: &Exporter) -> Result<Export, Diagnostic> {
+        if exporter.tests.iter().all(Test::is_sample) {
             return Err(Diagnostic::usage("the problem has no secret tests")
                 .help("add a [[suite]] to problem.toml, or files to cases/"));
         }
         let mut export = Export::default();
         match self {
             Self::Kattis | Self::Kattis2025 | Self::Domjudge => {
-                kattis::export(job, self, &mut export)?;
+                kattis::export(exporter, self, &mut export)?;
             }
-            Self::Polygon => polygon::export(job, &mut export)?,
-            Self::Cms => cms::export(job, &mut export)?,
+            Self::Polygon => polygon::export(exporter, &mut export)?,
+            Self::Cms => cms::export(exporter, &mut export)?,
         }
-        if !job.problem.languages.is_empty() {
+        if !exporter.problem.languages.is_empty() {
             export.lose("[languages]: the judge compiles with its own settings");
         }
-        if job.problem.editorial_path().is_some() {
+        if exporter.problem.editorial_path().is_some() {
             export.lose("editorial.md is left out");
         }
         Ok(export)
@@ -103,23 +97,19 @@ impl Export {
         mib
     }
 
-    fn add_images(&mut self, job: &Job, folder: &str) {
-        for image in job.statement.images() {
+    fn add_images(&mut self, exporter: &Exporter, folder: &str) {
+        for image in exporter.statement.images() {
             let name = format!("{folder}/{}", image.name);
             self.package.add(name, image.bytes.clone());
         }
-        self.losses.extend(job.statement.tex_losses());
+        self.losses.extend(exporter.statement.tex_losses());
     }
 
     /// For the formats that have no place for credit or an output limit.
     fn lose_credit_and_output_limit(&mut self, problem: &Problem) {
         let about = &problem.about;
         let credit = [&about.author, &about.source, &about.source_url];
-        if credit
-            .into_iter()
-            .chain([&about.license])
-            .any(Option::is_some)
-        {
+        if credit.into_iter().any(Option::is_some) || about.license.is_some() {
             self.lose("[about]: the format has no place for it");
         }
         if problem.limits.output != Limits::default().output {
@@ -140,28 +130,32 @@ impl Export {
 /// The problem's id in packages. It comes from the title, which every checkout has in common.
 pub fn short_name(problem: &Problem) -> String {
     let is_foreign = |letter: char| letter.is_alphabetic() && !letter.is_ascii();
-    let title = Some(problem.name.clone()).filter(|title| !title.contains(is_foreign));
+    let title = (!problem.name.contains(is_foreign)).then(|| problem.name.clone());
     let plain = |name: String| name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "");
     let mut names = title.into_iter().chain([problem.slug()]).map(plain);
     let name = names.find(|name| !name.is_empty());
     name.map_or("problem".to_owned(), |name| name.to_lowercase())
 }
 
-/// `value` as a YAML file. Keys keep the order of their fields.
+/// The keys of a YAML file, in their order. Those that are null are left out.
+struct Keys(Vec<(&'static str, Value)>);
+
+impl serde::Serialize for Keys {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let given = self.0.iter().filter(|(_, value)| !value.is_null());
+        serializer.collect_map(given.cloned())
+    }
+}
+
 fn yaml(value: &impl serde::Serialize) -> Result<String, Diagnostic> {
     let written = serde_saphyr::to_string(value);
     written.map_err(|error| Diagnostic::judge(format!("cannot write YAML: {error}")))
 }
 
 /// A number that is written without a fraction when it has none.
-#[derive(Clone, Copy)]
-struct Amount(f64);
-
-impl serde::Serialize for Amount {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.fract() == 0.0 {
-            true => serializer.serialize_i64(self.0 as i64),
-            false => serializer.serialize_f64(self.0),
-        }
+fn amount(number: f64) -> Value {
+    match number.fract() == 0.0 {
+        true => Value::from(number as i64),
+        false => Value::from(number),
     }
 }

@@ -3,23 +3,24 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use cairn_judge::{Judge, JudgeOptions, Report};
 use cairn_problem::{Diagnostic, Expected, file_name};
 use cairn_toolchain::{Reach, public_type};
 
-use super::source::Source;
-use super::{Export, Job};
+use super::program_files::ProgramFiles;
+use super::{Export, Exporter};
 use crate::names::{Unique, portable, split_extension};
 
-pub(super) struct Solution {
+pub(super) struct ExportedSolution {
     /// The path from the problem's folder.
     pub name: String,
     pub expected: Expected,
     pub score: Option<RangeInclusive<f64>>,
     pub is_reference: bool,
-    pub source: Source,
+    pub source: ProgramFiles,
 }
 
-impl Solution {
+impl ExportedSolution {
     /// `verdict/name`, for messages.
     pub fn title(&self) -> String {
         self.name.trim_start_matches("submissions/").to_owned()
@@ -53,9 +54,24 @@ impl Solution {
     }
 }
 
-impl Job<'_> {
+impl Exporter<'_> {
+    /// How those solutions do that are `wanted` and can be judged here.
+    pub(super) fn judge(
+        &self,
+        wanted: impl Fn(Expected) -> bool,
+    ) -> Result<Vec<Report>, Diagnostic> {
+        let mut listed = self.problem.submissions()?;
+        listed.retain(|it| wanted(it.expected));
+        let (solutions, _) = self.runner.sift(listed.iter().map(Into::into).collect());
+        let options = JudgeOptions::default();
+        Judge::new(self.runner)?.solutions(&solutions, self.tests, &options, self.progress)
+    }
+
     /// Those of `submissions/`, and the reference if it lies elsewhere. Each is one file if it can be.
-    pub(super) fn solutions(&self, export: &mut Export) -> Result<Vec<Solution>, Diagnostic> {
+    pub(super) fn solutions(
+        &self,
+        export: &mut Export,
+    ) -> Result<Vec<ExportedSolution>, Diagnostic> {
         let reference = self.problem.reference.as_ref();
         let mut listed = self.problem.submissions()?;
         if let Some(reference) = reference
@@ -74,7 +90,7 @@ impl Job<'_> {
         let (mut solutions, mut unfit) = (Vec::new(), Vec::new());
         for listed in listed {
             match self.portable_source(&listed.path) {
-                Some(source) => solutions.push(Solution {
+                Some(source) => solutions.push(ExportedSolution {
                     is_reference: reference.is_some_and(|it| it.path == listed.path),
                     name: listed.name,
                     expected: listed.expected,
@@ -88,9 +104,9 @@ impl Job<'_> {
         Ok(solutions)
     }
 
-    fn portable_source(&self, path: &Path) -> Option<Source> {
+    fn portable_source(&self, path: &Path) -> Option<ProgramFiles> {
         let reach = Reach::own_folder(Some(&self.problem.root));
-        let mut source = Source::gather(path, self.languages, &reach).ok()?;
+        let mut source = ProgramFiles::gather(path, self.runner.languages(), &reach).ok()?;
         source.join_headers(&[]);
         if source.language == "java" && source.files.len() == 1 {
             let text = String::from_utf8_lossy(source.main_text()).into_owned();

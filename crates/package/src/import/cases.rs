@@ -5,11 +5,11 @@ use std::fs;
 
 use cairn_problem::{CASES_SUITE, Diagnostic, Digest, SAMPLE_SUITE, numbered};
 
-use super::draft::Draft;
+use super::importer::Importer;
 use crate::names::{Unique, portable};
 
 /// A test as the package has it.
-pub(super) struct Found {
+pub(super) struct PackageTest {
     pub is_sample: bool,
     /// Its folder in `cases/`; empty for none.
     pub group: String,
@@ -21,7 +21,7 @@ pub(super) struct Found {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Treatment {
+pub(super) struct CopyOptions {
     /// A test that stands in several groups becomes one case.
     pub merges_repeats: bool,
     pub converts_crlf: bool,
@@ -61,21 +61,21 @@ impl Cases {
     }
 }
 
-impl Draft<'_> {
+impl Importer<'_> {
     /// Returns the index of the case that each test became. Samples must come first.
     pub fn add_cases(
         &mut self,
-        tests: &[Found],
-        treatment: Treatment,
+        tests: &[PackageTest],
+        options: CopyOptions,
     ) -> Result<Vec<usize>, Diagnostic> {
         let samples = tests.iter().filter(|test| test.is_sample).count();
         let (mut names, mut indices) = (Unique::default(), Vec::new());
         let mut known = HashMap::<[Digest; 2], (usize, (bool, &str))>::new();
         for test in tests {
-            let input = self.read_test(Some(&test.input), treatment)?;
-            let answer = self.read_test(test.answer.as_ref(), treatment)?;
+            let input = self.read_test(Some(&test.input), options)?;
+            let answer = self.read_test(test.answer.as_ref(), options)?;
             let (index, home) = (self.cases.len(), (test.is_sample, test.group.as_str()));
-            if treatment.merges_repeats {
+            if options.merges_repeats {
                 let digests = [Digest::of(&input), Digest::of(&answer)];
                 let (first, first_home) = *known.entry(digests).or_insert((index, home));
                 if first_home != home {
@@ -104,14 +104,14 @@ impl Draft<'_> {
     fn read_test(
         &mut self,
         name: Option<&String>,
-        treatment: Treatment,
+        options: CopyOptions,
     ) -> Result<Vec<u8>, Diagnostic> {
         let Some(name) = name else {
             return Ok(Vec::new());
         };
-        let path = self.tree.path(name)?;
+        let path = self.files.path(name)?;
         let bytes = fs::read(path).map_err(|error| Diagnostic::io("read", path, error))?;
-        if treatment.converts_crlf && bytes.ends_with(b"\r\n") {
+        if options.converts_crlf && bytes.ends_with(b"\r\n") {
             self.note("the tests had Windows line ends, and now have LF");
             return Ok(cairn_problem::with_lf(&bytes));
         }
@@ -120,7 +120,7 @@ impl Draft<'_> {
 }
 
 /// A secret test's suite, its name and its place in `cases/`.
-fn secret_names(test: &Found, names: &mut Unique) -> (String, String, String) {
+fn secret_names(test: &PackageTest, names: &mut Unique) -> (String, String, String) {
     let suite = match portable(&test.group) {
         _ if test.group.is_empty() => CASES_SUITE.to_owned(),
         suite if suite.eq_ignore_ascii_case(SAMPLE_SUITE) => suite + "s",

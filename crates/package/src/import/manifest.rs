@@ -5,11 +5,11 @@ use std::time::Duration;
 use cairn_problem::{FORMAT, Memory, Scoring, caps};
 use toml::Value;
 
-use super::draft::{Command, Draft};
+use super::importer::{Importer, JuryCommand};
 use crate::names::{Unique, portable};
 
 /// The time limit until one has been derived.
-const TRIAL_TIME: Duration = Duration::from_secs(20);
+const PROVISIONAL_TIME: Duration = Duration::from_secs(20);
 
 type Keys = Vec<(String, Value)>;
 
@@ -39,7 +39,7 @@ fn size(memory: Memory) -> String {
     }
 }
 
-impl Command {
+impl JuryCommand {
     fn line(&self) -> String {
         let words = [&self.path].into_iter().chain(&self.args);
         let quoted = shlex::Quoter::new()
@@ -56,7 +56,7 @@ impl Command {
     }
 }
 
-impl Draft<'_> {
+impl Importer<'_> {
     pub fn manifest(&self) -> String {
         let mut text = format!(
             "format = {FORMAT}\nname = {}\n",
@@ -78,7 +78,7 @@ impl Draft<'_> {
         ];
         let given = about.map(|(name, value)| Some(key(name, value.clone()?)));
         text += &table("[about]", given.into_iter().flatten());
-        let seconds = self.time.unwrap_or(TRIAL_TIME).as_secs_f64();
+        let seconds = self.time.unwrap_or(PROVISIONAL_TIME).as_secs_f64();
         let limits = [
             key("time", format!("{seconds}s")),
             key("memory", size(self.memory)),
@@ -90,11 +90,13 @@ impl Draft<'_> {
         let comparison = || self.comparison.clone().into_iter().collect();
         text += &table(
             "[checker]",
-            self.checker.as_ref().map_or_else(comparison, Command::keys),
+            self.checker
+                .as_ref()
+                .map_or_else(comparison, JuryCommand::keys),
         );
         text += &table(
             "[interactor]",
-            self.interactor.iter().flat_map(Command::keys),
+            self.interactor.iter().flat_map(JuryCommand::keys),
         );
         text + &self.scoring_tables()
     }
@@ -103,7 +105,7 @@ impl Draft<'_> {
         let Some(first) = self.validators.first() else {
             return "\n[input]\n".to_owned();
         };
-        let lines: Vec<_> = self.validators.iter().map(Command::line).collect();
+        let lines: Vec<_> = self.validators.iter().map(JuryCommand::line).collect();
         table(
             "[input]",
             [
@@ -133,7 +135,10 @@ impl Draft<'_> {
             keys.push(key("tests", self.cases.globs(&subtask.tests)));
             text += &table("[[subtask]]", keys);
         }
-        for solution in self.solutions.iter().filter(|_| !self.subtasks.is_empty()) {
+        if self.subtasks.is_empty() {
+            return text;
+        }
+        for solution in &self.solutions {
             let score = match solution.score {
                 Some([least, most]) if least == most => number(least),
                 Some(range) => range.map(number).to_vec().into(),

@@ -3,35 +3,27 @@
 //! The tests become `cases/`, with their answers, so the problem needs no layout and no reference.
 
 mod cases;
-mod draft;
+mod finish;
+mod importer;
 mod kattis;
 mod manifest;
-mod origin;
+mod package_files;
 mod polygon;
+mod restore;
 mod statement;
 mod tex;
-mod tree;
-mod trial;
 
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use cairn_problem::{Diagnostic, PROBLEM_FILE, Problem, shown};
+use cairn_judge::{Pool, Progress};
+use cairn_problem::{Diagnostic, PROBLEM_FILE, Problem, file_name, shown};
 
-use crate::archive::Stage;
-use draft::Draft;
-use tree::Tree;
-
-/// What an import needs of the judge, since this crate runs no programs of the problem's.
-pub trait Examiner {
-    /// Why a program cannot be built on this machine.
-    fn obstacle(&self, program: &Path) -> Option<String>;
-    /// Makes the problem's tests, which runs its validators.
-    fn build(&self, problem: &Problem) -> Result<(), Diagnostic>;
-    /// The longest run of any accepted solution; `None` if there is none to run.
-    fn slowest_accepted(&self, problem: &Problem) -> Result<Option<Duration>, Diagnostic>;
-}
+use crate::archive::DraftFolder;
+use crate::names::split_extension;
+use importer::Importer;
+use package_files::PackageFiles;
 
 pub struct Imported {
     /// Such as `kattis-2025`.
@@ -49,49 +41,46 @@ pub fn import(
     package: &Path,
     destination: &Path,
     time: Option<Duration>,
-    examiner: &dyn Examiner,
+    pool: &Pool,
+    progress: &dyn Progress,
 ) -> Result<Imported, Diagnostic> {
     let is_empty = fs::read_dir(destination).is_ok_and(|mut entries| entries.next().is_none());
     if destination.symlink_metadata().is_ok() && !is_empty {
         let message = format!("{} exists already", shown(destination));
         return Err(Diagnostic::usage(message).help("import into a new folder"));
     }
-    let stage = Stage::beside(destination)?;
-    let mut tree = Tree::open(package, stage.path())?;
-    let (top, descriptor) = find_top(&tree, package)?;
-    tree.enter(&top);
+    let draft = DraftFolder::beside(destination)?;
+    let mut files = PackageFiles::open(package, draft.path())?;
+    let (top, descriptor) = find_top(&files, package)?;
+    files.enter(&top);
 
-    let mut draft = Draft::new(&tree, stage.path().join("problem"));
+    let mut importer = Importer::new(&files, draft.path().join("problem"), pool, progress);
     match descriptor {
-        polygon::DESCRIPTOR => polygon::read(&mut draft)?,
-        _ => kattis::read(&mut draft)?,
+        polygon::DESCRIPTOR => polygon::read(&mut importer)?,
+        _ => kattis::read(&mut importer)?,
     }
-    if draft.name.trim().is_empty() {
-        draft.name = package
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+    if importer.name.trim().is_empty() {
+        importer.name = split_extension(&file_name(package)).0.to_owned();
     }
-    draft.time = time.or(draft.time);
-    draft.finish(examiner)?;
-    let solutions = Problem::load(&draft.root)?.submissions()?.len();
-    stage.fill_destination(&draft.root)?;
+    importer.time = time.or(importer.time);
+    importer.finish()?;
+    let solutions = Problem::load(&importer.root)?.submissions()?.len();
+    draft.fill_destination(&importer.root)?;
     Ok(Imported {
-        format: draft.format,
-        tests: draft.cases.len(),
-        subtasks: draft.subtasks.len(),
+        format: importer.format,
+        tests: importer.cases.len(),
+        subtasks: importer.subtasks.len(),
         solutions,
-        name: draft.name,
-        notes: draft.notes,
+        name: importer.name,
+        notes: importer.notes,
     })
 }
 
 /// The folder that the package is in, with a final slash, and the file that shows its format.
-fn find_top(tree: &Tree, package: &Path) -> Result<(String, &'static str), Diagnostic> {
+fn find_top(files: &PackageFiles, package: &Path) -> Result<(String, &'static str), Diagnostic> {
     let descriptors = [polygon::DESCRIPTOR, "problem.yaml", "domjudge-problem.ini"];
     let mut found = Vec::new();
-    for name in tree.names() {
+    for name in files.names() {
         let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
         let rank = descriptors.iter().position(|known| *known == file);
         found.extend(rank.map(|rank| (folder.matches('/').count(), folder, rank)));
@@ -107,9 +96,9 @@ fn find_top(tree: &Tree, package: &Path) -> Result<(String, &'static str), Diagn
         [(_, folder, rank), ..] => Ok((folder.to_owned(), descriptors[rank])),
         [] => {
             let help = match () {
-                _ if tree.has(PROBLEM_FILE) => "it is a Cairn problem already",
-                _ if tree.has("task.yaml") => "CMS tasks can be exported, but not imported",
-                _ if tree.names().any(|name| name.ends_with(".zip")) => {
+                _ if files.has(PROBLEM_FILE) => "it is a Cairn problem already",
+                _ if files.has("task.yaml") => "CMS tasks can be exported, but not imported",
+                _ if files.names().any(|name| name.ends_with(".zip")) => {
                     "it holds zips: import those, one at a time"
                 }
                 _ => "for a plain folder of tests, use `cairn judge --tests DIR`",

@@ -6,8 +6,8 @@ use std::time::Duration;
 use cairn_checker::{Comparison, Mode};
 use cairn_problem::{Diagnostic, Expected, Memory, Protocol, Scoring, numbered};
 
-use super::cases::{Found, Treatment};
-use super::draft::{Command, Draft, Subtask};
+use super::cases::{CopyOptions, PackageTest};
+use super::importer::{ImportedSubtask, Importer, JuryCommand};
 use crate::checker_table::checker_table;
 use crate::names::split_extension;
 use crate::polygon_xml::{Asset, COMPLETE_GROUP, ProblemXml, TestGroup, Testset};
@@ -24,8 +24,8 @@ const SECTIONS: [(&str, &str); 6] = [
     ("notes", "Notes"),
 ];
 
-pub(super) fn read(draft: &mut Draft) -> Result<(), Diagnostic> {
-    let parsed = quick_xml::de::from_str(&draft.tree.text(DESCRIPTOR)?);
+pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
+    let parsed = quick_xml::de::from_str(&importer.files.text(DESCRIPTOR)?);
     let xml: ProblemXml = parsed.map_err(|it| Diagnostic::usage(format!("{DESCRIPTOR}: {it}")))?;
     if xml.judging.run_count.is_some_and(|runs| runs > 1) {
         return Err(Diagnostic::usage(
@@ -37,7 +37,7 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), Diagnostic> {
         .iter()
         .find(|it| !["", "stdin", "stdout"].contains(&it.as_str()))
     {
-        draft.note(format!(
+        importer.note(format!(
             "solutions use the file {file}, and Cairn gives them only standard streams"
         ));
     }
@@ -46,8 +46,8 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), Diagnostic> {
         .iter()
         .find(|it| it.language == "english")
         .or(names.first());
-    draft.format = "polygon";
-    draft.name = name.map_or(&xml.short_name, |name| &name.value).clone();
+    importer.format = "polygon";
+    importer.name = name.map_or(&xml.short_name, |name| &name.value).clone();
 
     let testsets = &xml.judging.testset;
     let testset = testsets
@@ -56,22 +56,26 @@ pub(super) fn read(draft: &mut Draft) -> Result<(), Diagnostic> {
         .or(testsets.first());
     let testset = testset.ok_or_else(|| Diagnostic::usage("problem.xml has no <testset>"))?;
     for other in testsets.iter().filter(|other| other.name != testset.name) {
-        draft.note(format!("the testset \"{}\" is left out", other.name));
+        importer.note(format!("the testset \"{}\" is left out", other.name));
     }
     if testset.time_limit == 0 || testset.memory_limit == 0 {
         return Err(Diagnostic::usage(
             "problem.xml lacks <time-limit> or <memory-limit>",
         ));
     }
-    draft.time = Some(Duration::from_millis(testset.time_limit));
-    (draft.memory, draft.output) = (Memory::from_bytes(testset.memory_limit), OUTPUT_LIMIT);
-    let cases = add_tests(draft, testset, xml.assets.interactor.is_some())?;
-    add_subtasks(draft, testset, &cases);
-    add_jury(draft, &xml)?;
+    importer.time = Some(Duration::from_millis(testset.time_limit));
+    (importer.memory, importer.output) = (Memory::from_bytes(testset.memory_limit), OUTPUT_LIMIT);
+    let cases = add_tests(importer, testset, xml.assets.interactor.is_some())?;
+    add_subtasks(importer, testset, &cases);
+    add_jury(importer, &xml)?;
     for solution in &xml.assets.solutions.solution {
-        draft.add_solution(&solution.source.path, expectation(solution), None)?;
+        importer.add_solution(&solution.source.path, expectation(solution), None)?;
     }
-    add_statement(draft, &xml, name.map_or("english", |name| &name.language))
+    add_statement(
+        importer,
+        &xml,
+        name.map_or("english", |name| &name.language),
+    )
 }
 
 /// Fills in a pattern such as `tests/%02d`.
@@ -86,7 +90,7 @@ fn test_path(pattern: &str, number: usize) -> Result<String, Diagnostic> {
 
 /// Returns the case that each of the testset's tests became.
 fn add_tests(
-    draft: &mut Draft,
+    importer: &mut Importer,
     testset: &Testset,
     is_interactive: bool,
 ) -> Result<Vec<usize>, Diagnostic> {
@@ -97,34 +101,34 @@ fn add_tests(
         let input = test_path(&testset.input_path_pattern, index + 1)?;
         let answer = test_path(&testset.answer_path_pattern, index + 1)?;
         let needed = [&input, if is_interactive { &input } else { &answer }];
-        if let Some(lacking) = needed.iter().find(|name| !draft.tree.has(name)) {
+        if let Some(lacking) = needed.iter().find(|name| !importer.files.has(name)) {
             return Err(
                 Diagnostic::usage(format!("the package lacks {}", lacking.escape_debug()))
                     .help("download a full package from Polygon, or run this one's doall.sh"),
             );
         }
-        found.push(Found {
+        found.push(PackageTest {
             is_sample: tests[index].sample == Some(true),
             group: tests[index].group.clone().unwrap_or_default(),
             stem: numbered(index, tests.len()),
-            answer: draft.tree.has(&answer).then_some(answer),
+            answer: importer.files.has(&answer).then_some(answer),
             input,
             transcript: None,
         });
     }
-    let treatment = Treatment {
+    let options = CopyOptions {
         merges_repeats: testset.groups.is_some(),
         converts_crlf: true,
     };
     let mut cases: Vec<_> = order
         .into_iter()
-        .zip(draft.add_cases(&found, treatment)?)
+        .zip(importer.add_cases(&found, options)?)
         .collect();
     cases.sort_unstable();
     Ok(cases.into_iter().map(|(_, case)| case).collect())
 }
 
-fn add_subtasks(draft: &mut Draft, testset: &Testset, cases: &[usize]) {
+fn add_subtasks(importer: &mut Importer, testset: &Testset, cases: &[usize]) {
     // Each group's cases, with their points.
     let mut members = BTreeMap::<&str, Vec<(usize, f64)>>::new();
     for (test, &case) in testset.tests.test.iter().zip(cases) {
@@ -147,7 +151,7 @@ fn add_subtasks(draft: &mut Draft, testset: &Testset, cases: &[usize]) {
                 let needed = with_dependencies(name, declared);
                 let tests = needed.iter().filter_map(|name| members.get(name)).flatten();
                 let sum = own.iter().map(|(_, points)| points).sum();
-                draft.subtasks.push(Subtask {
+                importer.subtasks.push(ImportedSubtask {
                     name: name.to_owned(),
                     points: group.points.filter(|&points| points > 0.0).unwrap_or(sum),
                     scoring: Scoring::Min,
@@ -156,15 +160,15 @@ fn add_subtasks(draft: &mut Draft, testset: &Testset, cases: &[usize]) {
             }
             _ => {
                 if with_dependencies(name, declared).len() > 1 {
-                    draft.note(format!(
+                    importer.note(format!(
                         "group {name} scores each test, so its dependencies are left out"
                     ));
                 }
-                draft.subtasks.extend(by_points(name, own));
+                importer.subtasks.extend(by_points(name, own));
             }
         }
     }
-    draft.subtasks.retain(|subtask| subtask.points > 0.0);
+    importer.subtasks.retain(|subtask| subtask.points > 0.0);
 }
 
 fn with_dependencies<'a>(name: &'a str, groups: &'a [TestGroup]) -> BTreeSet<&'a str> {
@@ -180,10 +184,10 @@ fn with_dependencies<'a>(name: &'a str, groups: &'a [TestGroup]) -> BTreeSet<&'a
 }
 
 /// The tests of a subtask share its points equally, so each worth makes a subtask.
-fn by_points(name: &str, tests: &[(usize, f64)]) -> Vec<Subtask> {
+fn by_points(name: &str, tests: &[(usize, f64)]) -> Vec<ImportedSubtask> {
     let mut tests = tests.to_vec();
     tests.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let subtask = |equal: &[(usize, f64)]| Subtask {
+    let subtask = |equal: &[(usize, f64)]| ImportedSubtask {
         name: name.to_owned(),
         points: equal[0].1 * equal.len() as f64,
         scoring: Scoring::Sum,
@@ -211,42 +215,42 @@ fn standard_comparison(checker: &Asset) -> Option<Comparison> {
     Some(comparison)
 }
 
-fn add_jury(draft: &mut Draft, xml: &ProblemXml) -> Result<(), Diagnostic> {
-    let command = |draft: &mut Draft, asset: &Asset| {
-        Ok::<_, Diagnostic>(Command {
-            path: draft.copy_program(&asset.source.path, "jury")?,
+fn add_jury(importer: &mut Importer, xml: &ProblemXml) -> Result<(), Diagnostic> {
+    let command = |importer: &mut Importer, asset: &Asset| {
+        Ok::<_, Diagnostic>(JuryCommand {
+            path: importer.copy_program(&asset.source.path, "jury")?,
             args: Vec::new(),
             protocol: Protocol::Testlib,
         })
     };
     for resource in &xml.files.resources.file {
         match split_extension(&resource.path).1 {
-            ".h" | ".hpp" | ".py" if draft.tree.has(&resource.path) => {
-                draft.copy_program(&resource.path, "jury")?;
+            ".h" | ".hpp" | ".py" if importer.files.has(&resource.path) => {
+                importer.copy_program(&resource.path, "jury")?;
             }
             ".cpp" | ".java" | ".pas" => {
-                draft.note(format!("the resource {} is left out", resource.path))
+                importer.note(format!("the resource {} is left out", resource.path))
             }
             _ => {}
         }
     }
     let assets = &xml.assets;
     if let Some(interactor) = &assets.interactor
-        && !draft.take_back(&interactor.source.path)?
+        && !importer.restore(&interactor.source.path)?
     {
-        draft.interactor = Some(command(draft, interactor)?);
+        importer.interactor = Some(command(importer, interactor)?);
     }
     if let Some(checker) = &assets.checker {
         // After an interaction only a program can read what the interactor wrote.
-        match standard_comparison(checker).filter(|_| assets.interactor.is_none()) {
-            Some(comparison) => draft.comparison = checker_table(&comparison),
-            None if draft.take_back(&checker.source.path)? => {}
-            None => draft.checker = Some(command(draft, checker)?),
+        match (standard_comparison(checker), &assets.interactor) {
+            (Some(comparison), None) => importer.comparison = checker_table(&comparison),
+            _ if importer.restore(&checker.source.path)? => {}
+            _ => importer.checker = Some(command(importer, checker)?),
         }
     }
     for validator in &assets.validators.validator {
-        let validator = command(draft, validator)?;
-        draft.validators.push(validator);
+        let validator = command(importer, validator)?;
+        importer.validators.push(validator);
     }
     Ok(())
 }
@@ -266,27 +270,31 @@ fn expectation(solution: &Asset) -> Result<Expected, String> {
     })
 }
 
-fn add_statement(draft: &mut Draft, xml: &ProblemXml, language: &str) -> Result<(), Diagnostic> {
+fn add_statement(
+    importer: &mut Importer,
+    xml: &ProblemXml,
+    language: &str,
+) -> Result<(), Diagnostic> {
     let whole = xml
         .statements
         .statement
         .iter()
         .filter(|it| it.language == language);
-    for statement in whole.filter(|it| draft.tree.has(&it.path)) {
-        draft.keep_original_statement(&statement.path)?;
+    for statement in whole.filter(|it| importer.files.has(&it.path)) {
+        importer.keep_original_statement(&statement.path)?;
     }
     let (folder, mut text) = (format!("statement-sections/{language}"), String::new());
     for (file, heading) in SECTIONS {
         let name = format!("{folder}/{file}.tex");
-        if draft.tree.has(&name) {
-            draft.keep_original_statement(&name)?;
+        if importer.files.has(&name) {
+            importer.keep_original_statement(&name)?;
             text.extend((!heading.is_empty()).then(|| format!("\\section{{{heading}}}")));
-            text += &(draft.tree.text(&name)? + "\n");
+            text += &(importer.files.text(&name)? + "\n");
         }
     }
     if text.is_empty() {
-        draft.note_lack_of_statement();
+        importer.note_lack_of_statement();
         return Ok(());
     }
-    draft.add_tex_statement(&text, &folder)
+    importer.add_tex_statement(&text, &folder)
 }

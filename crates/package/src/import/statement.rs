@@ -2,13 +2,13 @@
 
 use cairn_problem::{Diagnostic, file_name};
 
-use super::draft::Draft;
+use super::importer::Importer;
 use super::tex::to_markdown;
 use crate::names::split_extension;
 
 const ORIGINALS: &str = "original-statement";
 
-impl Draft<'_> {
+impl Importer<'_> {
     pub fn keep_original_statement(&self, name: &str) -> Result<(), Diagnostic> {
         self.copy(name, &format!("{ORIGINALS}/{}", file_name(name)))
     }
@@ -19,7 +19,7 @@ impl Draft<'_> {
             let extension = split_extension(name).1.to_lowercase();
             [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"].contains(&&*extension)
         };
-        let pictures = self.tree.below(folder).filter(is_picture);
+        let pictures = self.files.below(folder).filter(is_picture);
         pictures
             .map(|name| name[folder.len() + 1..].to_owned())
             .collect()

@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
     ) -> Read<T> {
         if self.depth == MAX_NESTING {
             let message = format!("lists, quotes and styles may nest only {MAX_NESTING} deep");
-            return Err(self.complaint(message, range, ""));
+            return Err(self.diagnostic(message, range, ""));
         }
         self.depth += 1;
         let content = read(self)?;
@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
             Tag::Strikethrough => Inline::Styled(Style::Struck, body),
             Tag::Image { dest_url, .. } => Inline::Image {
                 image: Image::load(&self.problem.root, &dest_url).map_err(|why| {
-                    self.complaint(format!("cannot show the image `{dest_url}`"), range, &why)
+                    self.diagnostic(format!("cannot show the image `{dest_url}`"), range, &why)
                 })?,
                 description: plain_text(&body),
             },
@@ -231,7 +231,7 @@ impl<'a> Reader<'a> {
         let tex = self.fill(tex, Setting::Math, range)?;
         Ok(Formula::parse(&tex).map(wrap).unwrap_or_else(|why| {
             let message = "this formula cannot be typeset, so it is shown as it was written";
-            self.warnings.push(self.complaint(message, range, &why));
+            self.warnings.push(self.diagnostic(message, range, &why));
             Inline::Code(tex.replace('\n', " "))
         }))
     }
@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
         let mut text = pieces.next().unwrap_or_default().to_owned();
         text.extend(pieces.filter_map(|piece| Some(piece.split_once("-->")?.1)));
         if text.contains("</") || text.contains("<img") {
-            let warning = self.complaint("HTML in a statement is shown as text", range, "");
+            let warning = self.diagnostic("HTML in a statement is shown as text", range, "");
             let help = "use Markdown: **bold**, ![description](picture.png), $x_1$";
             self.warnings.push(warning.help(help));
         }
@@ -260,11 +260,11 @@ impl<'a> Reader<'a> {
             let start = found.map(|offset| range.start + offset);
             let range = start.map_or(range.clone(), |start| start..start + written.len());
             let message = format!("there is no constant `{}`", unknown.name);
-            self.complaint(message, &range, "").help(unknown.help)
+            self.diagnostic(message, &range, "").help(unknown.help)
         })
     }
 
-    fn complaint(&self, message: impl ToString, range: &Range<usize>, label: &str) -> Diagnostic {
+    fn diagnostic(&self, message: impl ToString, range: &Range<usize>, label: &str) -> Diagnostic {
         let place = Place::new(&self.file, self.text, range.clone());
         Diagnostic::usage(message.to_string()).at(&place, label)
     }

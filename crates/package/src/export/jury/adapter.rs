@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cairn_problem::{Diagnostic, Protocol};
-use toml::{Table, Value};
+use toml::Table;
 
 use super::{JuryProgram, origin_lines};
 use crate::archive::Package;
@@ -134,17 +134,13 @@ impl Adapter<'_> {
 
     fn origin(&self) -> Table {
         let describe = |jury: &JuryProgram| {
-            let role = format!("{:?}", jury.role).to_lowercase();
-            Table::from_iter([
-                ("role".to_owned(), Value::from(role)),
-                ("protocol".to_owned(), jury.program.protocol.name().into()),
-                ("main".to_owned(), jury.source.main.clone().into()),
-                (
-                    "files".to_owned(),
-                    jury.source.files.keys().cloned().collect::<Vec<_>>().into(),
-                ),
-                ("args".to_owned(), jury.program.args.clone().into()),
-            ])
+            let (role, protocol) = (
+                format!("{:?}", jury.role).to_lowercase(),
+                jury.program.protocol.name(),
+            );
+            let (main, args) = (jury.source.main.clone(), jury.program.args.clone());
+            let files: Vec<_> = jury.source.files.keys().cloned().collect();
+            toml::toml! { role = role protocol = protocol main = main files = files args = args }
         };
         let programs: Vec<_> = self.programs.iter().map(describe).collect();
         let mut origin = Table::from_iter([("program".to_owned(), programs.into())]);
@@ -203,12 +199,7 @@ fn initialiser(jury: &JuryProgram) -> Result<String, Diagnostic> {
         Some(interpreter) => (literal(interpreter), jury.source.main.clone()),
         None => ("NULL".to_owned(), executable(jury)),
     };
-    let arguments: String = jury
-        .program
-        .args
-        .iter()
-        .map(|it| literal(it) + ", ")
-        .collect();
+    let arguments = String::from_iter(jury.program.args.iter().map(|it| literal(it) + ", "));
     let (role, protocol) = (c_name(jury.role), c_name(jury.program.protocol));
     let file = literal(&file);
     Ok(format!(

@@ -3,11 +3,12 @@
 mod adapter;
 mod comparison;
 
-use cairn_problem::{Checker, Diagnostic, Digest, Program, Protocol};
+use cairn_judge::jury_reach;
+use cairn_problem::{Checker, Diagnostic, Digest, Program, Protocol, Task};
 use serde::Deserialize;
 
-use super::Job;
-use super::source::Source;
+use super::Exporter;
+use super::program_files::ProgramFiles;
 use crate::CppValidator;
 pub(super) use adapter::{Adapter, Launch, Scores, static_folder};
 pub(super) use comparison::comparison_source;
@@ -43,7 +44,7 @@ fn origin_lines(table: &toml::Table) -> String {
 pub(super) struct JuryProgram<'a> {
     pub role: Role,
     pub program: &'a Program,
-    pub source: Source,
+    pub source: ProgramFiles,
     /// Those of the problem's constants that it may read from its environment.
     pub constants: Vec<(String, String)>,
 }
@@ -82,35 +83,44 @@ impl JuryProgram<'_> {
     }
 }
 
-impl<'a> Job<'a> {
+impl<'a> Exporter<'a> {
     fn jury_program(
         &self,
         role: Role,
         program: &'a Program,
     ) -> Result<JuryProgram<'a>, Diagnostic> {
-        let source = Source::gather(&program.path, self.languages, self.reach)?;
+        let source = ProgramFiles::gather(
+            &program.path,
+            self.runner.languages(),
+            &jury_reach(self.problem),
+        )?;
         let reads_environment = source.language == "scripts"
             || source.language == "shell"
             || source.mentions(["getenv", "environ"].into_iter());
-        let constants = self.problem.constants.iter().filter(|_| reads_environment);
+        let mut constants = Vec::new();
+        if reads_environment {
+            let all = self.problem.constants.iter();
+            constants.extend(all.map(|(name, value)| (name.to_owned(), value.to_string())));
+        }
         Ok(JuryProgram {
             role,
             program,
             source,
-            constants: constants
-                .map(|(name, value)| (name.to_owned(), value.to_string()))
-                .collect(),
+            constants,
         })
     }
 
     /// The programs that judge a solution, in the order in which they run. Empty for a comparison.
-    pub(super) fn arbiters(&self) -> Result<Vec<JuryProgram<'a>>, Diagnostic> {
-        let interactor = self.problem.task.interactor();
+    pub(super) fn judging_programs(&self) -> Result<Vec<JuryProgram<'a>>, Diagnostic> {
         let checker = match &self.problem.checker {
-            // Only a testlib interactor leaves something for a checker to read.
-            _ if interactor.is_some_and(|it| it.protocol != Protocol::Testlib) => None,
             Checker::Program(checker) => Some(checker),
             Checker::Compare(_) => None,
+        };
+        let (interactor, checker) = match &self.problem.task {
+            Task::Batch => (None, checker),
+            // Only a testlib interactor leaves something for a checker to read.
+            Task::Interactive(it) if it.protocol == Protocol::Testlib => (Some(it), checker),
+            Task::Interactive(it) => (Some(it), None),
         };
         let programs = [(Role::Interactor, interactor), (Role::Checker, checker)].into_iter();
         programs
@@ -119,7 +129,10 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn may_give_scores(&self) -> Result<bool, Diagnostic> {
-        Ok(self.arbiters()?.iter().any(JuryProgram::may_give_scores))
+        Ok(self
+            .judging_programs()?
+            .iter()
+            .any(JuryProgram::may_give_scores))
     }
 
     pub(super) fn outside_validators(&self) -> Result<Vec<JuryProgram<'a>>, Diagnostic> {

@@ -3,55 +3,28 @@
 use std::collections::HashMap;
 
 use cairn_problem::{Diagnostic, Scoring, Test, numbered};
-use serde::Serialize;
+use serde_json::json;
 
-use super::{Plan, Validation};
+use super::{KattisExporter, Validation};
 use crate::export::groups::{Group, total_points};
 use crate::export::jury::Scores;
-use crate::export::{Amount, Export, yaml};
+use crate::export::{Export, Keys, amount, yaml};
 use crate::names::portable;
 
-/// The legacy testdata.yaml.
-#[derive(Default, Serialize)]
-struct TestData {
-    on_reject: &'static str,
-    grader_flags: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    accept_score: Option<Amount>,
-    range: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    input_validator_flags: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output_validator_flags: Option<String>,
-}
-
-/// test_group.yaml of 2025-09.
-#[derive(Default, Serialize)]
-struct TestGroup {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_score: Option<Amount>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score_aggregation: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    input_validator_args: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output_validator_args: Option<Vec<String>>,
-}
-
-impl Plan<'_> {
+impl KattisExporter<'_> {
     pub(super) fn add_data(
         &self,
         export: &mut Export,
         validation: &Validation,
     ) -> Result<(), Diagnostic> {
         // A judge may reuse the result of a linked test, which is wrong if groups score it differently.
-        let mut tests = Tests {
+        let mut tests = TestWriter {
             export,
             may_link: validation.scores == Scores::Never,
             placed: HashMap::new(),
         };
-        let samples = self.job.tests.iter().filter(|test| test.is_sample());
-        for (test, sample) in samples.zip(&self.job.problem.samples) {
+        let samples = self.exporter.tests.iter().filter(|test| test.is_sample());
+        for (test, sample) in samples.zip(&self.exporter.problem.samples) {
             tests.add(&test.name, test);
             if let Some(transcript) = &sample.transcript {
                 let name = format!("data/{}.interaction", test.name);
@@ -60,7 +33,7 @@ impl Plan<'_> {
             }
         }
         if !self.is_scoring() {
-            let secret = self.job.tests_where(|test| !test.is_sample());
+            let secret = self.exporter.tests_where(|test| !test.is_sample());
             self.add_numbered(&mut tests, "secret", &secret);
         }
         for (number, group) in self.groups.iter().enumerate() {
@@ -78,11 +51,11 @@ impl Plan<'_> {
     }
 
     /// Judges run tests by name, so numbers of one width keep Cairn's order.
-    fn add_numbered(&self, tests: &mut Tests, folder: &str, members: &[usize]) {
+    fn add_numbered(&self, tests: &mut TestWriter, folder: &str, members: &[usize]) {
         for &index in members {
             let (test, number) = (
-                &self.job.tests[index],
-                numbered(index, self.job.tests.len()),
+                &self.exporter.tests[index],
+                numbered(index, self.exporter.tests.len()),
             );
             let stem = match test.is_sample() {
                 true => format!("sample-{}", test.stem()),
@@ -93,7 +66,7 @@ impl Plan<'_> {
     }
 
     fn validator_args(&self, group: &Group) -> Option<Vec<String>> {
-        let mut subtasks = self.job.problem.subtasks.iter();
+        let mut subtasks = self.exporter.problem.subtasks.iter();
         let is_narrowed = subtasks.any(|it| it.name == group.name && it.spec.is_some());
         is_narrowed.then(|| vec!["--group".to_owned(), group.name.clone()])
     }
@@ -106,34 +79,39 @@ impl Plan<'_> {
         if !self.is_scoring() {
             return Ok(());
         }
-        let settings = |grader_flags, most: f64| TestData {
-            on_reject: "continue",
-            grader_flags,
-            range: format!("0 {most}"),
-            ..TestData::default()
+        let settings = |on_reject, flags, most: f64, worth: Option<f64>| {
+            vec![
+                ("on_reject", json!(on_reject)),
+                ("grader_flags", json!(flags)),
+                ("accept_score", json!(worth.map(amount))),
+                ("range", json!(format!("0 {most}"))),
+            ]
         };
-        let total = total_points(&self.groups);
-        let any_group = settings("first_error accept_if_any_accepted", total);
-        let mut files = vec![
-            ("data".to_owned(), settings("ignore_sample", total)),
-            ("data/secret".to_owned(), any_group),
-        ];
-        let mut samples = settings("first_error", 0.0);
-        samples.accept_score = Some(Amount(0.0));
-        files.push(("data/sample".to_owned(), samples));
+        let mut add = |folder: &str, keys| {
+            let name = format!("data/{folder}testdata.yaml");
+            yaml(&Keys(keys)).map(|text| export.package.add(name, text))
+        };
+        let (total, any) = (
+            total_points(&self.groups),
+            "first_error accept_if_any_accepted",
+        );
+        add("", settings("continue", "ignore_sample", total, None))?;
+        add("secret/", settings("continue", any, total, None))?;
+        add(
+            "sample/",
+            settings("continue", "first_error", 0.0, Some(0.0)),
+        )?;
         for (number, group) in self.groups.iter().enumerate() {
-            let mut own = settings("first_error sum accept_if_any_accepted", group.points);
-            if group.scoring == Scoring::Min {
-                (own.on_reject, own.grader_flags) = ("break", "min");
-            }
-            own.accept_score = Some(Amount(group.worth()));
-            own.input_validator_flags = self.validator_args(group).map(|args| args.join(" "));
-            own.output_validator_flags = worth_argument(group, validation);
-            files.push((format!("data/{}", self.folder(number)), own));
-        }
-        for (folder, settings) in files {
-            let name = format!("{folder}/testdata.yaml");
-            export.package.add(name, yaml(&settings)?);
+            let (on_reject, flags) = match group.scoring {
+                Scoring::Min => ("break", "min"),
+                Scoring::Sum => ("continue", "first_error sum accept_if_any_accepted"),
+            };
+            let mut own = settings(on_reject, flags, group.points, Some(group.worth()));
+            let input_flags = self.validator_args(group).map(|args| args.join(" "));
+            let worth = worth_argument(group, validation);
+            own.push(("input_validator_flags", json!(input_flags)));
+            own.push(("output_validator_flags", json!(worth)));
+            add(&format!("{}/", self.folder(number)), own)?;
         }
         Ok(())
     }
@@ -143,42 +121,43 @@ impl Plan<'_> {
         export: &mut Export,
         validation: &Validation,
     ) -> Result<(), Diagnostic> {
-        let subtasks = &self.job.problem.subtasks;
+        let subtasks = &self.exporter.problem.subtasks;
         if let Some(subtask) = subtasks.iter().find(|it| it.points.fract() != 0.0) {
             return Err(Diagnostic::usage("Kattis 2025-09 takes only whole points")
                 .at(&subtask.place, format!("this is worth {}", subtask.points))
                 .help("round them, or export as `kattis`"));
         }
-        let flags = Some(validation.flags.clone()).filter(|flags| !flags.is_empty());
-        let settings = |points: Option<f64>| TestGroup {
-            max_score: points.map(Amount),
-            output_validator_args: flags.clone(),
-            ..TestGroup::default()
+        let flags = (!validation.flags.is_empty()).then(|| validation.flags.clone());
+        let mut add = |folder: &str, points: Option<f64>, mut keys: Vec<_>, flags: Option<_>| {
+            keys.insert(0, ("max_score", json!(points.map(amount))));
+            keys.push(("output_validator_args", json!(flags)));
+            let name = format!("data/{folder}/test_group.yaml");
+            yaml(&Keys(keys)).map(|text| export.package.add(name, text))
         };
-        let mut files = Vec::new();
         if flags.is_some() {
-            files.push(("sample".to_owned(), settings(None)));
+            add("sample", None, vec![], flags.clone())?;
         }
         if flags.is_some() || self.is_scoring() {
             let total = self.is_scoring().then(|| total_points(&self.groups));
-            files.push(("secret".to_owned(), settings(total)));
+            add("secret", total, vec![], flags.clone())?;
         }
         for (number, group) in self.groups.iter().enumerate() {
-            let mut own = settings(Some(group.points));
-            own.score_aggregation = Some(match (group.scoring, validation.scores) {
+            let aggregation = match (group.scoring, validation.scores) {
                 (Scoring::Sum, _) => "sum",
                 (Scoring::Min, Scores::Never) => "pass-fail",
                 (Scoring::Min, _) => "min",
-            });
-            own.input_validator_args = self.validator_args(group);
-            if let Some(worth) = worth_argument(group, validation) {
-                own.output_validator_args = Some(vec![worth]);
-            }
-            files.push((self.folder(number), own));
-        }
-        for (folder, settings) in files {
-            let name = format!("data/{folder}/test_group.yaml");
-            export.package.add(name, yaml(&settings)?);
+            };
+            let keys = vec![
+                ("score_aggregation", json!(aggregation)),
+                ("input_validator_args", json!(self.validator_args(group))),
+            ];
+            let worth = worth_argument(group, validation).map(|worth| vec![worth]);
+            add(
+                &self.folder(number),
+                Some(group.points),
+                keys,
+                worth.or(flags.clone()),
+            )?;
         }
         Ok(())
     }
@@ -191,18 +170,20 @@ fn worth_argument(group: &Group, validation: &Validation) -> Option<String> {
         .then(|| format!("worth={}", group.worth()))
 }
 
-struct Tests<'a> {
+struct TestWriter<'a> {
     export: &'a mut Export,
     may_link: bool,
     /// Where each of Cairn's tests first went.
     placed: HashMap<String, String>,
 }
 
-impl Tests<'_> {
+impl TestWriter<'_> {
     fn add(&mut self, place: &str, test: &Test) {
         let [input, answer] = ["in", "ans"].map(|extension| format!("data/{place}.{extension}"));
         let package = &mut self.export.package;
-        if let Some(first) = self.placed.get(&test.name).filter(|_| self.may_link) {
+        if self.may_link
+            && let Some(first) = self.placed.get(&test.name)
+        {
             let up = "../".repeat(place.matches('/').count());
             package.add_link(input, format!("{up}{first}.in"));
             package.add_link(answer, format!("{up}{first}.ans"));

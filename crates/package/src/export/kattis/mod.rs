@@ -10,19 +10,19 @@ mod validators;
 use cairn_problem::Diagnostic;
 
 use super::groups::Group;
-use super::{Export, Format, Job};
+use super::{Export, Exporter, Format};
 pub use domjudge::domjudge_problem_list;
 use validators::Validation;
 
 /// What all parts of the package must agree on.
-struct Plan<'a> {
-    job: &'a Job<'a>,
+struct KattisExporter<'a> {
+    exporter: &'a Exporter<'a>,
     format: Format,
     /// Empty if the problem passes or fails.
     groups: Vec<Group>,
 }
 
-impl Plan<'_> {
+impl KattisExporter<'_> {
     fn is_legacy(&self) -> bool {
         self.format != Format::Kattis2025
     }
@@ -32,32 +32,36 @@ impl Plan<'_> {
     }
 }
 
-pub(super) fn export(job: &Job, format: Format, export: &mut Export) -> Result<(), Diagnostic> {
+pub(super) fn export(
+    exporter: &Exporter,
+    format: Format,
+    export: &mut Export,
+) -> Result<(), Diagnostic> {
     let groups = match format {
         Format::Domjudge => Vec::new(),
-        _ => job.groups()?,
+        _ => exporter.groups()?,
     };
-    let plan = Plan {
-        job,
+    let kattis = KattisExporter {
+        exporter,
         format,
         groups,
     };
-    let validation: Validation = plan.add_output_validator(export)?;
-    plan.add_input_validators(export)?;
-    plan.add_metadata(export, &validation)?;
-    plan.add_data(export, &validation)?;
-    plan.add_submissions(export)?;
-    export.lose_partial_scores(job.problem)?;
+    let validation: Validation = kattis.add_output_validator(export)?;
+    kattis.add_input_validators(export)?;
+    kattis.add_metadata(export, &validation)?;
+    kattis.add_data(export, &validation)?;
+    kattis.add_submissions(export)?;
+    export.lose_partial_scores(exporter.problem)?;
 
-    let folder = match plan.is_legacy() {
+    let folder = match kattis.is_legacy() {
         true => "problem_statement",
         false => "statement",
     };
-    let text = job.statement.kattis_tex();
+    let text = exporter.statement.kattis_tex();
     export.package.add(format!("{folder}/problem.en.tex"), text);
-    export.add_images(job, folder);
+    export.add_images(exporter, folder);
     if format == Format::Domjudge {
-        domjudge::add_own_files(job, export)?;
+        domjudge::add_own_files(exporter, export)?;
     }
     Ok(())
 }

@@ -3,56 +3,41 @@
 use std::collections::BTreeMap;
 
 use cairn_problem::{Diagnostic, Expected};
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::Plan;
-use crate::export::solutions::Solution;
-use crate::export::{Amount, Export, Format, yaml};
+use super::KattisExporter;
+use crate::export::solutions::ExportedSolution;
+use crate::export::{Export, Format, amount, yaml};
 use crate::names::Unique;
 
-/// An entry of submissions.yaml.
-#[derive(Default, Serialize)]
-struct Promise {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    permitted: Option<[&'static str; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    required: Option<[&'static str; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<[Amount; 2]>,
-}
-
-impl Promise {
-    /// For the folders that the format lacks, or that mean something else in it.
-    fn of_folder(folder: Expected) -> Option<Self> {
-        let mut promise = Self::default();
-        match folder {
-            Expected::PartiallyAccepted => promise.permitted = Some(["AC", "WA", "TLE", "RTE"]),
-            // Here a brute force may well pass every test.
-            Expected::BruteForce => promise.required = Some(["AC", "TLE", "RTE"]),
-            _ => return None,
-        }
-        Some(promise)
+/// An entry of submissions.yaml, for a folder that the format lacks or gives another meaning.
+fn folder_rule(folder: Expected) -> Option<Value> {
+    match folder {
+        Expected::PartiallyAccepted => Some(json!({"permitted": ["AC", "WA", "TLE", "RTE"]})),
+        // Here a brute force may well pass every test.
+        Expected::BruteForce => Some(json!({"required": ["AC", "TLE", "RTE"]})),
+        _ => None,
     }
 }
 
-impl Plan<'_> {
+impl KattisExporter<'_> {
     pub(super) fn add_submissions(&self, export: &mut Export) -> Result<(), Diagnostic> {
-        let mut solutions = self.job.solutions(export)?;
+        let mut solutions = self.exporter.solutions(export)?;
         if self.format == Format::Kattis && self.is_scoring() {
             self.refile_those_that_score(&mut solutions, export)?;
         }
         if !solutions.iter().any(|it| it.expected == Expected::Accepted) {
             export.lose("the package has no accepted solution, and the format asks for one");
         }
-        let (mut places, mut promises) = (Unique::default(), BTreeMap::<_, Promise>::new());
-        let (mut homeless, mut greedy, mut scored) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut places, mut rules) = (Unique::default(), BTreeMap::new());
+        let (mut unfiled, mut refiled, mut scored) = (Vec::new(), Vec::new(), Vec::new());
         for mut solution in solutions {
             let Some(folder) = self.folder_for(solution.expected) else {
-                homeless.push(solution.title());
+                unfiled.push(solution.title());
                 continue;
             };
             if solution.expected == Expected::MemoryLimitExceeded {
-                greedy.push(solution.title());
+                refiled.push(solution.title());
             }
             self.prepare(&mut solution);
             let place = solution.place_in(&format!("{}/", folder.folder()), &mut places);
@@ -60,22 +45,22 @@ impl Plan<'_> {
                 Some(score) if self.is_scoring() && !self.is_legacy() => {
                     // To the judge, a solution in a folder is that folder.
                     let entry: Vec<_> = place.split('/').take(2).collect();
-                    let promise = promises.entry(entry.join("/")).or_default();
-                    promise.score = Some([*score.start(), *score.end()].map(Amount));
+                    let range = [*score.start(), *score.end()].map(amount);
+                    rules.insert(entry.join("/"), json!({"score": range}));
                 }
                 Some(_) => scored.push(solution.title()),
                 None => {}
             }
-            if let Some(promise) = Promise::of_folder(folder) {
-                promises.insert(folder.folder().to_owned(), promise);
+            if let Some(rule) = folder_rule(folder) {
+                rules.insert(folder.folder().to_owned(), rule);
             }
             solution.add_to(export, &format!("submissions/{place}"));
         }
-        export.lose_each("solutions whose folder this version lacks", &homeless);
-        export.lose_each("filed under run_time_error, as Kattis has no MLE", &greedy);
+        export.lose_each("solutions whose folder this version lacks", &unfiled);
+        export.lose_each("filed under run_time_error, as Kattis has no MLE", &refiled);
         export.lose_each("expected scores", &scored);
-        if !self.is_legacy() && !promises.is_empty() {
-            let text = yaml(&promises)?;
+        if !self.is_legacy() && !rules.is_empty() {
+            let text = yaml(&rules)?;
             export.package.add("submissions/submissions.yaml", text);
         }
         Ok(())
@@ -92,7 +77,7 @@ impl Plan<'_> {
         }
     }
 
-    fn prepare(&self, solution: &mut Solution) {
+    fn prepare(&self, solution: &mut ExportedSolution) {
         let source = &mut solution.source;
         // The judge must be able to tell which file to start.
         if source.files.len() > 1 && (source.is_python() || source.language == "rust") {
@@ -113,19 +98,18 @@ impl Plan<'_> {
     /// In a legacy scoring problem, a solution that earns any points has the verdict AC.
     fn refile_those_that_score(
         &self,
-        solutions: &mut [Solution],
+        solutions: &mut [ExportedSolution],
         export: &mut Export,
     ) -> Result<(), Diagnostic> {
-        let fails = |solution: &Solution| {
-            let is_meant_to = [Expected::Accepted, Expected::PartiallyAccepted];
-            !is_meant_to.contains(&solution.expected) && solution.expected != Expected::BruteForce
+        let fails = |expected| {
+            use Expected::{Accepted, BruteForce, PartiallyAccepted};
+            !matches!(expected, Accepted | PartiallyAccepted | BruteForce)
         };
-        let failing = solutions.iter().filter(|solution| fails(solution));
-        let names: Vec<_> = failing.map(|solution| solution.name.as_str()).collect();
-        let scores = self.job.workshop.scores(&names)?;
+        let mut scoring = self.exporter.judge(fails)?;
+        scoring.retain(|report| report.score > 0.0);
         let mut moved = Vec::new();
         for solution in solutions {
-            if scores.get(&solution.name).is_some_and(|&score| score > 0.0) {
+            if scoring.iter().any(|it| it.solution.name == solution.name) {
                 moved.push(solution.title());
                 solution.expected = Expected::PartiallyAccepted;
             }

@@ -2,7 +2,7 @@
 
 use cairn_problem::{Checker, Diagnostic, Protocol, file_name};
 
-use super::Plan;
+use super::KattisExporter;
 use super::flags::flags_for;
 use crate::archive::Package;
 use crate::export::jury::{Adapter, JuryProgram, Launch, Scores, comparison_source};
@@ -30,7 +30,7 @@ impl Validation {
     }
 }
 
-impl Plan<'_> {
+impl KattisExporter<'_> {
     pub(super) fn add_output_validator(
         &self,
         export: &mut Export,
@@ -39,8 +39,9 @@ impl Plan<'_> {
             true => "output_validators/validator",
             false => "output_validator",
         };
-        let programs = self.job.arbiters()?;
-        if let (Checker::Compare(comparison), []) = (&self.job.problem.checker, &programs[..]) {
+        let programs = self.exporter.judging_programs()?;
+        if let (Checker::Compare(comparison), []) = (&self.exporter.problem.checker, &programs[..])
+        {
             let Some(flags) = flags_for(comparison) else {
                 let source = comparison_source(comparison, Protocol::Kattis);
                 export.package.add(format!("{folder}/compare.cpp"), source);
@@ -73,12 +74,12 @@ impl Plan<'_> {
 
     pub(super) fn add_input_validators(&self, export: &mut Export) -> Result<(), Diagnostic> {
         let (mut names, mut count) = (Unique::default(), 0);
-        if let Some(source) = self.job.layout_validator(Protocol::Kattis) {
+        if let Some(source) = self.exporter.layout_validator(Protocol::Kattis) {
             let folder = names.take("input_validators/layout", "");
             export.package.add(format!("{folder}/layout.cpp"), source);
             count += 1;
         }
-        for jury in self.job.outside_validators()? {
+        for jury in self.exporter.outside_validators()? {
             if count > 0 && self.format == Format::Domjudge {
                 let name = &jury.program.name;
                 export.lose(format!("the validator {name}, as DOMjudge takes only one"));
@@ -86,7 +87,7 @@ impl Plan<'_> {
             }
             let name = portable(split_extension(&file_name(&jury.program.name)).0);
             // The adapter also keeps the flags of a subtask from a program that does not expect them.
-            let folder = match self.is_scoring() && self.job.problem.spec.is_some() {
+            let folder = match self.is_scoring() && self.exporter.problem.spec.is_some() {
                 true => adapted(vec![jury], Scores::Never),
                 false => for_kattis(vec![jury], Scores::Never),
             };

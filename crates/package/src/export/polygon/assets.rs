@@ -3,8 +3,8 @@
 use cairn_problem::{Checker, Diagnostic, Expected, Protocol};
 
 use crate::export::jury::{Adapter, JuryProgram, Role, Scores, comparison_source};
-use crate::export::source::{Source, TESTLIB};
-use crate::export::{Export, Job};
+use crate::export::program_files::{ProgramFiles, TESTLIB};
+use crate::export::{Export, Exporter};
 use crate::names::{Unique, split_extension};
 use crate::polygon_xml::{
     Asset, Assets, Executables, Files, Resources, Solutions, SourceFile, Validators,
@@ -25,61 +25,61 @@ int main(int argc, char** argv) {
 }
 "#;
 
-pub(super) fn add(job: &Job, export: &mut Export) -> Result<(Files, Assets), Diagnostic> {
-    let mut shelf = Shelf {
+pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<(Files, Assets), Diagnostic> {
+    let mut folder = FilesFolder {
         export,
         names: Unique::default(),
         resources: Vec::new(),
         executables: Vec::new(),
     };
     let mut assets = Assets::default();
-    for jury in job.arbiters()? {
+    for jury in exporter.judging_programs()? {
         match jury.role {
-            Role::Interactor => assets.interactor = Some(shelf.program("interactor", jury)?),
-            _ => assets.checker = Some(shelf.program("check", jury)?),
+            Role::Interactor => assets.interactor = Some(folder.program("interactor", jury)?),
+            _ => assets.checker = Some(folder.program("check", jury)?),
         }
     }
-    if let (Checker::Compare(comparison), None) = (&job.problem.checker, &assets.interactor) {
+    if let (Checker::Compare(comparison), None) = (&exporter.problem.checker, &assets.interactor) {
         let source = comparison_source(comparison, Protocol::Testlib);
-        assets.checker = Some(shelf.file("check", ".cpp", CPP, source));
+        assets.checker = Some(folder.file("check", ".cpp", CPP, source));
     }
     let checker = assets.checker.take();
-    let checker = checker.unwrap_or_else(|| shelf.file("check", ".cpp", CPP, NO_CHECKER));
+    let checker = checker.unwrap_or_else(|| folder.file("check", ".cpp", CPP, NO_CHECKER));
     assets.checker = Some(Asset {
         kind: Some("testlib".to_owned()),
         ..checker
     });
 
-    let layout = job.layout_validator(Protocol::Testlib);
-    let mut validator = Vec::from_iter(layout.map(|it| shelf.file("layout", ".cpp", CPP, it)));
-    for jury in job.outside_validators()? {
-        match shelf.program("validator", jury) {
+    let layout = exporter.layout_validator(Protocol::Testlib);
+    let mut validator = Vec::from_iter(layout.map(|it| folder.file("layout", ".cpp", CPP, it)));
+    for jury in exporter.outside_validators()? {
+        match folder.program("validator", jury) {
             Ok(asset) => validator.push(asset),
-            Err(refusal) => shelf.export.lose(refusal.message),
+            Err(refusal) => folder.export.lose(refusal.message),
         }
     }
     assets.validators = Validators { validator };
     let files = Files {
         resources: Resources {
-            file: shelf.resources,
+            file: folder.resources,
         },
         executables: Executables {
-            executable: shelf.executables,
+            executable: folder.executables,
         },
     };
-    assets.solutions = solutions(job, export)?;
+    assets.solutions = solutions(exporter, export)?;
     Ok((files, assets))
 }
 
 /// The package's `files/`.
-struct Shelf<'a> {
+struct FilesFolder<'a> {
     export: &'a mut Export,
     names: Unique,
     resources: Vec<SourceFile>,
     executables: Vec<Asset>,
 }
 
-impl Shelf<'_> {
+impl FilesFolder<'_> {
     fn file(&mut self, stem: &str, extension: &str, kind: &str, text: impl Into<Vec<u8>>) -> Asset {
         let path = self.names.take(&format!("files/{stem}"), extension);
         self.export.package.add(&path, text);
@@ -89,7 +89,7 @@ impl Shelf<'_> {
 
     fn program(&mut self, stem: &str, mut jury: JuryProgram) -> Result<Asset, Diagnostic> {
         let is_portable = jury.source.is_c_family() || jury.source.is_python();
-        let Some(kind) = source_type(&jury.source).filter(|_| is_portable) else {
+        let (Some(kind), true) = (source_type(&jury.source), is_portable) else {
             return Err(jury.language_refusal());
         };
         jury.source.join_headers(&[TESTLIB]);
@@ -132,7 +132,7 @@ impl Shelf<'_> {
     }
 }
 
-fn source_type(source: &Source) -> Option<&'static str> {
+fn source_type(source: &ProgramFiles) -> Option<&'static str> {
     Some(match &*source.language {
         "c" => "c.gcc",
         "cpp" => CPP,
@@ -157,15 +157,14 @@ fn tag(expected: Expected) -> &'static str {
     }
 }
 
-fn solutions(job: &Job, export: &mut Export) -> Result<Solutions, Diagnostic> {
-    let mut all = job.solutions(export)?;
+fn solutions(exporter: &Exporter, export: &mut Export) -> Result<Solutions, Diagnostic> {
+    let mut all = exporter.solutions(export)?;
     all.sort_by_key(|solution| (solution.expected, !solution.is_reference));
     let (mut places, mut listed) = (Unique::default(), Vec::new());
     let (mut unfit, mut vague, mut scored) = (Vec::new(), Vec::new(), Vec::new());
     let mut brutes = Vec::new();
     for solution in all {
-        let kind = source_type(&solution.source).filter(|_| solution.source.files.len() == 1);
-        let Some(kind) = kind else {
+        let (Some(kind), 1) = (source_type(&solution.source), solution.source.files.len()) else {
             unfit.push(solution.title());
             continue;
         };

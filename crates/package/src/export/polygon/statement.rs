@@ -1,32 +1,35 @@
 //! The statement of a Polygon package: its sections for editing, and whole for reading.
 
-use cairn_problem::{Diagnostic, Test};
+use cairn_problem::{Diagnostic, Task};
 
 use super::LANGUAGE;
-use crate::export::{Export, Job};
+use crate::export::{Export, Exporter};
 use crate::polygon_xml::{StatementFile, Statements};
 use cairn_statement::typst_is_installed;
 
-pub(super) fn add(job: &Job, export: &mut Export) -> Result<Statements, Diagnostic> {
+pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<Statements, Diagnostic> {
     let folder = format!("statement-sections/{LANGUAGE}");
-    for (section, text) in job.statement.polygon_sections() {
+    for (section, text) in exporter.statement.polygon_sections() {
         export.package.add(format!("{folder}/{section}.tex"), text);
     }
-    export.add_images(job, &folder);
-    let is_shown = job.problem.task.interactor().is_none();
-    if !is_shown && job.tests.iter().any(Test::is_sample) {
-        export.lose(
+    export.add_images(exporter, &folder);
+    let mut samples = exporter.tests.iter().filter(|test| test.is_sample());
+    match exporter.problem.task {
+        Task::Batch => {
+            for test in samples {
+                let input = format!("{folder}/example.{}", test.stem());
+                export.package.add_test(input.clone(), input + ".a", test);
+            }
+        }
+        Task::Interactive(_) if samples.next().is_none() => {}
+        Task::Interactive(_) => export.lose(
             "the samples' dialogues: Polygon shows the interactor's input until you enter them",
-        );
-    }
-    for test in job.tests.iter().filter(|test| is_shown && test.is_sample()) {
-        let input = format!("{folder}/example.{}", test.stem());
-        export.package.add_test(input.clone(), input + ".a", test);
+        ),
     }
 
-    let mut forms = vec![("html", "text/html", job.statement.html().into_bytes())];
+    let mut forms = vec![("html", "text/html", exporter.statement.html().into_bytes())];
     match typst_is_installed() {
-        true => forms.push(("pdf", "application/pdf", job.statement.pdf()?)),
+        true => forms.push(("pdf", "application/pdf", exporter.statement.pdf()?)),
         false => export.lose("the statement as PDF, which needs the typst program"),
     }
     let add = |(extension, kind, bytes): (&str, &str, Vec<u8>)| {

@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 use cairn_problem::{Diagnostic, Scoring, Test};
 
 use crate::export::groups::Group;
-use crate::export::{Export, Job};
+use crate::export::{Export, Exporter};
 use crate::polygon_xml::{
     COMPLETE_GROUP, Dependencies, Dependency, EACH_TEST, Groups, TestGroup, TestXml, Tests, Testset,
 };
 
-pub(super) fn add(job: &Job, export: &mut Export) -> Result<Testset, Diagnostic> {
-    let groups = job.groups()?;
+pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<Testset, Diagnostic> {
+    let groups = exporter.groups()?;
     let (mut listed, declared) = distribute(&groups);
     let placed: BTreeSet<usize> = listed.iter().map(|(index, _)| *index).collect();
     if listed.len() > placed.len() {
@@ -21,12 +21,12 @@ pub(super) fn add(job: &Job, export: &mut Export) -> Result<Testset, Diagnostic>
             "tests that subtasks share are repeated ({repeats} more), which Polygon must be set to allow"
         ));
     }
-    let rest = (0..job.tests.len()).filter(|index| !placed.contains(index));
+    let rest = (0..exporter.tests.len()).filter(|index| !placed.contains(index));
     listed.extend(rest.map(|index| (index, TestXml::default())));
 
     let mut shown = BTreeSet::new();
     for (index, test) in &mut listed {
-        let is_sample = job.tests[*index].is_sample() && shown.insert(*index);
+        let is_sample = exporter.tests[*index].is_sample() && shown.insert(*index);
         // Some readers take `sample="false"` for a sample, so that is never written.
         test.sample = is_sample.then_some(true);
     }
@@ -34,12 +34,12 @@ pub(super) fn add(job: &Job, export: &mut Export) -> Result<Testset, Diagnostic>
 
     let width = listed.len().to_string().len().max(2);
     for (number, (index, test)) in (1..).zip(&mut listed) {
-        let (own, input): (&Test, _) = (&job.tests[*index], format!("tests/{number:0width$}"));
+        let (own, input): (&Test, _) = (&exporter.tests[*index], format!("tests/{number:0width$}"));
         export.package.add_test(input.clone(), input + ".a", own);
         test.method = Some("manual".to_owned());
         test.description = Some(own.name.clone());
     }
-    let limits = job.problem.limits;
+    let limits = exporter.problem.limits;
     Ok(Testset {
         name: "tests".to_owned(),
         time_limit: limits.time.as_micros().div_ceil(1000) as u64,
@@ -54,7 +54,7 @@ pub(super) fn add(job: &Job, export: &mut Export) -> Result<Testset, Diagnostic>
     })
 }
 
-/// Each group's own tests, by their indices in the job, and the groups as Polygon declares them.
+/// Each group's own tests, by their indices, and the groups as Polygon declares them.
 fn distribute(groups: &[Group]) -> (Vec<(usize, TestXml)>, Vec<TestGroup>) {
     let (mut listed, mut declared) = (Vec::new(), Vec::new());
     for (number, group) in groups.iter().enumerate() {

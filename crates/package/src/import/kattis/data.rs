@@ -4,8 +4,8 @@ use cairn_problem::{Diagnostic, file_name};
 use serde_json::Value;
 
 use super::{Metadata, yaml};
-use crate::import::cases::{Found, Treatment};
-use crate::import::draft::Draft;
+use crate::import::cases::{CopyOptions, PackageTest};
+use crate::import::importer::Importer;
 
 const MAX_DEPTH: usize = 32;
 const SAMPLES: &str = "data/sample";
@@ -18,40 +18,38 @@ pub(super) struct Folder {
     pub own: Value,
     /// With those of its ancestors.
     pub settings: Value,
-    pub tests: Vec<Test>,
+    pub tests: Vec<GroupTest>,
     pub folders: Vec<Folder>,
 }
 
-pub(super) struct Test {
+pub(super) struct GroupTest {
     pub case: usize,
     /// With those of its folder.
     pub settings: Value,
 }
 
 impl Folder {
-    /// Copies all tests into the draft, and returns `data/`.
-    pub fn import(draft: &mut Draft, metadata: &Metadata) -> Result<Self, Diagnostic> {
+    /// Copies all tests into the problem, and returns `data/`.
+    pub fn import(importer: &mut Importer, metadata: &Metadata) -> Result<Self, Diagnostic> {
         let mut reader = Reader {
-            draft,
+            importer,
             is_interactive: metadata.is("interactive"),
             found: Vec::new(),
         };
         let mut data = reader.folder("data", &Value::Null)?;
-        let treatment = Treatment {
+        let options = CopyOptions {
             merges_repeats: metadata.is("scoring"),
             converts_crlf: false,
         };
-        data.renumber(&reader.draft.add_cases(&reader.found, treatment)?);
+        data.renumber(&reader.importer.add_cases(&reader.found, options)?);
         Ok(data)
     }
 
     fn renumber(&mut self, cases: &[usize]) {
-        self.tests
-            .iter_mut()
-            .for_each(|test| test.case = cases[test.case]);
-        self.folders
-            .iter_mut()
-            .for_each(|folder| folder.renumber(cases));
+        for test in &mut self.tests {
+            test.case = cases[test.case];
+        }
+        self.folders.iter_mut().for_each(|it| it.renumber(cases));
     }
 
     pub fn is_sample(&self) -> bool {
@@ -72,7 +70,7 @@ impl Folder {
         [self].into_iter().chain(inner).collect()
     }
 
-    pub fn all_tests(&self) -> impl Iterator<Item = &Test> {
+    pub fn all_tests(&self) -> impl Iterator<Item = &GroupTest> {
         self.all_folders().into_iter().flat_map(|it| &it.tests)
     }
 
@@ -82,9 +80,9 @@ impl Folder {
 }
 
 struct Reader<'d, 'a> {
-    draft: &'d mut Draft<'a>,
+    importer: &'d mut Importer<'a>,
     is_interactive: bool,
-    found: Vec<Found>,
+    found: Vec<PackageTest>,
 }
 
 fn overlaid(inherited: &Value, own: &Value) -> Value {
@@ -94,14 +92,17 @@ fn overlaid(inherited: &Value, own: &Value) -> Value {
 
 impl Reader<'_, '_> {
     fn folder(&mut self, path: &str, inherited: &Value) -> Result<Folder, Diagnostic> {
-        let tree = self.draft.tree;
+        let files = self.importer.files;
         if path.matches('/').count() > MAX_DEPTH {
             return Err(Diagnostic::usage(format!(
                 "the groups nest more than {MAX_DEPTH} deep"
             )));
         }
-        let old = yaml::load(tree, &format!("{path}/testdata.yaml"))?;
-        let own = overlaid(&old, &yaml::load(tree, &format!("{path}/test_group.yaml"))?);
+        let old = yaml::load(files, &format!("{path}/testdata.yaml"))?;
+        let own = overlaid(
+            &old,
+            &yaml::load(files, &format!("{path}/test_group.yaml"))?,
+        );
         let mut folder = Folder {
             path: path.to_owned(),
             settings: overlaid(inherited, &own),
@@ -109,22 +110,22 @@ impl Reader<'_, '_> {
             tests: Vec::new(),
             folders: Vec::new(),
         };
-        for child in tree.children(path) {
+        for child in files.children(path) {
             if path == "data" && ![SAMPLES, SECRET].contains(&child) {
-                if !tree.has(child) {
-                    self.draft.note(format!("{child}/ is left out"));
+                if !files.has(child) {
+                    self.importer.note(format!("{child}/ is left out"));
                 }
-            } else if child.ends_with(".files") && !tree.has(child) {
-                self.draft
+            } else if child.ends_with(".files") && !files.has(child) {
+                self.importer
                     .note("files that come with a test (NAME.files/) are left out");
-            } else if !tree.has(child) {
+            } else if !files.has(child) {
                 folder.folders.push(self.folder(child, &folder.settings)?);
             } else if let Some(stem) = child.strip_suffix(".in") {
                 folder.tests.push(self.test(stem, &folder.settings)?);
             } else if let Some(stem) = child.strip_suffix(".interaction")
-                && !tree.has(&format!("{stem}.in"))
+                && !files.has(&format!("{stem}.in"))
             {
-                self.draft
+                self.importer
                     .note("a sample that is only an .interaction, with no .in, is left out");
             }
         }
@@ -134,9 +135,9 @@ impl Reader<'_, '_> {
         Ok(folder)
     }
 
-    fn test(&mut self, stem: &str, inherited: &Value) -> Result<Test, Diagnostic> {
-        let tree = self.draft.tree;
-        let file = |extension| Some(format!("{stem}.{extension}")).filter(|name| tree.has(name));
+    fn test(&mut self, stem: &str, inherited: &Value) -> Result<GroupTest, Diagnostic> {
+        let files = self.importer.files;
+        let file = |extension| Some(format!("{stem}.{extension}")).filter(|name| files.has(name));
         let answer = file("ans");
         if answer.is_none() && !self.is_interactive {
             return Err(
@@ -144,27 +145,27 @@ impl Reader<'_, '_> {
                     .help("if the package's tools generate answers, run them first"),
             );
         }
-        let settings = overlaid(inherited, &yaml::load(tree, &format!("{stem}.yaml"))?);
+        let settings = overlaid(inherited, &yaml::load(files, &format!("{stem}.yaml"))?);
         if !yaml::words(&settings["args"]).is_empty() {
-            self.draft
+            self.importer
                 .note("arguments for the solutions (`args`) are left out");
         }
         let is_sample = stem.starts_with("data/sample/");
         let inner = stem.splitn(3, '/').last().unwrap_or_default();
         let (group, rest) = inner.split_once('/').unwrap_or(("", inner));
-        self.found.push(Found {
+        self.found.push(PackageTest {
             is_sample,
-            group: if is_sample {
-                String::new()
-            } else {
-                group.to_owned()
-            },
+            group: if is_sample { "" } else { group }.to_owned(),
             stem: rest.replace('/', "-"),
             input: format!("{stem}.in"),
             answer,
-            transcript: file("interaction").filter(|_| is_sample && self.is_interactive),
+            transcript: if is_sample && self.is_interactive {
+                file("interaction")
+            } else {
+                None
+            },
         });
         let case = self.found.len() - 1;
-        Ok(Test { case, settings })
+        Ok(GroupTest { case, settings })
     }
 }

@@ -5,28 +5,28 @@ use serde_json::Value;
 
 use super::data::Folder;
 use super::{Metadata, yaml};
-use crate::import::draft::{Draft, Subtask};
+use crate::import::importer::{ImportedSubtask, Importer};
 
-pub(super) fn add_subtasks(draft: &mut Draft, metadata: &Metadata, data: &Folder) {
+pub(super) fn add_subtasks(importer: &mut Importer, metadata: &Metadata, data: &Folder) {
     // Packages that call themselves 2023-07-draft come with either set of keys.
     let has_legacy_keys = |folder: &&Folder| {
         let keys = ["accept_score", "grader_flags", "range"];
         keys.iter().any(|key| !folder.own[key].is_null())
     };
     if metadata.yaml["grading"]["objective"] == "min" {
-        draft.note("the package wants the lowest score, and Cairn the highest");
+        importer.note("the package wants the lowest score, and Cairn the highest");
     }
     let is_legacy = metadata.is_legacy || data.all_folders().iter().any(has_legacy_keys);
-    draft.subtasks = match data.folders.iter().find(|it| !it.is_sample()) {
-        _ if is_legacy => legacy(draft, data, metadata.is("score")),
-        Some(secret) => modern(draft, data, secret),
+    importer.subtasks = match data.folders.iter().find(|it| !it.is_sample()) {
+        _ if is_legacy => legacy(importer, data, metadata.is("score")),
+        Some(secret) => modern(importer, data, secret),
         None => Vec::new(),
     };
-    draft.subtasks.retain(|subtask| subtask.points > 0.0);
+    importer.subtasks.retain(|subtask| subtask.points > 0.0);
 }
 
-fn subtask(folder: &Folder, points: f64, scoring: Scoring, tests: Vec<usize>) -> Subtask {
-    Subtask {
+fn subtask(folder: &Folder, points: f64, scoring: Scoring, tests: Vec<usize>) -> ImportedSubtask {
+    ImportedSubtask {
         name: folder.name(),
         points,
         scoring,
@@ -35,7 +35,7 @@ fn subtask(folder: &Folder, points: f64, scoring: Scoring, tests: Vec<usize>) ->
 }
 
 /// The subtasks whose scores add up to the folder's.
-fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subtask> {
+fn legacy(importer: &mut Importer, folder: &Folder, has_own_scores: bool) -> Vec<ImportedSubtask> {
     let flags = yaml::words(&folder.settings["grader_flags"]);
     let mut known = flags
         .iter()
@@ -43,12 +43,12 @@ fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subta
     let aggregation = known.next_back().map_or("sum", String::as_str);
     let per_test = yaml::number(&folder.settings["accept_score"]).unwrap_or(1.0);
     let range = yaml::words(&folder.settings["range"]);
-    let most = range
-        .get(1)
-        .and_then(|most| yaml::number(&Value::from(&**most)));
-    let most = most.filter(|_| has_own_scores);
+    let most = match &range[..] {
+        [_, most, ..] if has_own_scores => yaml::number(&Value::from(&**most)),
+        _ => None,
+    };
     if folder.settings["grading"] == "custom" || aggregation == "max" {
-        draft.note(format!(
+        importer.note(format!(
             "{} is scored in a way that Cairn lacks: check its subtask",
             folder.path
         ));
@@ -60,13 +60,13 @@ fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subta
         let can_score = !folder.is_sample();
         let is_added_up = matches!(aggregation, "sum" | "avg") && tests.len() > 1;
         if can_score && is_added_up && folder.settings["on_reject"] != "continue" {
-            draft.note(format!(
+            importer.note(format!(
                 "{} stops at its first failure, but here its later tests still earn points",
                 folder.path
             ));
         }
         if can_score && has_own_scores && folder.own["range"].is_null() {
-            draft.note(format!(
+            importer.note(format!(
                 "{} states no range of its own: check its points",
                 folder.path
             ));
@@ -81,7 +81,7 @@ fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subta
         .iter()
         .filter(|it| !(it.is_sample() && ignores_sample))
     {
-        let mut own = legacy(draft, inner, has_own_scores);
+        let mut own = legacy(importer, inner, has_own_scores);
         if aggregation == "avg" {
             own.iter_mut()
                 .for_each(|it| it.points /= folder.folders.len() as f64);
@@ -95,8 +95,7 @@ fn legacy(draft: &mut Draft, folder: &Folder, has_own_scores: bool) -> Vec<Subta
     }
     let points = parts
         .iter()
-        .map(|part| part.points)
-        .fold(f64::MAX, f64::min);
+        .fold(f64::MAX, |least, it| it.points.min(least));
     let tests = parts.into_iter().flat_map(|part| part.tests).collect();
     vec![subtask(folder, points, Scoring::Min, tests)]
 }
@@ -109,25 +108,30 @@ fn setting<'a>(folder: &'a Folder, key: &str, draft_key: &str) -> &'a Value {
     }
 }
 
-fn modern(draft: &mut Draft, data: &Folder, secret: &Folder) -> Vec<Subtask> {
+fn modern(importer: &mut Importer, data: &Folder, secret: &Folder) -> Vec<ImportedSubtask> {
     let points = |folder| yaml::number(setting(folder, "max_score", "score"));
     let aggregation = |folder| yaml::text(setting(folder, "score_aggregation", "aggregation"));
+    let scoring = |is_summed| match is_summed {
+        true => Scoring::Sum,
+        false => Scoring::Min,
+    };
     let is_summed = aggregation(secret).is_none_or(|it| it == "sum");
     if !is_summed || secret.folders.iter().all(|group| points(group).is_none()) {
         if setting(secret, "max_score", "score") == "unbounded" {
-            draft.note(format!(
+            importer.note(format!(
                 "scores are unbounded, and here they are out of {FULL_SCORE}"
             ));
         }
-        let scoring = if is_summed {
-            Scoring::Sum
-        } else {
-            Scoring::Min
-        };
+
         let points = points(secret).unwrap_or(FULL_SCORE);
-        return vec![subtask(secret, points, scoring, secret.all_cases())];
+        return vec![subtask(
+            secret,
+            points,
+            scoring(is_summed),
+            secret.all_cases(),
+        )];
     }
-    let mut subtasks: Vec<Subtask> = Vec::new();
+    let mut subtasks: Vec<ImportedSubtask> = Vec::new();
     for group in &secret.folders {
         let is_summed = aggregation(group).is_some_and(|it| it == "sum");
         let mut tests = group.all_cases();
@@ -140,13 +144,13 @@ fn modern(draft: &mut Draft, data: &Folder, secret: &Folder) -> Vec<Subtask> {
                 .find(|(it, _)| it.path == path);
             let samples = data.folders.iter().find(|it| it.path == path);
             match earlier {
-                _ if is_summed => draft.note(format!(
+                _ if is_summed => importer.note(format!(
                     "{} scores each test, so its require_pass is left out",
                     group.path
                 )),
                 Some((_, earlier)) => tests.extend(&earlier.tests),
                 None if samples.is_none() => {
-                    draft.note(format!(
+                    importer.note(format!(
                         "{} requires {required}, which is no earlier group",
                         group.path
                     ));
@@ -157,17 +161,14 @@ fn modern(draft: &mut Draft, data: &Folder, secret: &Folder) -> Vec<Subtask> {
         tests.sort_unstable();
         tests.dedup();
         if points(group).is_none() {
-            draft.note(format!(
+            importer.note(format!(
                 "{} has no greatest score, and earns nothing here",
                 group.path
             ));
         }
-        let scoring = if is_summed {
-            Scoring::Sum
-        } else {
-            Scoring::Min
-        };
-        subtasks.push(subtask(group, points(group).unwrap_or(0.0), scoring, tests));
+
+        let points = points(group).unwrap_or(0.0);
+        subtasks.push(subtask(group, points, scoring(is_summed), tests));
     }
     subtasks
 }

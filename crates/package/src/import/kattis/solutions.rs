@@ -5,35 +5,38 @@ use globset::GlobBuilder;
 use serde_json::{Map, Value};
 
 use super::yaml;
-use crate::import::draft::Draft;
+use crate::import::importer::Importer;
 use crate::names::split_extension;
 
 const DOMJUDGE_MARK: &str = "@EXPECTED_RESULTS@:";
 
-pub(super) fn add(draft: &mut Draft) -> Result<(), Diagnostic> {
-    let tree = draft.tree;
-    let rules = yaml::load(tree, "submissions/submissions.yaml")?;
-    for folder in tree.children("submissions") {
-        for name in tree.children(folder) {
-            if tree.has(name) && [".h", ".hpp"].contains(&split_extension(name).1) {
-                draft.copy(name, name)?;
+pub(super) fn add(importer: &mut Importer) -> Result<(), Diagnostic> {
+    let files = importer.files;
+    let rules = yaml::load(files, "submissions/submissions.yaml")?;
+    for folder in files.children("submissions") {
+        for name in files.children(folder) {
+            if files.has(name) && [".h", ".hpp"].contains(&split_extension(name).1) {
+                importer.copy(name, name)?;
                 continue;
             }
-            if tree.has(name) && ["", ".md", ".txt", ".yaml"].contains(&split_extension(name).1) {
+            if files.has(name) && ["", ".md", ".txt", ".yaml"].contains(&split_extension(name).1) {
                 continue;
             }
-            let promise = promise(&rules, &name["submissions/".len()..]);
-            let files = tree.program_files(name);
-            let text: String = files.iter().filter_map(|it| tree.text(it).ok()).collect();
-            let expected = expectation(&file_name(folder), &promise, &text);
-            draft.add_solution(name, expected, score(&promise["score"]))?;
+            let rule = rule(&rules, &name["submissions/".len()..]);
+            let sources = files.program_files(name);
+            let text: String = sources
+                .iter()
+                .filter_map(|it| files.text(it).ok())
+                .collect();
+            let expected = expectation(&file_name(folder), &rule, &text);
+            importer.add_solution(name, expected, score(&rule["score"]))?;
         }
     }
     Ok(())
 }
 
 /// All that submissions.yaml says of a solution, under any pattern that matches it or its folder.
-fn promise(rules: &Value, name: &str) -> Value {
+fn rule(rules: &Value, name: &str) -> Value {
     let folder = name.split('/').next().unwrap_or(name);
     let mut merged = Map::new();
     for (pattern, rule) in rules.as_object().into_iter().flatten() {
@@ -55,9 +58,9 @@ fn score(value: &Value) -> Option<[f64; 2]> {
     }
 }
 
-fn expectation(folder: &str, promise: &Value, text: &str) -> Result<Expected, String> {
+fn expectation(folder: &str, rule: &Value, text: &str) -> Result<Expected, String> {
     let is_python_2 = |line: &str| line.starts_with("#!") && line.contains("python2");
-    if text.lines().next().is_some_and(is_python_2) || promise["language"] == "python2" {
+    if text.lines().next().is_some_and(is_python_2) || rule["language"] == "python2" {
         return Err("it is in Python 2".to_owned());
     }
     if let Some(expected) = Expected::from_folder(folder) {
@@ -70,17 +73,13 @@ fn expectation(folder: &str, promise: &Value, text: &str) -> Result<Expected, St
             (results.clone(), results)
         }
         None => {
-            let verdicts = |key| {
-                yaml::words(&promise[key])
-                    .iter()
-                    .filter_map(|it| verdict(it))
-                    .collect()
+            let verdicts = |key| -> Vec<_> {
+                let words = yaml::words(&rule[key]);
+                words.iter().filter_map(|it| verdict(it)).collect()
             };
-            let required: Vec<_> = verdicts("required");
-            (
-                verdicts("permitted"),
-                required.into_iter().chain(verdict(folder)).collect(),
-            )
+            let mut required = verdicts("required");
+            required.extend(verdict(folder));
+            (verdicts("permitted"), required)
         }
     };
     match (&permitted[..], &required[..]) {

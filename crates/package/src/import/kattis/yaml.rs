@@ -3,14 +3,14 @@
 use cairn_problem::Diagnostic;
 use serde_json::Value;
 
-use crate::import::tree::Tree;
+use crate::import::package_files::PackageFiles;
 
 /// Null if there is no such file.
-pub(super) fn load(tree: &Tree, name: &str) -> Result<Value, Diagnostic> {
-    if !tree.has(name) {
+pub(super) fn load(files: &PackageFiles, name: &str) -> Result<Value, Diagnostic> {
+    if !files.has(name) {
         return Ok(Value::Null);
     }
-    let parsed = serde_saphyr::from_str::<Option<Value>>(&tree.text(name)?);
+    let parsed = serde_saphyr::from_str::<Option<Value>>(&files.text(name)?);
     let parsed = parsed.map_err(|why| {
         Diagnostic::usage(format!("{name} is not YAML"))
             .note(why.to_string().replace("<input>", name))

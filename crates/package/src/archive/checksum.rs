@@ -1,6 +1,6 @@
 //! Marks a package as Cairn's, and tells such a package from what must not be overwritten.
 //!
-//! Judges refuse files that they do not know, so a folder's seal is a comment on the last line of
+//! Judges refuse files that they do not know, so a folder's checksum is a comment on the last line of
 //! its main file. A zip's is its comment.
 
 use std::collections::{BTreeMap, HashSet};
@@ -24,14 +24,14 @@ pub enum Replace {
     Edited,
 }
 
-enum Found {
+enum Destination {
     Nothing,
     Untouched,
     Edited,
     Foreign,
 }
 
-impl Found {
+impl Destination {
     fn export(is_untouched: bool) -> Self {
         if is_untouched {
             Self::Untouched
@@ -57,32 +57,32 @@ impl Found {
     }
 }
 
-fn seal(digests: &BTreeMap<String, Digest>) -> String {
+fn checksum(digests: &BTreeMap<String, Digest>) -> String {
     let parts = digests
         .iter()
         .flat_map(|(name, digest)| [name.as_bytes(), digest.as_bytes()]);
     format!("{MARK} {}", Digest::of_parts(parts))
 }
 
-fn as_comment(file: &str, seal: &str) -> String {
+fn as_comment(file: &str, checksum: &str) -> String {
     match file.ends_with(".xml") {
-        true => format!("<!-- {seal} -->\n"),
-        false => format!("# {seal}\n"),
+        true => format!("<!-- {checksum} -->\n"),
+        false => format!("# {checksum}\n"),
     }
 }
 
-/// A text without its seal's line, and that line.
-fn split_seal(text: &str) -> Option<(String, &str)> {
+/// A text without its checksum's line, and that line.
+fn split_checksum(text: &str) -> Option<(String, &str)> {
     let line = text.split_inclusive('\n').rfind(|it| it.contains(MARK))?;
     Some((text.replace(line, ""), line))
 }
 
 impl Package {
-    pub(super) fn seal(&mut self) {
-        let seal = self.zip_comment();
+    pub(super) fn add_checksum(&mut self) {
+        let checksum = self.zip_comment();
         for name in MAIN_FILES {
             if let Some(Entry::Bytes(text)) = self.entries.get_mut(name) {
-                text.extend(as_comment(name, &seal).bytes());
+                text.extend(as_comment(name, &checksum).bytes());
             }
         }
     }
@@ -97,7 +97,7 @@ impl Package {
         let present = fs::read_dir(folder).into_iter().flatten().flatten();
         let names = present.map(|entry| entry.file_name().to_string_lossy().into_owned());
         match names.filter(|name| !tops.contains(&**name)).min() {
-            Some(name) if matches!(examine_folder(folder)?, Found::Edited) => {
+            Some(name) if matches!(examine_folder(folder)?, Destination::Edited) => {
                 let message = format!("{} is no part of this export", shown(&folder.join(name)));
                 Err(Diagnostic::usage(message).help("choose another path, or move it away"))
             }
@@ -106,17 +106,17 @@ impl Package {
     }
 
     pub(super) fn zip_comment(&self) -> String {
-        seal(&self.digests())
+        checksum(&self.digests())
     }
 }
 
 /// Refuses a path that holds anything but an export that may be replaced.
 pub fn check_destination(path: &Path, replace: Replace) -> Result<(), Diagnostic> {
     let found = match (path.symlink_metadata(), is_zip(path)) {
-        (Err(_), _) => Found::Nothing,
-        (Ok(_), true) if path.is_file() => examine_zip(path).unwrap_or(Found::Foreign),
+        (Err(_), _) => Destination::Nothing,
+        (Ok(_), true) if path.is_file() => examine_zip(path).unwrap_or(Destination::Foreign),
         (Ok(_), false) if path.is_dir() => examine_folder(path)?,
-        _ => Found::Foreign,
+        _ => Destination::Foreign,
     };
     found.permit(path, replace)
 }
@@ -126,24 +126,26 @@ fn read_small(path: &Path) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn examine_folder(folder: &Path) -> Result<Found, Diagnostic> {
+fn examine_folder(folder: &Path) -> Result<Destination, Diagnostic> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
-        return Ok(Found::Nothing);
+        return Ok(Destination::Nothing);
     }
     for name in MAIN_FILES {
-        if let Some((unsealed, line)) = split_seal(&read_small(&folder.join(name))) {
+        if let Some((rest, line)) = split_checksum(&read_small(&folder.join(name))) {
             let mut digests = Package::of_folder(folder)?.digests();
-            digests.insert(name.to_owned(), Digest::of(unsealed.as_bytes()));
-            return Ok(Found::export(line == as_comment(name, &seal(&digests))));
+            digests.insert(name.to_owned(), Digest::of(rest.as_bytes()));
+            return Ok(Destination::export(
+                line == as_comment(name, &checksum(&digests)),
+            ));
         }
     }
-    Ok(Found::Foreign)
+    Ok(Destination::Foreign)
 }
 
-fn examine_zip(path: &Path) -> io::Result<Found> {
+fn examine_zip(path: &Path) -> io::Result<Destination> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
     if !zip.comment().starts_with(MARK.as_bytes()) {
-        return Ok(Found::Foreign);
+        return Ok(Destination::Foreign);
     }
     let (mut digests, mut bytes) = (BTreeMap::new(), Vec::new());
     for index in 0..zip.len() {
@@ -153,18 +155,20 @@ fn examine_zip(path: &Path) -> io::Result<Found> {
         entry.take(caps::TEST_MIB << 20).read_to_end(&mut bytes)?;
         digests.insert(name, Digest::of(&bytes));
     }
-    Ok(Found::export(zip.comment() == seal(&digests).as_bytes()))
+    Ok(Destination::export(
+        zip.comment() == checksum(&digests).as_bytes(),
+    ))
 }
 
 /// Writes one YAML file that stands outside any package.
-pub fn save_sealed_text(path: &Path, text: &str, replace: Replace) -> Result<(), Diagnostic> {
+pub fn save_marked_text(path: &Path, text: &str, replace: Replace) -> Result<(), Diagnostic> {
     let line_for = |text: &str| as_comment("", &format!("{MARK} {}", Digest::of(text.as_bytes())));
-    let found = match split_seal(&read_small(path)) {
-        Some((unsealed, line)) => Found::export(line == line_for(&unsealed)),
-        None if path.symlink_metadata().is_ok() => Found::Foreign,
-        None => Found::Nothing,
+    let found = match split_checksum(&read_small(path)) {
+        Some((rest, line)) => Destination::export(line == line_for(&rest)),
+        None if path.symlink_metadata().is_ok() => Destination::Foreign,
+        None => Destination::Nothing,
     };
     found.permit(path, replace)?;
-    let sealed = format!("{text}{}", line_for(text));
-    write_atomically(path, sealed.as_bytes(), path.parent().unwrap_or(path))
+    let marked = format!("{text}{}", line_for(text));
+    write_atomically(path, marked.as_bytes(), path.parent().unwrap_or(path))
 }

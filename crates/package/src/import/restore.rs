@@ -3,13 +3,13 @@
 use cairn_problem::{Diagnostic, Protocol, file_name};
 use serde::Deserialize;
 
-use super::draft::{Command, Draft};
+use super::importer::{Importer, JuryCommand};
 use crate::export::jury::{END_OF_PRELUDE, ORIGIN_MARK, Role, code_digest};
-use crate::names::portable;
+use crate::names::{portable, split_extension};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Origin {
+struct EmittedFrom {
     /// The digest of an emitted comparison.
     code: Option<String>,
     checker: Option<toml::Table>,
@@ -26,27 +26,23 @@ struct Adapted {
     args: Vec<String>,
 }
 
-fn read_origin(text: &str) -> Option<Origin> {
+fn read_origin(text: &str) -> Option<EmittedFrom> {
     let heading = text.lines().take_while(|line| line.starts_with("//"));
     let lines: Vec<_> = heading
         .filter_map(|line| line.strip_prefix(ORIGIN_MARK))
         .collect();
-    let origin: Origin = toml::from_str(&lines.join("\n")).ok()?;
+    let origin: EmittedFrom = toml::from_str(&lines.join("\n")).ok()?;
     let are_keys = |table: &toml::Table| table.keys().all(|key| *key == portable(key));
-    let is_sound = origin
-        .checker
-        .iter()
-        .chain([&origin.constants])
-        .all(are_keys);
+    let is_sound = origin.checker.iter().all(are_keys) && are_keys(&origin.constants);
     let is_unedited = (origin.code.iter()).all(|digest| *digest == code_digest(text));
     (is_sound && is_unedited && !lines.is_empty()).then_some(origin)
 }
 
-impl Draft<'_> {
+impl Importer<'_> {
     /// Returns false, having done nothing, if the program `name` is not of Cairn's making.
-    pub fn take_back(&mut self, name: &str) -> Result<bool, Diagnostic> {
-        let marked = self.tree.program_files(name).into_iter().find_map(|file| {
-            let text = self.tree.text(&file).ok()?;
+    pub fn restore(&mut self, name: &str) -> Result<bool, Diagnostic> {
+        let marked = self.files.program_files(name).into_iter().find_map(|file| {
+            let text = self.files.text(&file).ok()?;
             Some((read_origin(&text)?, text))
         });
         let Some((origin, text)) = marked else {
@@ -64,7 +60,7 @@ impl Draft<'_> {
                 }
                 None => self.copy_adapted(name, &adapted, &folder)?,
             };
-            let command = Some(Command {
+            let command = Some(JuryCommand {
                 path,
                 args: adapted.args,
                 protocol: adapted.protocol,
@@ -87,18 +83,13 @@ impl Draft<'_> {
         for file in adapted.files.iter().chain([&adapted.main]) {
             self.copy(&format!("{name}/{file}"), &format!("{folder}/{file}"))?;
         }
-        let is_unit = |file: &&String| {
-            [".c", ".cpp", ".cc", ".cxx"]
-                .iter()
-                .any(|it| file.ends_with(it))
-        };
-        let main = self.tree.text(&format!("{name}/{}", adapted.main))?;
+        let is_unit =
+            |file: &&String| [".c", ".cpp", ".cc", ".cxx"].contains(&split_extension(file).1);
+        let main = self.files.text(&format!("{name}/{}", adapted.main))?;
         let mut units = adapted.files.iter().filter(is_unit);
-        Ok(
-            match units.any(|file| *file != adapted.main && !main.contains(&**file)) {
-                true => folder.to_owned(),
-                false => format!("{folder}/{}", adapted.main),
-            },
-        )
+        match units.any(|file| *file != adapted.main && !main.contains(&**file)) {
+            true => Ok(folder.to_owned()),
+            false => Ok(format!("{folder}/{}", adapted.main)),
+        }
     }
 }

@@ -1,18 +1,18 @@
 //! The source files of a program, in the shapes that other judges want.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use cairn_problem::{Diagnostic, Digest, file_name};
 use cairn_toolchain::{Languages, Reach, Sources};
 
-use crate::names::{portable, split_extension};
+use crate::names::{portable, resolve, split_extension};
 
 pub(super) const TESTLIB: &str = "testlib.h";
 const MAX_JOINED_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
-pub(super) struct Source {
+pub(super) struct ProgramFiles {
     /// The toolchain's id, such as `cpp`.
     pub language: String,
     pub language_name: String,
@@ -23,7 +23,7 @@ pub(super) struct Source {
     pub units: Vec<String>,
 }
 
-impl Source {
+impl ProgramFiles {
     pub fn gather(path: &Path, languages: &Languages, reach: &Reach) -> Result<Self, Diagnostic> {
         let sources = Sources::of(path, languages, reach).map_err(|error| Diagnostic {
             help: error.help,
@@ -140,18 +140,8 @@ impl Source {
         let directive = line.trim_start().strip_prefix('#')?.trim_start();
         let quoted = directive.strip_prefix("include")?.trim_start();
         let wanted = quoted.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-        let beside = |file: &str| {
-            let mut plain = PathBuf::new();
-            for part in Path::new(file).with_file_name(wanted).components() {
-                match part {
-                    Component::ParentDir => drop(plain.pop()),
-                    Component::CurDir => {}
-                    _ => plain.push(part),
-                }
-            }
-            plain.display().to_string()
-        };
-        let mut candidates = [file, &self.main].map(beside).into_iter();
+        let beside = |file: &str| resolve(file, &format!("../{wanted}"));
+        let mut candidates = [file, &self.main].into_iter().filter_map(beside);
         candidates.find(|name| self.files.contains_key(name))
     }
 }

@@ -12,13 +12,15 @@ use cairn_problem::{Diagnostic, caps, read_up_to, shown, with_lf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
+use crate::names::resolve;
+
 const MAX_GIB: u64 = 8;
 const MAX_FILES: usize = 250_000;
 const MAX_LINK_DEPTH: usize = 8;
 const LONGEST_NAME: u64 = 1024;
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct PackageFiles {
     /// Each file's place on disk and its size, by its name in the package.
     files: BTreeMap<String, (PathBuf, u64)>,
     /// Each link's name and its target's.
@@ -26,17 +28,17 @@ pub(super) struct Tree {
     size: u64,
 }
 
-impl Tree {
-    /// `scratch` is an empty folder that outlives the tree.
+impl PackageFiles {
+    /// `scratch` is an empty folder that outlives this.
     pub fn open(path: &Path, scratch: &Path) -> Result<Self, Diagnostic> {
-        let mut tree = Self::default();
+        let mut files = Self::default();
         let read = match path.is_dir() {
-            true => tree.walk(path),
-            false => tree.unpack(path, scratch),
+            true => files.walk(path),
+            false => files.unpack(path, scratch),
         };
-        let read = read.and_then(|()| tree.follow_links());
+        let read = read.and_then(|()| files.follow_links());
         read.map_err(|error| error.within(&format!("cannot import {}", shown(path))))?;
-        Ok(tree)
+        Ok(files)
     }
 
     fn walk(&mut self, folder: &Path) -> Result<(), Diagnostic> {
@@ -239,18 +241,4 @@ fn leaves(path: &str) -> Diagnostic {
         "the path {} leaves the package",
         path.escape_debug()
     ))
-}
-
-/// The name of `path` as seen from `folder`; `None` if it is outside the package.
-fn resolve(folder: &str, path: &str) -> Option<String> {
-    let is_absolute = path.starts_with('/') || path.as_bytes().get(1) == Some(&b':');
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    (!is_absolute && !path.contains('\0')).then(|| parts.join("/"))
 }

@@ -4,17 +4,20 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cairn_judge::{Pool, Progress};
 use cairn_problem::{About, Diagnostic, Expected, Limits, Memory, Protocol, Scoring, file_name};
 
 use super::cases::Cases;
-use super::tree::Tree;
+use super::package_files::PackageFiles;
 use crate::names::{Unique, portable, split_extension};
 
 /// Solutions that `cairn judge` could do nothing with.
 pub(super) const UNJUDGED: &str = "unjudged";
 
-pub(super) struct Draft<'a> {
-    pub tree: &'a Tree,
+pub(super) struct Importer<'a> {
+    pub files: &'a PackageFiles,
+    pub pool: &'a Pool,
+    pub progress: &'a dyn Progress,
     pub root: PathBuf,
     pub format: &'static str,
     pub name: String,
@@ -27,26 +30,26 @@ pub(super) struct Draft<'a> {
     pub constants: toml::Table,
     /// Each `{{name}}` in the package's programs, and the text that replaces it.
     pub placeholders: Vec<(String, String)>,
-    pub validators: Vec<Command>,
+    pub validators: Vec<JuryCommand>,
     /// The keys of a comparison.
     pub comparison: toml::Table,
-    pub checker: Option<Command>,
-    pub interactor: Option<Command>,
+    pub checker: Option<JuryCommand>,
+    pub interactor: Option<JuryCommand>,
     pub cases: Cases,
-    pub subtasks: Vec<Subtask>,
-    pub solutions: Vec<Solution>,
+    pub subtasks: Vec<ImportedSubtask>,
+    pub solutions: Vec<ImportedSolution>,
     pub notes: Vec<String>,
     places: Unique,
 }
 
-pub(super) struct Command {
+pub(super) struct JuryCommand {
     /// From the problem's folder.
     pub path: String,
     pub args: Vec<String>,
     pub protocol: Protocol,
 }
 
-pub(super) struct Subtask {
+pub(super) struct ImportedSubtask {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
@@ -54,15 +57,22 @@ pub(super) struct Subtask {
     pub tests: Vec<usize>,
 }
 
-pub(super) struct Solution {
+pub(super) struct ImportedSolution {
     pub path: String,
     pub score: Option<[f64; 2]>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(tree: &'a Tree, root: PathBuf) -> Self {
+impl<'a> Importer<'a> {
+    pub fn new(
+        files: &'a PackageFiles,
+        root: PathBuf,
+        pool: &'a Pool,
+        progress: &'a dyn Progress,
+    ) -> Self {
         Self {
-            tree,
+            files,
+            pool,
+            progress,
             root,
             format: "",
             name: String::new(),
@@ -118,12 +128,12 @@ impl<'a> Draft<'a> {
 
     /// Copies a file or a folder of the package to `place`.
     pub fn copy(&self, name: &str, place: &str) -> Result<(), Diagnostic> {
-        let files = self.tree.program_files(name);
+        let files = self.files.program_files(name);
         if files.is_empty() {
-            return self.tree.path(name).map(drop);
+            return self.files.path(name).map(drop);
         }
         for file in files {
-            let path = self.tree.path(&file)?;
+            let path = self.files.path(&file)?;
             let bytes = fs::read(path).map_err(|error| Diagnostic::io("read", path, error))?;
             let bytes = String::from_utf8(bytes).map(|text| self.fill_placeholders(text));
             let bytes = bytes.map_or_else(|error| error.into_bytes(), String::into_bytes);
@@ -142,7 +152,7 @@ impl<'a> Draft<'a> {
         let own_name = portable(&file_name(name));
         let (stem, extension) = match split_extension(&own_name) {
             (stem, ".C") => (stem, ".cpp"),
-            _ if !self.tree.has(name) => (&*own_name.replace('.', "_"), ""),
+            _ if !self.files.has(name) => (&*own_name.replace('.', "_"), ""),
             parts => parts,
         };
         let place = self.places.take(&format!("{folder}/{stem}"), extension);
@@ -161,7 +171,7 @@ impl<'a> Draft<'a> {
             Ok(expected) => {
                 let path =
                     self.copy_program(name, &format!("submissions/{}", expected.folder()))?;
-                self.solutions.push(Solution { path, score });
+                self.solutions.push(ImportedSolution { path, score });
             }
             Err(why) => {
                 let path = self.copy_program(name, UNJUDGED)?;
