@@ -77,12 +77,12 @@ pub struct Global {
 }
 
 fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
-    const MOST: usize = 1024;
+    const MAX_JOBS: usize = 1024;
     let jobs = text
         .parse()
         .ok()
-        .filter(|jobs: &NonZeroUsize| jobs.get() <= MOST);
-    jobs.ok_or_else(|| format!("expected a number from 1 to {MOST}"))
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX_JOBS);
+    jobs.ok_or_else(|| format!("expected a number from 1 to {MAX_JOBS}"))
 }
 
 /// One CI job's share of a contest.

@@ -6,7 +6,7 @@
 
 use std::io::Read;
 
-use cairn_checker::text::{Decoder, decode};
+use cairn_checker::text::{decode, decode_stream};
 use cairn_checker::{Comparison, Mode};
 use libfuzzer_sys::fuzz_target;
 
@@ -51,7 +51,7 @@ fuzz_target!(|data: &[u8]| {
     }
 
     let mut streamed = Vec::new();
-    let mut decoder = Decoder::new(Trickle { text: output, step });
+    let (mut decoder, _) = decode_stream(Trickle { text: output, step }).unwrap();
     decoder.read_to_end(&mut streamed).unwrap();
     assert_eq!(streamed, *decode(output).0);
 });

@@ -163,7 +163,7 @@ impl Args {
         runner: &Runner,
         app: &App,
     ) -> Result<(Vec<Solution>, Vec<Diagnostic>), Diagnostic> {
-        let Some(problem) = problem.filter(|_| self.files.is_empty()) else {
+        let (Some(problem), []) = (problem, &self.files[..]) else {
             let solution = |path: &PathBuf| Solution {
                 path: path.clone(),
                 name: render::path(path),
@@ -222,8 +222,10 @@ impl Args {
             return Outcome::new(status, String::new(), json::document(results));
         }
         let is_single = self.files.len() == 1;
-        let listed = reports.iter().filter(|_| is_single || self.verbose);
-        let mut parts: Vec<_> = listed.map(|report| listing::of(report, results)).collect();
+        let mut parts = Vec::new();
+        if is_single || self.verbose {
+            parts.extend(reports.iter().map(|report| listing::of(report, results)));
+        }
         if !is_single {
             parts.push(overview::of(results, !self.verbose));
         }

@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::text::{Decoder, Encoding};
+use crate::text::decode_stream;
 use crate::{Comparison, Error, Mode, Outcome};
 use args::Protocol;
 pub use args::{Args, EXAMPLES, Rules};
@@ -99,16 +99,16 @@ impl Job<'_> {
         if protocol != Protocol::Testlib {
             return self.rules.compare(output, answer);
         }
-        let (mut output, mut answer) = (Decoder::new(output), Decoder::new(answer));
-        let outcome = self.rules.compare(&mut output, &mut answer)?;
-        for (role, encoding) in [("output", output.encoding()), ("answer", answer.encoding())] {
-            if encoding != Encoding::Plain {
+        let (output, output_saved) = decode_stream(output).map_err(Error::Output)?;
+        let (answer, answer_saved) = decode_stream(answer).map_err(Error::Answer)?;
+        for (role, saved) in [("output", output_saved), ("answer", answer_saved)] {
+            if let Some(encoding) = saved {
                 notes.push(format!(
                     "the {role} is saved as {encoding}, and was read as the text that it holds"
                 ));
             }
         }
-        Ok(outcome)
+        self.rules.compare(output, answer)
     }
 
     fn blame(&self, error: Error) -> Failure {

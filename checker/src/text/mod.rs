@@ -3,6 +3,6 @@
 mod decode;
 mod escape;
 
-pub use decode::{Decoder, Encoding, decode};
+pub use decode::{decode, decode_stream};
 pub(crate) use escape::excerpt_end;
 pub use escape::{escape, excerpt};

@@ -41,7 +41,7 @@ impl fmt::Display for Verdict {
 
 /// Why a run does not count, whatever it printed.
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub struct RunFailure {
     pub verdict: Verdict,
     /// The rest of a sentence that begins with the program's name.
     pub reason: String,
@@ -50,7 +50,7 @@ pub struct Failure {
 /// A solution's run, before its output is checked.
 #[derive(Clone, Debug)]
 pub struct Run {
-    pub failure: Option<Failure>,
+    pub failure: Option<RunFailure>,
     pub cpu: Duration,
     pub memory: Memory,
     /// Whether it was killed for its time, which makes `cpu` a lower bound.
@@ -137,8 +137,8 @@ impl Judgement {
     }
 }
 
-impl From<&Failure> for Check {
-    fn from(failure: &Failure) -> Self {
+impl From<&RunFailure> for Check {
+    fn from(failure: &RunFailure) -> Self {
         Self::new(failure.verdict, &failure.reason)
     }
 }

@@ -20,8 +20,8 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub fn read(path: &Path, most_mib: u64) -> Result<Self, Diagnostic> {
-        Ok(Self::new(&shown(path), &read_text_up_to(path, most_mib)?))
+    pub fn read(path: &Path, max_mib: u64) -> Result<Self, Diagnostic> {
+        Ok(Self::new(&shown(path), &read_text_up_to(path, max_mib)?))
     }
 
     pub fn new(shown: &str, text: &str) -> Self {

@@ -14,8 +14,8 @@ pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
     read_text_up_to(path, caps::TEXT_FILE_MIB)
 }
 
-pub(crate) fn read_text_up_to(path: &Path, most_mib: u64) -> Result<String, Diagnostic> {
-    let bytes = read_up_to(path, most_mib)?;
+pub(crate) fn read_text_up_to(path: &Path, max_mib: u64) -> Result<String, Diagnostic> {
+    let bytes = read_up_to(path, max_mib)?;
     let bytes = with_lf(&decode(&bytes).0);
     String::from_utf8(bytes).map_err(|error| {
         let offset = error.utf8_error().valid_up_to();
@@ -31,15 +31,13 @@ pub(crate) fn read_text_up_to(path: &Path, most_mib: u64) -> Result<String, Diag
 }
 
 /// Reads a whole file, unless it is larger than a stated limit.
-pub fn read_up_to(path: &Path, most_mib: u64) -> Result<Vec<u8>, Diagnostic> {
+pub fn read_up_to(path: &Path, max_mib: u64) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error| Diagnostic::io("read", path, error).blame(Fault::Usage);
     let too_large = || {
         let shown = path.display();
-        Diagnostic::usage(format!(
-            "{shown} is larger than the limit of {most_mib} MiB"
-        ))
+        Diagnostic::usage(format!("{shown} is larger than the limit of {max_mib} MiB"))
     };
-    let most = most_mib << 20;
+    let most = max_mib << 20;
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     if size > most {

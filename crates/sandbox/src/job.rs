@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 
 use crate::Memory;
@@ -123,12 +124,26 @@ pub enum End {
 }
 
 impl End {
+    /// Whether the program gave up by itself, as on a failed assertion.
+    pub fn is_abort(self) -> bool {
+        self == Self::Signalled(libc::SIGABRT)
+    }
+
     /// The rest of a sentence that begins with the program's name.
     pub fn describe(self, limits: &Limits) -> String {
         let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
         match self {
             Self::Exited(status) => format!("exited with status {status}"),
-            Self::Signalled(signal) => format!("was killed by {}", signal_name(signal)),
+            Self::Signalled(signal) => {
+                let stack = getrlimit(Resource::Stack).maximum.map(Memory::from_bytes);
+                let note = match stack {
+                    Some(stack) if signal == libc::SIGSEGV && stack < limits.stack => {
+                        format!("; note that `ulimit -Hs` holds its stack to {stack}")
+                    }
+                    _ => String::new(),
+                };
+                format!("was killed by {}{note}", signal_name(signal))
+            }
             Self::CpuLimit => format!("used more than {} s of CPU time", seconds(limits.cpu)),
             Self::WallLimit => format!(
                 "was still asleep or waiting after {} s",

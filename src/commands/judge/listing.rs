@@ -41,12 +41,12 @@ fn remark(judgement: &Judgement) -> String {
 }
 
 fn subtasks(report: &Report, results: &Results) -> String {
+    if report.compile_error.is_some() {
+        return String::new();
+    }
     let declared = results.problem.iter().flat_map(|problem| &problem.subtasks);
     let mut table = Table::new(&[Left, Right]);
-    for (subtask, points) in declared
-        .zip(&report.subtasks)
-        .filter(|_| report.compile_error.is_none())
-    {
+    for (subtask, points) in declared.zip(&report.subtasks) {
         table.row([
             format!("subtask {}", subtask.name),
             format!("{points} of {}", subtask.points),

@@ -60,9 +60,10 @@ pub fn summary(results: &Results) -> String {
 
 fn short_name(report: &Report) -> &str {
     let name = &report.solution.name;
-    name.strip_prefix("submissions/")
-        .filter(|_| report.solution.expected.is_some())
-        .unwrap_or(name)
+    match report.solution.expected {
+        Some(_) => name.strip_prefix("submissions/").unwrap_or(name),
+        None => name,
+    }
 }
 
 /// A suite's column is one letter wide, and its name stands above it on a line of its own.

@@ -6,11 +6,10 @@ use cairn_checker::text::excerpt;
 use cairn_problem::{Diagnostic, Program, Protocol};
 use cairn_sandbox::{Data, End, Job, Limits, Outcome};
 use cairn_toolchain::Executable;
-use rustix::process::Signal;
 
 use super::solution::said;
 use super::{Explain, Runner};
-use crate::protocol::KATTIS_ACCEPTS;
+use crate::output_validator::KATTIS_ACCEPTS;
 
 const GENERATOR_TIME: Duration = Duration::from_secs(60);
 const MIN_TIME: Duration = Duration::from_secs(5);
@@ -94,8 +93,6 @@ impl Runner<'_> {
         } else {
             0
         };
-        // A failed assertion is a common way to reject.
-        let aborted = End::Signalled(Signal::ABORT.as_raw());
         match outcome.end {
             End::Exited(status) if status == valid => Ok(Ok(())),
             End::Exited(KATTIS_ACCEPTS) => Ok(Err(
@@ -106,7 +103,8 @@ impl Runner<'_> {
                 "it exited with status 0, and in the kattis protocol only 42 means valid"
                     .to_owned(),
             )),
-            end if matches!(end, End::Exited(_)) || end == aborted => {
+            // A failed assertion is a common way to reject.
+            end if matches!(end, End::Exited(_)) || end.is_abort() => {
                 let why = last_lines(&said(validator, &outcome), STDERR_LINES);
                 Ok(Err(if why.is_empty() {
                     format!("it {}", end.describe(&job.limits))

@@ -14,7 +14,7 @@ use cairn_toolchain::{
 use tempfile::TempDir;
 
 pub use self::jury::last_lines;
-pub(crate) use self::solution::Allowance;
+pub(crate) use self::solution::RunLimits;
 use crate::{Pool, Solution};
 
 /// What a jury's C or C++ program includes to get the problem's constants.

@@ -5,14 +5,13 @@ use std::time::Duration;
 use cairn_problem::{Diagnostic, Limits};
 use cairn_sandbox::{Data, End, Job, Lane, Memory, Outcome};
 use cairn_toolchain::Executable;
-use rustix::process::{Resource, Signal, getrlimit};
 
 use super::{Explain, Runner};
-use crate::{Failure, Run, Verdict};
+use crate::{Run, RunFailure, Verdict};
 
-/// The terms of one run.
+/// The limits of one run, and how they are enforced.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct RunLimits {
     pub limits: Limits,
     /// When it is killed; later than its limit where it matters by how much it is too slow.
     pub killed_at: Duration,
@@ -20,7 +19,7 @@ pub(crate) struct Allowance {
     pub alone: bool,
 }
 
-impl Allowance {
+impl RunLimits {
     pub fn exactly(limits: Limits) -> Self {
         Self {
             limits,
@@ -62,7 +61,7 @@ impl Allowance {
         }
     }
 
-    fn failure(&self, program: &Executable, end: End, stderr: &str) -> Option<Failure> {
+    fn failure(&self, program: &Executable, end: End, stderr: &str) -> Option<RunFailure> {
         let language = program.definition();
         let is_out_of_memory = language
             .out_of_memory
@@ -84,13 +83,7 @@ impl Allowance {
             let overhead = Memory::from_mib(language.overhead);
             reason += &format!("; {} needs about {overhead} for itself", language.name);
         }
-        if end == End::Signalled(Signal::SEGV.as_raw())
-            && let Some(stack) = getrlimit(Resource::Stack).maximum.map(Memory::from_bytes)
-            && stack < self.limits.memory
-        {
-            reason += &format!("; note that `ulimit -Hs` holds its stack to {stack}");
-        }
-        Some(Failure { verdict, reason })
+        Some(RunFailure { verdict, reason })
     }
 }
 
@@ -110,24 +103,24 @@ impl Runner<'_> {
         input: Data,
         limits: Limits,
     ) -> Result<Run, Diagnostic> {
-        self.run_within(program, input, Allowance::exactly(limits))
+        self.run_within(program, input, RunLimits::exactly(limits))
     }
 
     pub(crate) fn run_within(
         &self,
         program: &Executable,
         input: Data,
-        allowance: Allowance,
+        run_limits: RunLimits,
     ) -> Result<Run, Diagnostic> {
-        let mut job = allowance.job(program);
+        let mut job = run_limits.job(program);
         job.stdin = input;
-        let outcome = self.lane(allowance)?.run(&job).explain()?;
-        Ok(allowance.assess(program, outcome))
+        let outcome = self.lane(run_limits)?.run(&job).explain()?;
+        Ok(run_limits.assess(program, outcome))
     }
 
-    pub(crate) fn lane(&self, allowance: Allowance) -> Result<Lane<'_>, Diagnostic> {
+    pub(crate) fn lane(&self, run_limits: RunLimits) -> Result<Lane<'_>, Diagnostic> {
         let lanes = &self.pool.lanes;
-        if allowance.alone {
+        if run_limits.alone {
             lanes.take_alone()
         } else {
             lanes.take()

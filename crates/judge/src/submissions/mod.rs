@@ -4,23 +4,24 @@
 //! from the results that judging one test after another would have needed; so `-j` changes nothing.
 
 mod advice;
-mod course;
-mod memo;
+mod early_stop;
 mod report;
+mod result_cache;
 mod scoring;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cairn_problem::{Diagnostic, Test};
 use cairn_sandbox::Data;
-use cairn_toolchain::Executable;
+use cairn_toolchain::{CompileError, Executable};
 
 pub use self::advice::{Advice, HEADROOM, Timing, advise};
-use self::course::Course;
-use self::memo::Memo;
+use self::early_stop::EarlyStop;
 pub use self::report::{Report, Solution};
-use self::scoring::Scheme;
-use crate::runner::Allowance;
+use self::result_cache::ResultCache;
+use self::scoring::Scorer;
+use crate::runner::RunLimits;
+use crate::task::TestRun;
 use crate::{Judge, Judgement, Progress, Verdict};
 
 /// A run is killed at this many times the time limit, so that a near miss can be told from a wide one.
@@ -39,25 +40,25 @@ pub struct JudgeOptions {
 }
 
 /// One solution that has compiled, while it is being judged.
-struct Trial<'a> {
+struct Judging<'a> {
     program: &'a Executable,
-    memo: Memo,
+    cache: ResultCache,
     /// As yet without a result.
-    outset: Course,
-    state: Mutex<(Course, Vec<Option<Judgement>>)>,
+    at_start: EarlyStop,
+    state: Mutex<(EarlyStop, Vec<Option<Judgement>>)>,
 }
 
-impl Trial<'_> {
-    fn state(&self) -> MutexGuard<'_, (Course, Vec<Option<Judgement>>)> {
+impl Judging<'_> {
+    fn state(&self) -> MutexGuard<'_, (EarlyStop, Vec<Option<Judgement>>)> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// What all solutions are judged on.
-struct Bench<'a> {
+struct Schedule<'a> {
     judge: &'a Judge<'a>,
     tests: &'a [Test],
-    scheme: Scheme,
+    scorer: Scorer,
     options: JudgeOptions,
 }
 
@@ -81,106 +82,106 @@ impl Judge<'_> {
         let subtasks = runner
             .problem()
             .map_or(&[][..], |problem| &problem.subtasks);
-        let bench = Bench {
+        let schedule = Schedule {
             judge: self,
             tests,
-            scheme: Scheme::new(subtasks, tests),
+            scorer: Scorer::new(subtasks, tests),
             options: *options,
         };
-        let trials: Vec<_> = (solutions.iter().zip(&builds))
-            .map(|(solution, build)| build.as_ref().map(|program| bench.trial(solution, program)))
+        let judgings: Vec<_> = (solutions.iter().zip(&builds))
+            .map(|(solution, build)| {
+                build
+                    .as_ref()
+                    .map(|program| schedule.judging(solution, program))
+            })
             .collect();
 
         // Test by test, so that a solution's failure is mostly known before its next test starts.
         let runs: Vec<_> = (0..tests.len())
-            .flat_map(|index| trials.iter().flatten().map(move |trial| (trial, index)))
+            .flat_map(|index| {
+                judgings
+                    .iter()
+                    .flatten()
+                    .map(move |judging| (judging, index))
+            })
             .collect();
         progress.begin("judging", runs.len() as u64);
-        pool.try_map(&runs, |&(trial, index)| {
-            bench
-                .attempt(trial, index)
+        pool.try_map(&runs, |&(judging, index)| {
+            schedule
+                .attempt(judging, index)
                 .inspect(|()| progress.advance(1))
         })?;
 
-        let report =
-            |(solution, trial): (&Solution, &Result<Trial, &crate::CompileError>)| match trial {
-                Ok(trial) => Ok(Report::new(
-                    solution,
-                    bench.conclude(trial)?,
-                    None,
-                    &bench.scheme,
-                )),
-                Err(error) => Ok(Report::new(
-                    solution,
-                    vec![None; tests.len()],
-                    Some(error.message.clone()),
-                    &bench.scheme,
-                )),
+        let report = |(solution, judging): (_, Result<Judging, &CompileError>)| {
+            let (results, error) = match judging {
+                Ok(judging) => (schedule.conclude(&judging)?, None),
+                Err(error) => (vec![None; tests.len()], Some(error.message.clone())),
             };
-        solutions.iter().zip(&trials).map(report).collect()
+            Ok(Report::new(solution, results, error, &schedule.scorer))
+        };
+        solutions.iter().zip(judgings).map(report).collect()
     }
 }
 
-impl Bench<'_> {
-    fn trial<'a>(&self, solution: &Solution, program: &'a Executable) -> Trial<'a> {
-        let outset = Course::new(solution.expected, self.options.keep_going);
-        let state = Mutex::new((outset.clone(), vec![None; self.tests.len()]));
-        Trial {
+impl Schedule<'_> {
+    fn judging<'a>(&self, solution: &Solution, program: &'a Executable) -> Judging<'a> {
+        let at_start = EarlyStop::new(solution.expected, self.options.keep_going);
+        let state = Mutex::new((at_start.clone(), vec![None; self.tests.len()]));
+        Judging {
             program,
-            memo: Memo::open(self.judge, program, self.options.no_cache),
-            outset,
+            cache: ResultCache::open(self.judge, program, self.options.no_cache),
+            at_start,
             state,
         }
     }
 
-    fn attempt(&self, trial: &Trial, index: usize) -> Result<(), Diagnostic> {
+    fn attempt(&self, judging: &Judging, index: usize) -> Result<(), Diagnostic> {
         let test = &self.tests[index];
-        if trial.state().0.needs(index, test, &self.scheme) {
-            let judgement = self.judgement(trial, test)?;
-            let (course, results) = &mut *trial.state();
-            course.record(index, test, &judgement);
+        if judging.state().0.needs(index, test, &self.scorer) {
+            let judgement = self.judgement(judging, test)?;
+            let (early_stop, results) = &mut *judging.state();
+            early_stop.record(index, test, &judgement);
             results[index] = Some(judgement);
         }
         Ok(())
     }
 
-    fn conclude(&self, trial: &Trial) -> Result<Vec<Option<Judgement>>, Diagnostic> {
-        let mut course = trial.outset.clone();
-        let mut results = std::mem::take(&mut trial.state().1);
+    fn conclude(&self, judging: &Judging) -> Result<Vec<Option<Judgement>>, Diagnostic> {
+        let mut early_stop = judging.at_start.clone();
+        let mut results = std::mem::take(&mut judging.state().1);
         for (index, (test, result)) in self.tests.iter().zip(&mut results).enumerate() {
             let found = result.take();
-            if course.needs(index, test, &self.scheme) {
-                let judgement = found.map_or_else(|| self.judgement(trial, test), Ok)?;
-                course.record(index, test, result.insert(judgement));
+            if early_stop.needs(index, test, &self.scorer) {
+                let judgement = found.map_or_else(|| self.judgement(judging, test), Ok)?;
+                early_stop.record(index, test, result.insert(judgement));
             }
         }
-        trial.memo.save(self.tests, &results);
+        judging.cache.save(self.tests, &results);
         Ok(results)
     }
 
-    fn judgement(&self, trial: &Trial, test: &Test) -> Result<Judgement, Diagnostic> {
-        let mut judgement = match trial.memo.recall(test) {
+    fn judgement(&self, judging: &Judging, test: &Test) -> Result<Judgement, Diagnostic> {
+        let mut judgement = match judging.cache.recall(test) {
             Some(judgement) => judgement,
-            None => self.run(trial.program, test)?,
+            None => self.run(judging.program, test)?,
         };
-        self.scheme.convert_points(test, &mut judgement);
+        self.scorer.convert_points(test, &mut judgement);
         Ok(judgement)
     }
 
     fn run(&self, program: &Executable, test: &Test) -> Result<Judgement, Diagnostic> {
         let limits = self.judge.runner().limits();
         let once = |alone| {
-            let allowance = Allowance {
-                limits,
-                killed_at: limits.time.mul_f64(OVERTIME),
-                alone,
-            };
-            self.judge.test_within(
-                program,
-                Data::File(&test.input),
-                Data::File(&test.answer),
-                allowance,
-            )
+            self.judge.judge(TestRun {
+                solution: program,
+                input: Data::File(&test.input),
+                answer: Data::File(&test.answer),
+                limits: RunLimits {
+                    limits,
+                    killed_at: limits.time.mul_f64(OVERTIME),
+                    alone,
+                },
+            })
         };
         let mut judgement = once(false)?;
         let depends_on_time = matches!(judgement.verdict, Verdict::Accepted | Verdict::TimeLimit);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use cairn_problem::{Expected, Submission, Test};
 
-use super::scoring::Scheme;
+use super::scoring::Scorer;
 use crate::{Judgement, Verdict};
 
 /// A solution to judge.
@@ -70,15 +70,15 @@ impl Report {
         solution: &Solution,
         tests: Vec<Option<Judgement>>,
         compile_error: Option<String>,
-        scheme: &Scheme,
+        scorer: &Scorer,
     ) -> Self {
-        let (score, subtasks) = scheme.score(&tests);
+        let (score, subtasks) = scorer.score(&tests);
         let verdict = if compile_error.is_some() {
             Verdict::CompileError
         } else {
             Verdict::Accepted
         };
-        let greatest_score = scheme.greatest();
+        let greatest_score = scorer.greatest();
         let mut report = Self {
             solution: solution.clone(),
             verdict,
@@ -112,10 +112,12 @@ impl Report {
 
     /// The test that best shows what is wrong with it, a partial score included.
     pub fn evidence(&self) -> Option<(usize, &Judgement)> {
-        let is_brute_force = self.solution.expected == Some(Expected::BruteForce);
-        let wrong = self
-            .first_with(&[Verdict::JudgeError, Verdict::WrongAnswer])
-            .filter(|_| is_brute_force);
+        let wrong = match self.solution.expected {
+            Some(Expected::BruteForce) => {
+                self.first_with(&[Verdict::JudgeError, Verdict::WrongAnswer])
+            }
+            _ => None,
+        };
         wrong
             .or(self.first_failure())
             .or_else(|| self.results().find(|(_, it)| !it.is_full_marks()))

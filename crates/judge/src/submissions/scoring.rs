@@ -4,7 +4,7 @@ use cairn_problem::{FULL_SCORE, Scoring, Subtask, Test};
 
 use crate::{Judgement, Verdict};
 
-pub struct Scheme {
+pub struct Scorer {
     groups: Vec<Group>,
 }
 
@@ -15,7 +15,7 @@ struct Group {
     tests: Vec<usize>,
 }
 
-impl Scheme {
+impl Scorer {
     /// Tests that come from outside the problem are in no subtask, and are scored without any.
     pub fn new(subtasks: &[Subtask], tests: &[Test]) -> Self {
         let group = |(number, subtask): (usize, &Subtask)| Group {
@@ -25,15 +25,11 @@ impl Scheme {
                 .filter(|at| tests[*at].subtasks.contains(&number))
                 .collect(),
         };
-        let apply = tests.iter().any(|test| !test.subtasks.is_empty());
-        Self {
-            groups: subtasks
-                .iter()
-                .filter(|_| apply)
-                .enumerate()
-                .map(group)
-                .collect(),
+        let mut groups: Vec<_> = subtasks.iter().enumerate().map(group).collect();
+        if groups.iter().all(|group| group.tests.is_empty()) {
+            groups.clear();
         }
+        Self { groups }
     }
 
     pub fn is_all_or_nothing(&self, subtask: usize) -> bool {
@@ -50,7 +46,7 @@ impl Scheme {
 
     /// Turns points that a checker gave into a share of what the test is worth.
     pub fn convert_points(&self, test: &Test, judgement: &mut Judgement) {
-        let Some(points) = judgement.points.filter(|_| !test.is_sample()) else {
+        let (Some(points), false) = (judgement.points, test.is_sample()) else {
             return;
         };
         let worth_in = |subtask: &usize| match &self.groups[*subtask] {

@@ -19,12 +19,12 @@ pub fn examine(
     let probed = spread(tests, PROBED_TESTS);
     progress.begin("trying the checker", (tests.len() + probed.len()) as u64);
     let pool = judge.runner().pool();
-    let trial = Trial { checker, judge };
+    let tester = Tester { checker, judge };
     let on_answers = pool.try_map(tests, |test| {
-        trial.own_answer(test).inspect(|_| progress.advance(1))
+        tester.own_answer(test).inspect(|_| progress.advance(1))
     })?;
     let on_bad = pool.try_map(&probed, |test| {
-        trial.bad_outputs(test).inspect(|_| progress.advance(1))
+        tester.bad_outputs(test).inspect(|_| progress.advance(1))
     })?;
 
     let examined = Examined::Checker {
@@ -48,12 +48,12 @@ pub fn examine(
     Ok(Step { examined, findings })
 }
 
-struct Trial<'a> {
+struct Tester<'a> {
     checker: &'a Program,
     judge: &'a Judge<'a>,
 }
 
-impl Trial<'_> {
+impl Tester<'_> {
     fn own_answer(&self, test: &Test) -> Result<Option<Finding>, Diagnostic> {
         const WHAT: &str = "the jury's own answer";
         let answer = read(&test.answer)?;
@@ -93,8 +93,10 @@ impl Trial<'_> {
 
     /// Part of the score for part of the answer is a checker's right.
     fn acceptance(&self, test: &Test, probe: &Probe, check: &Check) -> Option<Finding> {
-        let (rule, help) = rule_against(probe.flaw)
-            .filter(|_| check.verdict.is_accepted() && check.score >= 1.0)?;
+        if check.score < 1.0 {
+            return None;
+        }
+        let (rule, help) = rule_against(probe.flaw)?;
         let error = self.evidence(format!("accepts {}", probe.what), test, &probe.text, check);
         Some(rule.found(error.help(help)))
     }

@@ -11,7 +11,7 @@ use cairn_judge::{Data, Executable, Judge, Runner, Verdict, compile_failure};
 const PROBED_TESTS: usize = 3;
 
 /// What each does, and its text as a shell script.
-const STRANGERS: [(&str, &str); 3] = [
+const BAD_SOLUTIONS: [(&str, &str); 3] = [
     ("exits at once", "exit 0\n"),
     ("prints junk", "echo 'junk? junk!'\n"),
     (
@@ -24,11 +24,11 @@ pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<St
     let runner = judge.runner();
     let probed = spread(tests, PROBED_TESTS);
     let (mut crash, mut acceptance) = (None, None);
-    for (does, script) in STRANGERS {
-        let stranger = build_script(runner, script)?;
+    for (does, script) in BAD_SOLUTIONS {
+        let bad_solution = build_script(runner, script)?;
         let talk = |test: &&Test| {
             judge.test(
-                &stranger,
+                &bad_solution,
                 Data::File(&test.input),
                 Data::File(&test.answer),
                 runner.limits(),
@@ -61,7 +61,7 @@ pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<St
         }
     }
     let examined = Examined::Interactor {
-        dialogues: STRANGERS.len() * probed.len(),
+        dialogues: BAD_SOLUTIONS.len() * probed.len(),
     };
     Ok(Step {
         examined,
@@ -73,7 +73,7 @@ pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<St
 fn build_script(runner: &Runner, text: &str) -> Result<Executable, Diagnostic> {
     let folder = tempfile::tempdir()
         .map_err(|error| Diagnostic::io("make a folder in", &std::env::temp_dir(), error))?;
-    let path = folder.path().join("stranger.sh");
+    let path = folder.path().join("bad_solution.sh");
     fs::write(&path, text).map_err(|error| Diagnostic::io("write", &path, error))?;
     runner
         .solution(&path)?

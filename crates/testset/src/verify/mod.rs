@@ -10,7 +10,7 @@ mod validator;
 
 use std::time::Duration;
 
-use cairn_problem::{Checker, Diagnostic, Problem, Test};
+use cairn_problem::{Checker, Diagnostic, Problem, Task, Test};
 
 pub use self::rules::{Finding, Severity, finding_names};
 use crate::build::{Options, build};
@@ -78,13 +78,13 @@ pub fn verify(
     if !problem.validators.is_empty() {
         steps.push(validator::examine(problem, &runner, tests)?);
     }
-    match (problem.task.interactor(), &problem.checker) {
-        (Some(program), _) => steps.push(interactor::examine(program, &judge, tests)?),
+    match (&problem.task, &problem.checker) {
         // After an interactor, a checker reads a log whose form only the two of them know.
-        (None, Checker::Program(program)) => {
+        (Task::Interactive(program), _) => steps.push(interactor::examine(program, &judge, tests)?),
+        (Task::Batch, Checker::Program(program)) => {
             steps.push(checker::examine(program, &judge, tests, progress)?)
         }
-        (None, Checker::Compare(_)) => {}
+        (Task::Batch, Checker::Compare(_)) => {}
     }
     steps.extend(solutions::examine(problem, &judge, tests, progress)?);
 

@@ -76,7 +76,7 @@ pub fn with_awkward_numbers(answer: &[u8]) -> Vec<Probe> {
     numbers.retain(|token| is_number(&answer[token.clone()]));
     let places = [
         ("first", numbers.first()),
-        ("last", numbers.last().filter(|_| numbers.len() > 1)),
+        ("last", numbers.iter().skip(1).next_back()),
     ];
     let mut probes = vec![probe(
         Flaw::Junk,

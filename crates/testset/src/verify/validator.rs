@@ -1,6 +1,6 @@
 //! Tries the outside validators on corrupted inputs.
 
-use cairn_generate::{Generator, Seed, Version};
+use cairn_generate::{Corruption, Generator, Seed, Version};
 use cairn_problem::{Diagnostic, Problem, Test, excerpt};
 
 use super::rules::{LENIENT_VALIDATOR, VALIDATOR_ACCEPTS_ALL};
@@ -14,11 +14,6 @@ const LARGE_INPUT: u64 = 64 << 10;
 const MAX_KINDS_SHOWN: usize = 8;
 const LINES_SHOWN: usize = 4;
 
-struct Corrupted {
-    what: String,
-    text: Vec<u8>,
-}
-
 pub fn examine(problem: &Problem, runner: &Runner, tests: &[Test]) -> Result<Step, Diagnostic> {
     let least = tests.iter().map(|test| test.input_size).min().unwrap_or(0);
     let mut small = tests.to_vec();
@@ -30,7 +25,7 @@ pub fn examine(problem: &Problem, runner: &Runner, tests: &[Test]) -> Result<Ste
 
     let validators = Validators::prepare(runner, problem)?;
     // A validator that crashes on such an input has not let it through.
-    let accepts = |input: &Corrupted| {
+    let accepts = |input: &Corruption| {
         matches!(
             validators.check_outside("a corrupted input", &input.text),
             Ok(Ok(()))
@@ -54,13 +49,13 @@ pub fn examine(problem: &Problem, runner: &Runner, tests: &[Test]) -> Result<Ste
 }
 
 /// With a layout these are known to be invalid, and break constraints too. Without one they are a guess.
-fn corruptions(problem: &Problem, test: &Test) -> Result<Vec<Corrupted>, Diagnostic> {
+fn corruptions(problem: &Problem, test: &Test) -> Result<Vec<Corruption>, Diagnostic> {
     let text = read(&test.input)?;
     let probes = probes::spoilt(&text)
         .into_iter()
         .chain(probes::badly_written(&text));
     let mut inputs: Vec<_> = probes
-        .map(|it| Corrupted {
+        .map(|it| Corruption {
             what: it.what,
             text: it.text,
         })
@@ -70,18 +65,12 @@ fn corruptions(problem: &Problem, test: &Test) -> Result<Vec<Corrupted>, Diagnos
     {
         inputs.retain(|it| spec.read(&it.text).is_err());
         let seed = Seed::for_test(problem.seed, &test.name, 0);
-        let more = Generator::new(spec, Version::NEWEST)
-            .corruptions(&input, seed)
-            .into_iter();
-        inputs.extend(more.map(|it| Corrupted {
-            what: it.what,
-            text: it.text,
-        }));
+        inputs.extend(Generator::new(spec, Version::NEWEST).corruptions(&input, seed));
     }
     Ok(inputs)
 }
 
-fn finding(problem: &Problem, accepted: &[&Corrupted], tried: usize) -> Option<Finding> {
+fn finding(problem: &Problem, accepted: &[&Corruption], tried: usize) -> Option<Finding> {
     let example = accepted
         .iter()
         .find(|input| !input.text.is_empty())

@@ -3,14 +3,14 @@
 use cairn_problem::{Expected, Test};
 
 use super::report::promised_verdicts;
-use super::scoring::Scheme;
+use super::scoring::Scorer;
 use crate::{Judgement, Verdict};
 
 /// After so many time-outs, nothing is run merely in the hope of another verdict.
 const MAX_TIME_OUTS: usize = 3;
 
 #[derive(Clone)]
-pub struct Course {
+pub struct EarlyStop {
     expected: Option<Expected>,
     keep_going: bool,
     failures: Vec<Failed>,
@@ -25,7 +25,7 @@ struct Failed {
     subtasks: Vec<usize>,
 }
 
-impl Course {
+impl EarlyStop {
     pub fn new(expected: Option<Expected>, keep_going: bool) -> Self {
         Self {
             expected,
@@ -51,13 +51,13 @@ impl Course {
     }
 
     /// Only failures on earlier tests count.
-    pub fn needs(&self, index: usize, test: &Test, scheme: &Scheme) -> bool {
+    pub fn needs(&self, index: usize, test: &Test, scorer: &Scorer) -> bool {
         let earlier: Vec<_> = self.failures.iter().filter(|it| it.index < index).collect();
         if earlier.is_empty() {
             return true;
         }
         let is_lost = |subtask: &usize| {
-            scheme.is_all_or_nothing(*subtask)
+            scorer.is_all_or_nothing(*subtask)
                 && earlier.iter().any(|it| it.subtasks.contains(subtask))
         };
         let is_broken = earlier.iter().any(|it| it.verdict == Verdict::JudgeError);

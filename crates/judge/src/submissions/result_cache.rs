@@ -7,7 +7,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cairn_problem::{Digest, Test, write_atomically};
+use cairn_problem::{Digest, Test, cache_file};
 use cairn_toolchain::Executable;
 
 use crate::{Judge, Judgement, Verdict};
@@ -19,13 +19,13 @@ const MAX_SPARE: usize = 500;
 
 type Results = BTreeMap<Digest, Judgement>;
 
-pub struct Memo {
+pub struct ResultCache {
     folder: PathBuf,
     file: PathBuf,
     results: Results,
 }
 
-impl Memo {
+impl ResultCache {
     /// With `afresh`, what is remembered is ignored and will be replaced.
     pub fn open(judge: &Judge, program: &Executable, afresh: bool) -> Self {
         let runner = judge.runner();
@@ -33,11 +33,15 @@ impl Memo {
         let key = Digest::of_parts([program.key(), &judge.identity(), &rules]);
         let folder = runner.cache_dir().join("results");
         let file = folder.join(format!("{key:.32}"));
-        let results = (!afresh).then(|| read(&file)).flatten().unwrap_or_default();
+        let results = if afresh {
+            None
+        } else {
+            cache_file::load(&file)
+        };
         Self {
             folder,
             file,
-            results,
+            results: results.unwrap_or_default(),
         }
     }
 
@@ -68,13 +72,8 @@ impl Memo {
         let spare: Vec<_> = spare.take(MAX_SPARE).map(|(key, it)| (*key, it)).collect();
         results.extend(spare);
         let is_new = !self.file.exists();
-        if let (Ok(()), Ok(json)) = (
-            fs::create_dir_all(&self.folder),
-            serde_json::to_string(&results),
-        ) {
-            let text = format!("{}\n{json}", Digest::of(json.as_bytes()));
-            let _ = write_atomically(&self.file, text.as_bytes(), &self.folder);
-        }
+        let _ = fs::create_dir_all(&self.folder);
+        let _ = cache_file::save(&self.file, &results);
         if is_new {
             let _ = trim(&self.folder);
         }
@@ -83,13 +82,6 @@ impl Memo {
 
 fn key_of(test: &Test) -> Digest {
     Digest::of_parts([test.input_digest, test.answer_digest])
-}
-
-/// The first line is the digest of the rest, so that damage never passes for a verdict.
-fn read(file: &Path) -> Option<Results> {
-    let text = fs::read_to_string(file).ok()?;
-    let (digest, json) = text.split_once('\n')?;
-    (digest.parse() == Ok(Digest::of(json.as_bytes()))).then(|| serde_json::from_str(json).ok())?
 }
 
 /// Removes the oldest files beyond the bounds.

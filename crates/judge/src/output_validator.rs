@@ -1,5 +1,7 @@
 //! How checkers and interactors are called, and how their verdicts are read, in each protocol.
 
+use std::fmt;
+
 use cairn_checker::text::excerpt;
 use cairn_problem::{Diagnostic, Program, Protocol};
 use cairn_sandbox::{Data, End, Job, Limits, Outcome, Partner, Wiring};
@@ -26,35 +28,31 @@ const FEEDBACK: [&str; 5] = [JUDGE_MESSAGE, TEAM_MESSAGE, SCORE, MULTIPLIER, NEX
 const MESSAGE_LENGTH: usize = 300;
 
 /// A built checker or interactor.
-pub struct Arbiter {
+pub struct OutputValidator {
     role: &'static str,
     executable: Executable,
     pub program: Program,
 }
 
-impl Arbiter {
+/// Shows all that its verdicts depend on, and so serves as a key in caches.
+impl fmt::Debug for OutputValidator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Program { args, protocol, .. } = &self.program;
+        (self.executable.key(), args, protocol).fmt(f)
+    }
+}
+
+impl OutputValidator {
     pub fn build(
         role: &'static str,
         program: &Program,
         runner: &Runner,
-    ) -> Result<Self, Diagnostic> {
-        Ok(Self {
+    ) -> Result<Box<Self>, Diagnostic> {
+        Ok(Box::new(Self {
             role,
             executable: runner.jury(program)?,
             program: program.clone(),
-        })
-    }
-
-    /// Changes whenever its verdicts could.
-    pub fn identity(&self) -> String {
-        format!(
-            "{:?}",
-            (
-                self.executable.key(),
-                &self.program.args,
-                self.program.protocol
-            )
-        )
+        }))
     }
 
     pub fn as_checker<'a>(
