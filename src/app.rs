@@ -2,10 +2,11 @@
 
 mod building;
 mod contest;
+mod watch;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 use std::{env, thread};
 
 use cairn_judge::Pool;
@@ -19,6 +20,8 @@ pub struct App<'c> {
     console: &'c Console,
     here: PathBuf,
     pool: OnceLock<Result<Pool, Diagnostic>>,
+    /// So that its warnings are shown once.
+    has_read_contest: Once,
 }
 
 impl<'c> App<'c> {
@@ -35,6 +38,7 @@ impl<'c> App<'c> {
             console,
             here,
             pool: OnceLock::new(),
+            has_read_contest: Once::new(),
         })
     }
 
@@ -44,6 +48,12 @@ impl<'c> App<'c> {
 
     pub fn json(&self) -> bool {
         self.global.json
+    }
+
+    /// The columns of the terminal; where results go elsewhere, there is no bound.
+    pub fn width(&self) -> usize {
+        let size = terminal_size::terminal_size_of(std::io::stdout());
+        size.map_or(usize::MAX, |(width, _)| width.0.into())
     }
 
     pub fn jobs(&self) -> usize {
@@ -87,7 +97,8 @@ impl<'c> App<'c> {
     }
 
     fn folder_with(&self, file: &str) -> Option<&std::path::Path> {
-        self.here.ancestors().find(|dir| dir.join(file).exists())
+        let mut folders = self.here.ancestors();
+        folders.find(|dir| dir.join(file).symlink_metadata().is_ok())
     }
 
     fn not_found(&self, file: &str) -> Diagnostic {

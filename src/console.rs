@@ -49,6 +49,15 @@ impl Console {
         self.eprint(&format!("{} {text}", render::style::bold("note:")));
     }
 
+    /// Makes room for a result that replaces the last one.
+    pub fn clear(&self) {
+        if io::stdout().is_terminal() && !self.json {
+            let _ = io::stdout()
+                .write_all(b"\x1b[H\x1b[2J")
+                .and_then(|()| io::stdout().flush());
+        }
+    }
+
     fn eprint(&self, text: &str) {
         // With standard error gone there is nowhere left to complain.
         let _ = self.bars.suspend(|| write_lines(anstream::stderr(), text));
@@ -69,10 +78,10 @@ impl Console {
         self.eprint(&errors.join("\n\n"));
         let written = if self.json {
             let mut document = outcome.document();
-            let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
             document
                 .entry("warnings")
-                .or_insert(warnings.clone().into());
+                .or_insert(std::mem::take(&mut *warnings).into());
             write_lines(io::stdout(), &format!("{:#}", Value::from(document)))
         } else {
             if let Some(foreign) = &outcome.foreign {
@@ -99,10 +108,29 @@ fn write_lines(mut stream: impl Write, text: &str) -> io::Result<()> {
     stream.flush()
 }
 
+/// For where the parsed command line is not at hand.
+fn wants_json() -> bool {
+    let mut flags = std::env::args_os().take_while(|arg| arg != "--");
+    flags.any(|arg| arg == "--json")
+}
+
+/// Ends the process as any other failure of the machine does.
+pub fn out_of_memory(wanted: usize) -> ! {
+    // Held to the end, so that of several threads only one reports.
+    let _first = io::stdout().lock();
+    let size = render::size(wanted as u64);
+    let error = Diagnostic::judge(format!(
+        "Cairn itself is out of memory: it could not get another {size}"
+    ))
+    .named("out-of-memory")
+    .help("each job holds a whole test; try a lower -j, or a higher `ulimit -v`");
+    Console::new(wants_json(), clap::ColorChoice::Auto).finish(error.into());
+    std::process::exit(Status::Judge as i32)
+}
+
 /// Prints help, the version, or why the command line cannot be read.
 pub fn refuse(refusal: &clap::Error) -> ExitCode {
-    let mut flags = std::env::args_os().take_while(|arg| arg != "--");
-    if refusal.use_stderr() && flags.any(|arg| arg == "--json") {
+    if refusal.use_stderr() && wants_json() {
         let text = refusal.to_string();
         let reason = text.split("\n\n").next().unwrap_or_default();
         let error = Diagnostic::usage(reason.trim_start_matches("error: "));

@@ -11,12 +11,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use cairn_problem::Diagnostic;
+use cairn_sandbox::ReportingAllocator;
 use clap::Parser;
 
 use crate::app::App;
 use crate::cli::Cli;
 use crate::console::Console;
 use crate::outcome::Outcome;
+
+#[global_allocator]
+static ALLOCATOR: ReportingAllocator = ReportingAllocator(console::out_of_memory);
 
 fn main() -> ExitCode {
     let Cli { global, command } = match Cli::try_parse() {

@@ -52,6 +52,9 @@ impl fmt::Display for Mode {
 pub struct Comparison {
     /// What spacing and order mean.
     pub mode: Mode,
+    /// Whether the items of [`Mode::Unordered`] are whole lines: the tokens of each, in order.
+    /// Blank lines do not count, and no tolerance applies.
+    pub by_lines: bool,
     /// Whether `A` to `Z` equal `a` to `z`.
     pub ignore_case: bool,
     /// The greatest `|output - answer|` that passes.
@@ -70,6 +73,7 @@ impl Comparison {
         let output = Source::new(&mut output, Error::Output);
         let answer = Source::new(&mut answer, Error::Answer);
         match self.mode {
+            Mode::Unordered if self.by_lines => unordered::compare_lines(*self, output, answer),
             Mode::Unordered => unordered::compare(*self, output, answer),
             Mode::Tokens | Mode::Lines | Mode::Exact => ordered::compare(*self, output, answer),
         }

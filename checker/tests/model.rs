@@ -194,3 +194,30 @@ fn equal_unordered_numbers_may_need_other_partners() {
     let outcome = compare(&unordered(Some(1.0)), b"1 0 ", b"1 2 ", [usize::MAX; 2]);
     assert!(outcome.is_accepted());
 }
+
+proptest! {
+    #[test]
+    fn lines_in_any_order_match_their_sorted_forms(
+        lines in prop::collection::vec("[ab \t]{0,5}|a{22,25}|a{4094,4098}( b)?", 0..6),
+        change in prop::option::of("[aAb ]{0,3}"),
+        ignore_case: bool,
+    ) {
+        let answer = lines.join("\n");
+        let mut output: Vec<_> = lines.iter().rev().map(|line| line.replace(' ', "  ")).collect();
+        if let (Some(line), Some(change)) = (output.first_mut(), change) {
+            line.push_str(&change);
+        }
+        let output = output.join("\r\n");
+        let sorted = |text: &str| {
+            let text = if ignore_case { text.to_lowercase() } else { text.to_owned() };
+            let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+            let mut lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+            lines.sort();
+            lines
+        };
+        let mut rules = Comparison::default();
+        (rules.mode, rules.by_lines, rules.ignore_case) = (Mode::Unordered, true, ignore_case);
+        let outcome = rules.compare(output.as_bytes(), answer.as_bytes()).unwrap();
+        prop_assert_eq!(outcome.is_accepted(), sorted(&output) == sorted(&answer));
+    }
+}

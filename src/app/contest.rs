@@ -24,6 +24,8 @@ impl App<'_> {
             self.not_found(CONTEST_FILE).help(help)
         })?;
         let mut contest = Contest::load(root)?;
+        self.has_read_contest
+            .call_once(|| contest.warnings.iter().for_each(|it| self.warn(it)));
         if let Some(shard) = self.global.shard {
             let numbered = contest.problems.into_iter().enumerate();
             let share = numbered.filter(|&(index, _)| shard.holds(index));

@@ -1,23 +1,24 @@
 //! `cairn judge`: runs solutions on the tests.
 
 pub mod failure;
-mod json;
+pub mod json;
 mod listing;
 mod overview;
+pub mod setup;
+mod table;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use cairn_checker::Comparison;
-use cairn_checker::cli::Rules;
-use cairn_judge::{Judge, JudgeOptions, Pairs, Report, Runner, Solution, Verdict};
-use cairn_problem::{
-    Checker, Diagnostic, Fault, Limits, Memory, Problem, Test, parse_size, parse_time,
+use cairn_judge::{
+    Advice, Judge, JudgeOptions, Judgement, OVERTIME, Report, Runner, Solution, Verdict,
 };
+use cairn_problem::{Diagnostic, Expected, Fault, Limits, Problem, Test, file_name};
+use cairn_testset::disagreement::{self, Disagreement};
 
+use self::setup::{Setup, TestFilter};
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
-use crate::render::{self, count};
+use crate::render;
 
 /// Run solutions on the tests
 ///
@@ -26,8 +27,10 @@ use crate::render::{self, count};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  cairn judge                    every solution in submissions/, against its folder
+  cairn judge                    every solution in submissions/, by its folder
   cairn judge mine.cpp           one solution, test by test
+  cairn judge mine.cpp --only 'max-*' --sanitize
+  cairn judge mine.cpp --watch --quiet
   cairn judge mine.py --tests downloaded/ --time-limit 2s --tolerance 1e-6")]
 pub struct Args {
     /// Solutions: source files, or folders of them
@@ -42,34 +45,37 @@ pub struct Args {
     /// Use the inputs and answers in DIR; no problem.toml is needed
     #[arg(long, value_name = "DIR", requires = "files")]
     tests: Option<PathBuf>,
-    /// CPU time for a test, such as 2s or 500ms [default: the problem's, or 1s]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    time_limit: Option<Duration>,
-    /// Memory for a test, such as 512MiB [default: the problem's, or 256MiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory_limit: Option<Memory>,
-    /// Output for a test [default: the problem's, or 8MiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    output_limit: Option<Memory>,
+    #[command(flatten)]
+    only: TestFilter,
+    /// Expect of each FILE what the name of its folder says
+    #[arg(long, requires = "files")]
+    expect: bool,
+    /// Judge again whenever a solution or the problem is saved
+    #[arg(short, long)]
+    watch: bool,
     /// The language of each FILE, such as pypy; `cairn doctor` lists them
     #[arg(long, value_name = "ID", requires = "files")]
     language: Option<String>,
     /// List every test, and show every failure, also for several solutions
     #[arg(short, long)]
     verbose: bool,
-    #[command(
-        flatten,
-        next_help_heading = "Comparing, in place of the problem's checker"
-    )]
-    rules: Rules,
+    /// Print one line for each solution
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
+    #[command(flatten)]
+    setup: Setup,
 }
 
 /// Everything that is shown.
-struct Results<'a> {
-    problem: Option<&'a Problem>,
-    limits: Limits,
-    tests: &'a [Test],
-    reports: Vec<Report>,
+pub struct Results<'a> {
+    pub problem: Option<&'a Problem>,
+    pub limits: Limits,
+    pub tests: &'a [Test],
+    /// How many tests there are, with those that `--only` left out.
+    pub total: usize,
+    pub reports: Vec<Report>,
+    pub advice: Option<Advice>,
+    pub disagreement: Option<Disagreement>,
 }
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
@@ -78,82 +84,84 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
             "a FILE solves one problem, so it cannot go with --all or --shard",
         ));
     }
-    if let Some(missing) = args.files.iter().find(|file| !file.exists()) {
-        return Err(Diagnostic::usage(format!(
-            "there is no file {}",
-            missing.display()
-        )));
+    args.files
+        .iter()
+        .try_for_each(|file| setup::must_exist(file))?;
+    if args.watch {
+        let mut paths = args.files.clone();
+        paths.extend(args.tests.clone());
+        return app.watch(&paths, || args.once(app));
     }
-    let Some(folder) = &args.tests else {
-        return app.each_problem(|problem| {
-            let built = app.build(problem)?;
-            args.judge(Some(problem), &built.tests, app)
-        });
-    };
-    let problem = app.problem_if_any()?;
-    if let Some(problem) = &problem {
-        app.note(&format!(
-            "judging by the limits and the checker of \"{}\"",
-            problem.name
-        ));
-    }
-    let pairs = Pairs::read(folder, app.pool()?)?;
-    if let Some(first) = pairs.unanswered.first() {
-        let message = format!(
-            "left out for want of an answer: {}",
-            count(pairs.unanswered.len(), "input")
-        );
-        app.warn(
-            &Diagnostic::subject(message)
-                .named("no-answer")
-                .note(format!("the first is {}", render::path(first))),
-        );
-    }
-    args.judge(problem.as_ref(), &pairs.tests, app)
+    args.once(app)
 }
 
 impl Args {
+    fn once(&self, app: &App) -> Result<Outcome, Diagnostic> {
+        let Some(folder) = &self.tests else {
+            return app.each_problem(|problem| {
+                let built = app.build(problem)?;
+                self.judge(Some(problem), &built.tests, app)
+            });
+        };
+        let (problem, pairs) = setup::pairs(folder, app)?;
+        self.judge(problem.as_ref(), &pairs.tests, app)
+    }
+
     fn judge(
         &self,
         problem: Option<&Problem>,
-        tests: &[Test],
+        all: &[Test],
         app: &App,
     ) -> Result<Outcome, Diagnostic> {
-        if tests.is_empty() {
-            return Err(Diagnostic::usage("the problem has no tests")
-                .help("add a [[sample]] or a [[suite]] to problem.toml"));
-        }
-        let runner = match problem {
-            Some(problem) => Runner::new(problem, app.pool()?)?,
-            None => Runner::bare(app.pool()?)?,
-        };
-        let limits = self.limits(runner.limits());
-        let runner = runner
-            .with_limits(limits)
+        let tests = &self.only.apply(all)?;
+        let runner = self
+            .setup
+            .runner(problem, app)?
             .in_language(self.language.clone());
         let (solutions, unjudged) = self.solutions(problem, &runner, app)?;
-        let judge = match self.comparison(problem)? {
-            Some(comparison) => Judge::comparing(&runner, comparison),
-            None => Judge::new(&runner)?,
-        };
+        self.setup.note_unsanitized(&solutions, &runner, app);
+        let judge = self.setup.judge(problem, &runner)?;
         let options = JudgeOptions {
             keep_going: self.keep_going,
             no_cache: self.no_cache,
+            ..JudgeOptions::default()
         };
         let reports = judge.solutions(&solutions, tests, &options, &app.progress())?;
-        let mut outcome = self.outcome(
-            &Results {
-                problem,
-                limits,
-                tests,
-                reports,
-            },
-            app,
-        );
+        // Times on some of the tests, or under a sanitizer, say nothing of the limit.
+        let advice =
+            match tests.len() == all.len() && !self.setup.sanitizes() && self.files.is_empty() {
+                true => judge.advise(&reports, tests, &options, &app.progress())?,
+                false => None,
+            };
+        let results = Results {
+            disagreement: self.disagreement(problem, &judge, &reports, tests)?,
+            problem,
+            limits: runner.limits(),
+            tests,
+            total: all.len(),
+            reports,
+            advice,
+        };
+        let mut outcome = self.outcome(&results, app);
         if !unjudged.is_empty() {
             outcome.status = Status::Judge;
         }
         Ok(outcome.errors(unjudged))
+    }
+
+    fn disagreement(
+        &self,
+        problem: Option<&Problem>,
+        judge: &Judge,
+        reports: &[Report],
+        tests: &[Test],
+    ) -> Result<Option<Disagreement>, Diagnostic> {
+        match problem {
+            Some(problem) if self.tests.is_none() && self.setup.is_default() => {
+                disagreement::among(reports, tests, problem, judge)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The solutions to judge, and an error for each one in submissions/ that lacks its compiler.
@@ -164,13 +172,12 @@ impl Args {
         app: &App,
     ) -> Result<(Vec<Solution>, Vec<Diagnostic>), Diagnostic> {
         let (Some(problem), []) = (problem, &self.files[..]) else {
-            let solution = |path: &PathBuf| Solution {
-                path: path.clone(),
-                name: render::path(path),
-                expected: None,
-                score: None,
+            let solution = |path: &PathBuf| match self.expect {
+                true => with_expectation(path, problem),
+                false => Ok(Solution::new(path.clone(), render::path(path))),
             };
-            return Ok((self.files.iter().map(solution).collect(), Vec::new()));
+            let solutions: Result<_, _> = self.files.iter().map(solution).collect();
+            return Ok((solutions?, Vec::new()));
         };
         let (solutions, mut unjudged) =
             runner.sift(problem.submissions()?.iter().map(Solution::from).collect());
@@ -186,31 +193,6 @@ impl Args {
         Ok((solutions, unjudged))
     }
 
-    fn limits(&self, given: Limits) -> Limits {
-        Limits {
-            time: self.time_limit.unwrap_or(given.time),
-            memory: self.memory_limit.unwrap_or(given.memory),
-            output: self.output_limit.unwrap_or(given.output),
-        }
-    }
-
-    /// `None` if no flag says how to compare.
-    fn comparison(&self, problem: Option<&Problem>) -> Result<Option<Comparison>, Diagnostic> {
-        if self.rules == Rules::default() {
-            return Ok(None);
-        }
-        if problem.is_some_and(|it| it.task.interactor().is_some()) {
-            return Err(Diagnostic::usage(
-                "an interactive problem has no output to compare",
-            ));
-        }
-        let base = match problem.map(|it| &it.checker) {
-            Some(Checker::Compare(comparison)) => *comparison,
-            _ => Comparison::default(),
-        };
-        Ok(Some(self.rules.over(base)))
-    }
-
     fn outcome(&self, results: &Results, app: &App) -> Outcome {
         let reports = &results.reports;
         let status = if reports.iter().any(|it| it.verdict == Verdict::JudgeError) {
@@ -223,27 +205,97 @@ impl Args {
         }
         let is_single = self.files.len() == 1;
         let mut parts = Vec::new();
-        if is_single || self.verbose {
+        if self.quiet {
+            parts.push(
+                reports
+                    .iter()
+                    .map(|it| listing::line(it, results))
+                    .collect(),
+            );
+        } else if is_single || self.verbose {
             parts.extend(reports.iter().map(|report| listing::of(report, results)));
         }
-        if !is_single {
-            parts.push(overview::of(results, !self.verbose));
+        if !is_single && !self.quiet {
+            parts.push(overview::of(results, !self.verbose, app.width()));
+        }
+        if let Some(disagreement) = &results.disagreement {
+            let text = render::warning(&disagreement.diagnostic()) + "\n";
+            match (disagreement.is_against_reference(), self.quiet) {
+                (true, _) => parts.insert(0, text),
+                (false, false) => parts.push(text),
+                (false, true) => {}
+            }
         }
         Outcome::new(status, parts.join("\n"), serde_json::json!({}))
             .summary(overview::summary(results))
     }
 }
 
+/// With what its folder promises and, if it is one of the problem's own, its `[[submission]]`.
+fn with_expectation(path: &Path, problem: Option<&Problem>) -> Result<Solution, Diagnostic> {
+    let name = render::path(path);
+    let absolute =
+        std::path::absolute(path).map_err(|error| Diagnostic::io("find", path, error))?;
+    let own = problem
+        .map(Problem::submissions)
+        .transpose()?
+        .unwrap_or_default();
+    if let Some(known) = own
+        .iter()
+        .find(|it| it.path.canonicalize().ok() == path.canonicalize().ok())
+    {
+        return Ok(Solution {
+            name,
+            ..known.into()
+        });
+    }
+    let Some(expected) = Expected::from_folder(&file_name(absolute.parent().unwrap_or(path)))
+    else {
+        let folders = Expected::ALL.map(Expected::folder).join("/, ");
+        let error = Diagnostic::usage(format!(
+            "the folder of {name} says nothing of what to expect"
+        ));
+        return Err(error.help(format!("--expect knows {folders}/")));
+    };
+    Ok(Solution {
+        expected: Some(expected),
+        ..Solution::new(path.to_owned(), name)
+    })
+}
+
 impl Results<'_> {
+    fn is_partial(&self) -> bool {
+        self.tests.len() < self.total
+    }
+
+    /// On some of the tests, only a promise that holds for each test can be seen broken.
+    fn surprise(&self, report: &Report) -> Option<String> {
+        match self.is_partial() {
+            true => report.surprise_on_some(self.tests),
+            false => report.surprise(self.tests),
+        }
+    }
+
     fn surprises(&self) -> usize {
-        self.reports
-            .iter()
-            .filter(|it| it.surprise(self.tests).is_some())
-            .count()
+        let surprises = self.reports.iter().filter_map(|it| self.surprise(it));
+        surprises.count()
+    }
+
+    /// A score means nothing unless every test had its turn.
+    fn shows_score(&self, report: &Report) -> bool {
+        report.is_scored() && !self.is_partial()
+    }
+
+    /// Such as "45 tests" or "3 of 45 tests".
+    fn test_count(&self) -> String {
+        match self.is_partial() {
+            true => format!("{} of {} tests", self.tests.len(), self.total),
+            false => render::count(self.total, "test"),
+        }
     }
 }
 
-fn styled_verdict(verdict: Verdict) -> String {
+pub fn styled_verdict(verdict: Verdict) -> String {
     if verdict.is_accepted() {
         render::style::good(verdict)
     } else {
@@ -251,14 +303,19 @@ fn styled_verdict(verdict: Verdict) -> String {
     }
 }
 
-/// The time of a run that was killed is a lower bound.
-fn time(cpu: Duration, stopped: bool, limits: Limits) -> String {
-    match stopped {
-        true if cpu < limits.time => "asleep".to_owned(),
-        true => format!(
-            "> {}",
-            render::duration(limits.time.mul_f64(cairn_judge::OVERTIME))
-        ),
-        false => render::duration(cpu.max(Duration::from_millis(1))),
+/// The time of a run that was killed is a lower bound. Outputs that were handed in have none.
+pub fn time(run: &Judgement) -> String {
+    match run.stopped {
+        _ if run.time_limit.is_zero() => String::new(),
+        true if run.cpu < run.time_limit => "asleep".to_owned(),
+        true => format!("> {}", render::duration(run.time_limit.mul_f64(OVERTIME))),
+        false => render::duration(run.cpu.max(std::time::Duration::from_millis(1))),
+    }
+}
+
+pub fn memory(run: &Judgement) -> String {
+    match run.memory.bytes() {
+        0 => String::new(),
+        bytes => render::size(bytes),
     }
 }

@@ -6,6 +6,7 @@ mod completions;
 mod doctor;
 mod export;
 mod r#gen;
+mod grade;
 mod harden;
 mod import;
 mod judge;
@@ -15,6 +16,8 @@ mod report;
 mod schema;
 mod statement;
 mod stress;
+mod tests;
+mod time;
 mod validate;
 mod verify;
 
@@ -27,8 +30,11 @@ use crate::outcome::Outcome;
 pub enum Command {
     New(new::Args),
     Gen(r#gen::Args),
+    Tests(tests::Args),
     Validate(validate::Args),
     Judge(judge::Args),
+    Time(time::Args),
+    Grade(grade::Args),
     Stress(stress::Args),
     Audit(audit::Args),
     Harden(harden::Args),
@@ -49,6 +55,9 @@ pub fn run(command: Command, app: &App) -> Result<Outcome, Diagnostic> {
         Command::New(args) => new::run(args, app),
         Command::Gen(args) => r#gen::run(args, app),
         Command::Validate(args) => validate::run(args, app),
+        Command::Tests(args) => tests::run(args, app),
+        Command::Time(args) => time::run(args, app),
+        Command::Grade(args) => grade::run(args, app),
         Command::Judge(args) => judge::run(args, app),
         Command::Stress(args) => stress::run(args, app),
         Command::Audit(args) => audit::run(args, app),

@@ -1,5 +1,8 @@
 //! `cairn new`: a small working problem to edit.
 
+mod language;
+mod templates;
+
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -7,6 +10,8 @@ use std::path::{Path, PathBuf};
 use cairn_problem::{Diagnostic, Fault, is_litter};
 use serde_json::json;
 
+use self::language::Language;
+use self::templates::Template;
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
 use crate::render::{Align, Table, style};
@@ -16,61 +21,41 @@ use crate::render::{Align, Table, style};
 #[command(after_help = "\
 Examples:
   cairn new largest
-  cairn new problems/paths --language python")]
+  cairn new problems/paths --language python
+  cairn new guess --kind interactive
+  cairn new spring --kind contest")]
 pub struct Args {
     /// The problem's folder, which must be new or empty
     dir: PathBuf,
+    /// What to start
+    #[arg(long, short, value_enum, default_value_t, ignore_case = true)]
+    kind: Kind,
     /// The language of its solutions
     #[arg(long, short, value_enum, default_value_t, ignore_case = true)]
     language: Language,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Language {
-    C,
+enum Kind {
+    /// One right output for each input
     #[default]
-    #[value(alias = "c++")]
-    Cpp,
-    #[value(alias = "rs")]
-    Rust,
-    #[value(aliases = ["py", "python3"])]
-    Python,
-    Pypy,
-    Java,
-    #[value(aliases = ["js", "node"])]
-    Javascript,
-    Go,
-    #[value(alias = "kt")]
-    Kotlin,
-}
-
-impl Language {
-    /// The extension and the text of the reference solution.
-    fn solution(self) -> (&'static str, &'static str) {
-        match self {
-            Self::C => ("c", include_str!("new/solution.c")),
-            Self::Cpp => ("cpp", include_str!("new/solution.cpp")),
-            Self::Rust => ("rs", include_str!("new/solution.rs")),
-            Self::Python => ("py", include_str!("new/solution.py")),
-            Self::Pypy => ("pypy", include_str!("new/solution.py")),
-            Self::Java => ("java", include_str!("new/solution.java")),
-            Self::Javascript => ("js", include_str!("new/solution.js")),
-            Self::Go => ("go", include_str!("new/solution.go")),
-            Self::Kotlin => ("kt", include_str!("new/solution.kt")),
-        }
-    }
-}
-
-struct Template {
-    path: String,
-    purpose: &'static str,
-    text: String,
+    Batch,
+    /// Several right outputs, and a program that decides
+    Checker,
+    /// A solution talks to the jury's program
+    Interactive,
+    /// Points for each part of the problem
+    Subtasks,
+    /// A solution is a function that the jury's program calls
+    Grader,
+    /// A contest.toml, and a first problem
+    Contest,
 }
 
 pub fn run(args: Args, _: &App) -> Result<Outcome, Diagnostic> {
     let dir = &args.dir;
     refuse_occupied(dir)?;
-    let templates = templates(&title(dir), args.language);
+    let templates = templates::of(args.kind, &title(dir), args.language)?;
     let mut table = Table::new(&[Align::Left]);
     for Template {
         path,
@@ -80,61 +65,23 @@ pub fn run(args: Args, _: &App) -> Result<Outcome, Diagnostic> {
     {
         let file = dir.join(path);
         add(&file, text).map_err(|error| Diagnostic::io("write", &file, error))?;
-        table.row([file.display().to_string(), style::dim(purpose)]);
+        table.row([path.clone(), style::dim(purpose)]);
     }
     let shown = dir.display().to_string();
     let quoted = shlex::try_quote(&shown).unwrap_or_default();
-    let text = format!("{table}\nNext: cd {quoted} && cairn gen && cairn judge");
+    let all = if matches!(args.kind, Kind::Contest) {
+        " --all"
+    } else {
+        ""
+    };
+    let text =
+        format!("In {shown}:\n{table}\nNext: cd {quoted} && cairn gen{all} && cairn judge{all}");
     let files: Vec<_> = templates.iter().map(|template| &template.path).collect();
     Ok(Outcome::new(
         Status::Ok,
         text,
         json!({ "path": shown, "files": files }),
     ))
-}
-
-fn templates(title: &str, language: Language) -> Vec<Template> {
-    let (extension, solution) = language.solution();
-    let reference = format!("submissions/accepted/solution.{extension}");
-    let manifest = include_str!("new/problem.toml.in")
-        .replace("{reference}", &reference)
-        // A JSON string is a TOML string too.
-        .replace("{name}", &json!(title).to_string());
-    let wrong = format!("submissions/wrong_answer/starts_at_zero.{extension}");
-    let files = [
-        (
-            "problem.toml",
-            "the input's format, the samples and the suites",
-            &*manifest,
-        ),
-        (
-            "statement.md",
-            "the task in words",
-            include_str!("new/statement.md"),
-        ),
-        (&reference, "writes the answers", solution),
-        (
-            &wrong,
-            "a mistake that the tests must catch",
-            &solution.replace("-1000000000", "0"),
-        ),
-        (
-            ".gitignore",
-            "data/ stays out of git: the lock pins it",
-            "/.cairn/\n/data/\n",
-        ),
-        (
-            ".gitattributes",
-            "git leaves the line ends of tests alone",
-            "data/** -text\ncases/** -text\n",
-        ),
-    ];
-    let template = |(path, purpose, text): (&str, _, &str)| Template {
-        path: path.to_owned(),
-        purpose,
-        text: text.to_owned(),
-    };
-    files.map(template).into()
 }
 
 /// "two-sum" becomes "Two Sum".

@@ -110,6 +110,7 @@ fn judge(
         let options = JudgeOptions {
             keep_going: goes_on(&alike[0]),
             no_cache: args.depth.no_cache,
+            ..JudgeOptions::default()
         };
         reports.extend(harness.judge().solutions(
             alike,

@@ -92,6 +92,7 @@ fn topic(examined: Examined) -> &'static str {
         Examined::Validator { .. } => "validator",
         Examined::Checker { .. } => "checker",
         Examined::Interactor { .. } => "interactor",
+        Examined::Checks { .. } => "checks",
         Examined::Solutions { .. } => "solutions",
         Examined::Time { .. } => "time",
     }
@@ -101,9 +102,20 @@ fn topic(examined: Examined) -> &'static str {
 fn success(examined: Examined) -> String {
     match examined {
         Examined::NoTests => String::new(),
-        Examined::Tests { total, samples } => format!(
+        Examined::Tests {
+            total,
+            samples,
+            is_validated,
+        } => format!(
             "{}, {} among them",
-            count(total, "valid input"),
+            count(
+                total,
+                if is_validated {
+                    "valid input"
+                } else {
+                    "unvalidated input"
+                }
+            ),
             count(samples, "sample")
         ),
         Examined::Lock => "every input and answer is as recorded".to_owned(),
@@ -118,14 +130,34 @@ fn success(examined: Examined) -> String {
             count(answers, "answer"),
             count(bad_outputs, "bad output")
         ),
-        Examined::Interactor { dialogues } => {
-            format!("tried in {}", count(dialogues, "bad dialogue"))
+        Examined::Interactor {
+            dialogues,
+            transcripts,
+        } => {
+            let tried = format!("tried in {}", count(dialogues, "bad dialogue"));
+            match transcripts {
+                0 => tried,
+                _ => format!("{tried}; {} replayed", count(transcripts, "transcript")),
+            }
         }
-        Examined::Solutions { total } => format!("{total} judged, as expected"),
-        Examined::Time { slowest, limit } => format!(
-            "the slowest accepted run takes {} of {}",
+        Examined::Checks { total } => format!("{total} run, as expected"),
+        Examined::Solutions { total, wrong: 0 } => {
+            format!("{total} judged, as expected; no wrong one tried the tests")
+        }
+        Examined::Solutions { total, .. } => format!("{total} judged, as expected"),
+        Examined::Time {
+            slowest,
+            limit,
+            has_slow_solution,
+        } => format!(
+            "the slowest accepted run takes {} of {}{}",
             render::duration(slowest),
-            render::duration(limit)
+            render::duration(limit),
+            if has_slow_solution {
+                ""
+            } else {
+                "; no slow one tried"
+            }
         ),
     }
 }
@@ -134,8 +166,8 @@ fn success(examined: Examined) -> String {
 fn summary(steps: &[Step]) -> String {
     let figure = |step: &Step| match step.examined {
         Examined::Tests { total, .. } => Some(count(total, "test")),
-        Examined::Solutions { total } => Some(count(total, "solution")),
-        Examined::Time { slowest, limit } => Some(format!(
+        Examined::Solutions { total, .. } => Some(count(total, "solution")),
+        Examined::Time { slowest, limit, .. } => Some(format!(
             "{} of {}",
             render::duration(slowest),
             render::duration(limit)

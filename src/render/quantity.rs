@@ -25,3 +25,12 @@ pub fn duration(time: Duration) -> String {
         _ => format!("{:.2} s", time.as_secs_f64()),
     }
 }
+
+/// To two places, but never rounded up to a whole that was not earned.
+pub fn points(points: f64) -> String {
+    let rounded = (points * 100.0).round() / 100.0;
+    match rounded > points && rounded.fract() == 0.0 {
+        true => format!("{:.2}", rounded - 0.01),
+        false => rounded.to_string(),
+    }
+}

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use anstream::adapter::strip_str;
+use unicode_width::UnicodeWidthStr;
 
 use super::style;
 
@@ -39,8 +40,21 @@ impl Table {
     }
 }
 
-fn width(cell: &str) -> usize {
-    strip_str(cell).map(|text| text.chars().count()).sum()
+/// The columns that a text takes in a terminal.
+pub fn width(cell: &str) -> usize {
+    strip_str(cell).map(UnicodeWidthStr::width).sum()
+}
+
+/// Text without styles, cut with an ellipsis to so many columns.
+pub fn clip(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let fits = text
+        .char_indices()
+        .map(|(at, _)| &text[..at])
+        .take_while(|it| it.width() < columns);
+    format!("{}…", fits.last().unwrap_or_default())
 }
 
 impl Display for Table {

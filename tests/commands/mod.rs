@@ -7,4 +7,6 @@ mod limits;
 mod new;
 mod problem_toml;
 mod statement;
+mod tests_command;
+mod untidy_ends;
 mod validate;

@@ -56,6 +56,24 @@ fn it_works_in_each_tested_language() {
 }
 
 #[test]
+fn each_kind_verifies_as_it_is_written() {
+    let in_c = ["checker", "interactive", "subtasks", "grader", "contest"].map(|kind| (kind, "c"));
+    let in_python = ["checker", "interactive"].map(|kind| (kind, "python"));
+    let in_python = in_python.into_iter().filter(|_| needs("python3"));
+    for (kind, language) in in_c.into_iter().chain(in_python) {
+        let dir = Folder::new();
+        dir.cairn(&["new", ".", "--kind", kind, "-l", language])
+            .exits(0);
+        if language == "python" && kind == "checker" {
+            dir.edit("problem.toml", "[input]", "[auto]\ncount = 3\n[input]");
+        }
+        let all = if kind == "contest" { "--all" } else { "-j2" };
+        dir.cairn(&["gen", all]).exits(0).never_says("warning");
+        dir.cairn(&["verify", all]).exits(0).never_says("warning");
+    }
+}
+
+#[test]
 fn it_overwrites_nothing() {
     let dir = Folder::with(&[("taken/problem.toml", "mine"), (".gitignore", "*.o")]);
     dir.cairn(&["new", "taken"]).exits(2).says("not empty");

@@ -191,3 +191,49 @@ fn a_declared_score_is_checked() {
         .exits(1)
         .says("scores 70, but should score 20 to 60");
 }
+
+#[test]
+fn points_are_found_after_log_lines_and_read_on_the_stated_scale() {
+    let cases = [
+        ("", "read 3 points\\npoints 0.5 half", 50.0),
+        ("", "a log without its end; points 0.5", 50.0),
+        ("", "log\\npartially correct (25) nearly", 25.0),
+        ("", "points points_info=0.25 nearly", 25.0),
+        ("points = 'share'", "points 1", 100.0),
+        ("points = 'percent'", "points 1", 1.0),
+        ("points = 'points'", "points 0.5", 0.5),
+    ];
+    for (key, said, score) in cases {
+        let dir = checked_by(
+            "check.sh",
+            &format!("printf '{said}' >&2; exit 7"),
+            "testlib",
+        );
+        dir.write("problem.toml", dir.read("problem.toml") + key);
+        assert_eq!(
+            assert_verdict(&dir, "same.sh", "AC")["score"],
+            score,
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_jurys_header_is_found_at_the_contests_root() {
+    let dir = Folder::with(&[
+        ("contest.toml", "problems = ['p']\n"),
+        ("shared.h", "#define STATUS 0\n"),
+        (
+            "p/problem.toml",
+            "name = 'P'\n[input]\n[checker]\nprogram = 'check.c'\n",
+        ),
+        (
+            "p/check.c",
+            "#include \"shared.h\"\nint main(void) { return STATUS; }\n",
+        ),
+        ("p/cases/1.in", "1\n"),
+        ("p/cases/1.ans", "1\n"),
+        ("p/a.sh", "echo 2"),
+    ]);
+    assert_verdict(&dir, "-C p a.sh", "AC");
+}

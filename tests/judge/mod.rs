@@ -3,9 +3,13 @@
 mod bench;
 mod builds;
 mod checkers;
+mod flags;
 mod folders;
+mod grade;
 mod interaction;
 mod isolation;
 mod limits;
 mod pairs;
+mod tasks;
+mod timing;
 mod verdicts;

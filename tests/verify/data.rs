@@ -114,3 +114,54 @@ fn a_generator_that_reads_the_clock_is_reported() {
 fn a_generator_that_ignores_its_seed_is_reported() {
     finds(&with_generator("5L"), 3, &["ignored-seed"]);
 }
+
+#[test]
+fn a_subtask_without_tests_is_a_warning_in_gen_and_an_error_here() {
+    let dir = problem("[[subtask]]\nname = 'easy'\npoints = 30\ntests = 'nien-*'\n");
+    dir.cairn(&["gen"])
+        .exits(0)
+        .says("warning[empty-subtask]")
+        .says("no test's name matches");
+    finds(&dir, 1, &["empty-subtask"]);
+    dir.edit("problem.toml", "tests = 'nien-*'", "where = 'n = 3'");
+    dir.cairn(&["verify"]).exits(1).says("no tests but samples");
+}
+
+#[test]
+fn one_answer_for_every_test_gets_a_warning() {
+    let dir = problem("[[suite]]\nname = 'low'\nwhere = 'n < 9'\nexhaustive = true\n");
+    dir.edit(super::REFERENCE, "n + 1);", "n > 0);");
+    dir.cairn(&["gen"])
+        .exits(0)
+        .says("all 9 secret tests have the same answer");
+    finds(&dir, 0, &["lopsided-answers"]);
+    dir.edit(super::REFERENCE, "n > 0);", "n > 1);");
+    finds(&generated(dir), 0, &[]);
+}
+
+#[test]
+fn an_interactors_output_that_an_old_lock_leaves_unchecked_gets_a_warning() {
+    let dir = problem("[interactor]\nprogram = 'talk.sh'\n");
+    dir.write(
+        "talk.sh",
+        "read n < $1; echo $n; read got; [ \"$got\" = $((n + 1)) ]",
+    );
+    let dir = generated(dir);
+    let files = dir
+        .read("problem.lock")
+        .split_once("[files]")
+        .unwrap()
+        .1
+        .to_owned();
+    dir.write(
+        "problem.lock",
+        format!("format = 1\ngenerator = 1\n[files]{files}"),
+    );
+    dir.edit("talk.sh", "read got;", "read got; echo $got > $2;");
+    dir.cairn(&["verify", "--json"])
+        .says("\"unchecked-interactor-output\"")
+        .never_says("lock-drift");
+    let name = "unchecked-interactor-output";
+    super::allow(&dir, name);
+    dir.cairn(&["verify"]).never_says(name);
+}

@@ -126,3 +126,19 @@ fn a_lenient_validator_gets_a_warning() {
         dir.cairn(&["verify"]).says("a leading zero");
     }
 }
+
+#[test]
+fn a_validator_gets_the_arguments_of_each_subtask_that_a_test_is_in() {
+    let subtask = "[[subtask]]\nname = 'low'\npoints = 100\nvalidator_args = '5'\n";
+    let dir = problem(&format!("validator = 'at_most.sh 9'\n{subtask}"));
+    dir.write("at_most.sh", "read n; [ $# = 1 ] && [ $n -le $1 ]");
+    dir.cairn(&["gen"])
+        .exits(1)
+        .says("secret/nine-01 is invalid in subtask \"low\"");
+    dir.edit(
+        "problem.toml",
+        "points = 100",
+        "points = 100\ntests = 'sample/*'",
+    );
+    dir.cairn(&["gen"]).exits(0);
+}

@@ -1,5 +1,6 @@
 //! `cairn verify`: each finding fires on a problem that has its fault, and not on a sound one.
 
+mod checks;
 mod data;
 mod jury;
 mod solutions;
@@ -117,7 +118,7 @@ fn under_all_each_problem_keeps_its_own_findings() {
 fn every_finding_has_a_row_in_the_manual_and_a_test() {
     let read = |path: &str| std::fs::read_to_string(checkout().join(path)).unwrap();
     let manual = read("docs/verify.md");
-    let tests = ["data", "jury", "solutions"]
+    let tests = ["checks", "data", "jury", "solutions"]
         .map(|name| read(&format!("tests/verify/{name}.rs")))
         .concat();
     for name in cairn_testset::verify::finding_names() {

@@ -107,3 +107,61 @@ fn a_slow_solution_near_the_limit_gets_a_warning() {
         &["barely-too-slow"],
     );
 }
+
+#[test]
+fn solutions_that_side_against_the_reference_are_said_first_on_a_shrunk_input() {
+    let dir = Folder::sum_problem("[[suite]]\nname = 'full'\nwhere = ['n = 10', 'a[i] >= 60']\n");
+    let reference = "submissions/accepted/sum.c";
+    let right = dir.read(reference);
+    dir.edit(reference, "sum += value", "sum += value % 50");
+    dir.write("submissions/accepted/one.c", &right);
+    let dir = generated(dir);
+    dir.cairn(&["verify"])
+        .exits(1)
+        .says("accepted/one.c prints")
+        .says("either one side is wrong")
+        .says("promise")
+        .never_says("reference-outvoted");
+    dir.write(
+        "submissions/accepted/two.sh",
+        "read n; read a; echo $((${a// /+}))",
+    );
+    finds(
+        &dir,
+        1,
+        &[
+            "no-samples",
+            "reference-outvoted",
+            "unexpected-verdict",
+            "unexpected-verdict",
+        ],
+    );
+    dir.write("mine.c", right + "\n");
+    for words in [&["judge"][..], &["judge", "mine.c"]] {
+        let run = dir.cairn(words);
+        assert!(
+            run.exits(1)
+                .stdout
+                .starts_with("warning[reference-outvoted]"),
+            "{run}"
+        );
+    }
+    let found = dir.cairn(&["judge", "--json"]).json()["disagreement"].take();
+    assert_eq!(found["input"], "1\n50\n");
+    assert_eq!(
+        found["sides"][0],
+        serde_json::json!({"solutions": [reference], "result": "0"})
+    );
+    assert_eq!(found["sides"][1]["solutions"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_solution_in_a_language_without_a_grader_is_not_passed_over() {
+    let dir = problem("[grader]\nc = 'grader.c'\n");
+    dir.write("grader.c", "int unused;\n");
+    dir.write(
+        "submissions/accepted/successor.sh",
+        "read n; echo $((n + 1))",
+    );
+    finds(&generated(dir), 2, &["no-grader"]);
+}

@@ -31,12 +31,30 @@ pub struct Args {
     pub(super) protocol: Protocol,
 }
 
+impl Args {
+    /// The files, if they are given as testlib's protocol has them.
+    pub fn testlib_files(&self) -> Option<&[PathBuf]> {
+        (self.protocol == Protocol::Testlib).then_some(&self.files)
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.rules != Rules::default()
+    }
+}
+
+/// Why these rules cannot be followed, if they cannot.
+pub fn conflict(rules: &Comparison) -> Option<&'static str> {
+    (rules.by_lines && rules.has_tolerance()).then_some(
+        "lines in any order cannot be compared with a tolerance; that takes a checker program",
+    )
+}
+
 // A doc comment here would replace the help of every command that has these flags.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct Rules {
     /// What must match [default: tokens]
     #[arg(long, value_name = "MODE", value_parser = modes())]
-    compare: Option<Mode>,
+    compare: Option<(Mode, bool)>,
 
     /// Let A-Z equal a-z
     #[arg(long)]
@@ -61,8 +79,10 @@ impl Rules {
     pub fn over(&self, rules: Comparison) -> Comparison {
         let absolute = self.absolute_tolerance.or(self.tolerance);
         let relative = self.relative_tolerance.or(self.tolerance);
+        let (mode, by_lines) = self.compare.unwrap_or((rules.mode, rules.by_lines));
         Comparison {
-            mode: self.compare.unwrap_or(rules.mode),
+            mode,
+            by_lines,
             ignore_case: self.ignore_case || rules.ignore_case,
             absolute_tolerance: absolute.or(rules.absolute_tolerance),
             relative_tolerance: relative.or(rules.relative_tolerance),
@@ -91,7 +111,9 @@ impl Protocol {
     }
 }
 
-fn modes() -> impl TypedValueParser<Value = Mode> {
+/// Each with whether its items are lines.
+fn modes() -> impl TypedValueParser<Value = (Mode, bool)> {
+    const BY_LINES: &str = "unordered-lines";
     let described = Mode::ALL.map(|mode| {
         PossibleValue::new(mode.name()).help(match mode {
             Mode::Tokens => "The same tokens in order, however spaced",
@@ -100,9 +122,13 @@ fn modes() -> impl TypedValueParser<Value = Mode> {
             Mode::Unordered => "The same tokens, each as often, in any order",
         })
     });
-    PossibleValuesParser::new(described).try_map(|name| {
+    let by_lines = PossibleValue::new(BY_LINES).help("The same lines, each as often, in any order");
+    PossibleValuesParser::new(described.into_iter().chain([by_lines])).try_map(|name| {
+        if name == BY_LINES {
+            return Ok((Mode::Unordered, true));
+        }
         let named = Mode::ALL.into_iter().find(|mode| mode.name() == name);
-        named.ok_or("no such mode")
+        named.map(|mode| (mode, false)).ok_or("no such mode")
     })
 }
 

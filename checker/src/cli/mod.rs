@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::text::decode_stream;
 use crate::{Comparison, Error, Mode, Outcome};
 use args::Protocol;
-pub use args::{Args, EXAMPLES, Rules};
+pub use args::{Args, EXAMPLES, Rules, conflict};
 pub use kattis::rules as kattis_rules;
 pub use report::{Checked, Failure, Reply, Report};
 
@@ -27,15 +27,20 @@ struct Job<'a> {
 
 /// Does all but print and exit.
 pub fn run(args: &Args) -> Report {
+    run_over(args, None)
+}
+
+/// With `base` in place of the protocol's own rules.
+pub fn run_over(args: &Args, base: Option<Comparison>) -> Report {
     Report {
         protocol: args.protocol,
-        result: plan(args).and_then(|job| job.run(args.protocol)),
+        result: plan(args, base).and_then(|job| job.run(args.protocol)),
     }
 }
 
-fn plan(args: &Args) -> Result<Job<'_>, Failure> {
+fn plan(args: &Args, base: Option<Comparison>) -> Result<Job<'_>, Failure> {
     let job = |rules, input, output, answer| Job {
-        rules: args.rules.over(rules),
+        rules: args.rules.over(base.unwrap_or(rules)),
         input,
         output,
         answer,
@@ -70,6 +75,9 @@ fn plan(args: &Args) -> Result<Job<'_>, Failure> {
 
 impl Job<'_> {
     fn run(&self, protocol: Protocol) -> Result<Checked, Failure> {
+        if let Some(why) = conflict(&self.rules) {
+            return Err(Failure::Usage(why.to_owned()));
+        }
         if is_stdin(self.output) && is_stdin(self.answer) {
             let both = "the output and the answer cannot both be standard input";
             return Err(Failure::Usage(both.to_owned()));

@@ -1,13 +1,17 @@
 //! Compares tokens in any order, in bounded memory.
 
+mod lines;
 mod sketch;
 mod sorter;
 mod tally;
+
+use std::ops::Range;
 
 use crate::number::{self, Gauge, LONGEST_NUMBER};
 use crate::scan::{Tokens, is_space};
 use crate::source::Source;
 use crate::{Comparison, Deviation, Error, Mismatch, Outcome};
+pub(crate) use lines::compare_lines;
 use sorter::Sorter;
 use tally::{Side, Tally};
 
@@ -25,7 +29,7 @@ pub(crate) fn compare(
     let expected = collect(&rules, answer, Side::Answer, &mut words)?;
 
     let mut gauge = Gauge::new(&rules);
-    let reason = match words.imbalance() {
+    let reason = match words.imbalance("tokens") {
         None => pair_numbers(got, expected, &mut gauge).map_err(Error::Scratch)?,
         imbalance => imbalance,
     };
@@ -59,10 +63,11 @@ fn collect(
     words: &mut Tally,
 ) -> Result<Sorter, Error> {
     let mut numbers = Sorter::default();
-    let mut add = |token: &[u8], words: &mut Tally| {
-        match rules.has_tolerance().then(|| number::parse(token)) {
+    let has_tolerance = rules.has_tolerance();
+    let mut add = |text: &[u8], token: Range<usize>, words: &mut Tally| {
+        match has_tolerance.then(|| number::parse(&text[token.clone()])) {
             Some(Some(number)) => numbers.push(number).map_err(Error::Scratch)?,
-            _ => words.add(words.begin(token), side),
+            _ => words.add(words.begin_within(text, token), side),
         }
         Ok(())
     };
@@ -71,7 +76,7 @@ fn collect(
         let mut done = 0;
         for token in Tokens::new(buffered).take_while(|token| token.len() <= LONGEST_NUMBER) {
             done = token.end;
-            add(&buffered[token], words)?;
+            add(buffered, token, words)?;
         }
         source.advance(done);
 
@@ -83,7 +88,7 @@ fn collect(
             add_giant(&mut source, side, words)?;
         } else {
             let length = token.len();
-            add(token, words)?;
+            add(token, 0..length, words)?;
             source.advance(length);
         }
     }

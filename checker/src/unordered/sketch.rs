@@ -29,6 +29,7 @@ impl Sketch {
         Sketch { cells }
     }
 
+    #[inline(always)]
     pub(super) fn add(&mut self, word: Word, side: Side) {
         let row = (word.hash.leading_zeros() as usize).min(ROWS - 1);
         let cell = &mut self.cells[row * COLUMNS + word.hash as usize % COLUMNS];
@@ -65,6 +66,7 @@ impl Cell {
     }
 }
 
+#[inline(always)]
 fn fields(word: Word) -> Fields {
     let square = u128::from(word.hash).pow(2);
     let scrambled = square as u64 ^ (square >> 64) as u64;

@@ -1,6 +1,10 @@
 //! Counts the words of the output against those of the answer.
 
 use std::hash::{BuildHasher, Hasher, RandomState};
+use std::ops::Range;
+
+use foldhash::SharedSeed;
+use foldhash::quality::SeedableRandomState;
 
 use super::sketch::Sketch;
 use crate::text::escape;
@@ -8,6 +12,15 @@ use crate::text::escape;
 /// Up to this many words are listed one by one; more go into a sketch.
 const MAX_LISTED: usize = 1 << 14;
 pub(super) const LABEL_SIZE: usize = 24;
+/// A window of it keeps any number of leading bytes of a label.
+const MASKS: [u8; 2 * LABEL_SIZE] = {
+    let mut masks = [0; 2 * LABEL_SIZE];
+    masks
+        .split_at_mut(LABEL_SIZE)
+        .0
+        .copy_from_slice(&[0xff; LABEL_SIZE]);
+    masks
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum Side {
@@ -36,7 +49,7 @@ impl Word {
 pub(super) struct Tally {
     ignore_case: bool,
     /// Fresh keys, so that no output can be made to collide with the answer.
-    keys: RandomState,
+    keys: SeedableRandomState,
     listed: Vec<(Word, Side)>,
     sketch: Option<Sketch>,
 }
@@ -45,7 +58,10 @@ impl Tally {
     pub(super) fn new(ignore_case: bool) -> Tally {
         Tally {
             ignore_case,
-            keys: RandomState::new(),
+            keys: SeedableRandomState::with_seed(
+                RandomState::new().hash_one(0),
+                SharedSeed::global_random(),
+            ),
             listed: Vec::new(),
             sketch: None,
         }
@@ -59,19 +75,51 @@ impl Tally {
             label.make_ascii_lowercase();
         }
         label[LABEL_SIZE - 1] = kept as u8;
+        if kept < LABEL_SIZE {
+            let part = |index: usize| u64::from_le_bytes(label.as_chunks().0[index]);
+            return self.short([part(0), part(1), part(2)]);
+        }
         let hash = self.hash(self.keys.build_hasher(), start);
+        Word { label, hash }
+    }
+
+    /// [`Tally::begin`], which for a short token copies whole numbers from the text round it.
+    #[inline(always)]
+    pub(super) fn begin_within(&self, text: &[u8], token: Range<usize>) -> Word {
+        let length = token.len();
+        match text[token.start..].first_chunk::<LABEL_SIZE>() {
+            Some(bytes) if length < LABEL_SIZE && !self.ignore_case => {
+                let mask = &MASKS[LABEL_SIZE - length..][..LABEL_SIZE];
+                let part =
+                    |text: &[u8], index: usize| u64::from_le_bytes(text.as_chunks().0[index]);
+                let kept = |index| part(bytes, index) & part(mask, index);
+                self.short([kept(0), kept(1), kept(2) | (length as u64) << 56])
+            }
+            _ => self.begin(&text[token]),
+        }
+    }
+
+    /// A token that its label holds whole.
+    #[inline(always)]
+    fn short(&self, parts: [u64; 3]) -> Word {
+        let mut hasher = self.keys.build_hasher();
+        let mut label = [0; LABEL_SIZE];
+        for (bytes, part) in label.as_chunks_mut().0.iter_mut().zip(parts) {
+            hasher.write_u64(part);
+            *bytes = part.to_le_bytes();
+        }
+        let hash = hasher.finish();
         Word { label, hash }
     }
 
     pub(super) fn extend(&self, word: &mut Word, piece: &[u8]) {
         let mut hasher = self.keys.build_hasher();
-        // No token holds a space, so this cannot be taken for a short token.
-        hasher.write_u8(b' ');
         hasher.write_u64(word.hash);
         word.hash = self.hash(hasher, piece);
     }
 
     fn hash(&self, mut hasher: impl Hasher, text: &[u8]) -> u64 {
+        hasher.write_usize(text.len());
         if !self.ignore_case {
             hasher.write(text);
             return hasher.finish();
@@ -86,10 +134,15 @@ impl Tally {
         hasher.finish()
     }
 
+    #[inline(always)]
     pub(super) fn add(&mut self, word: Word, side: Side) {
-        if let Some(sketch) = &mut self.sketch {
-            return sketch.add(word, side);
+        match &mut self.sketch {
+            Some(sketch) => sketch.add(word, side),
+            None => self.list(word, side),
         }
+    }
+
+    fn list(&mut self, word: Word, side: Side) {
         self.listed.push((word, side));
         if self.listed.len() == MAX_LISTED {
             let sketch = self.sketch.insert(Sketch::new());
@@ -100,7 +153,7 @@ impl Tally {
     }
 
     /// Names a word that the output lacks and one that it has too often, if there is either.
-    pub(super) fn imbalance(mut self) -> Option<String> {
+    pub(super) fn imbalance(mut self, items: &str) -> Option<String> {
         let surpluses: Vec<(Word, i64)> = match &self.sketch {
             Some(sketch) if sketch.is_balanced() => return None,
             Some(sketch) => sketch.surpluses().collect(),
@@ -121,7 +174,7 @@ impl Tally {
         Some(match (clause(-1, "few"), clause(1, "many")) {
             (Some(few), Some(many)) => format!("the output has {few} and {many}"),
             (Some(only), None) | (None, Some(only)) => format!("the output has {only}"),
-            (None, None) => "the output's tokens are not the answer's, in any order".to_owned(),
+            (None, None) => format!("the output's {items} are not the answer's, in any order"),
         })
     }
 }

@@ -7,12 +7,13 @@ use cairn_problem::{Checker, Diagnostic};
 use cairn_sandbox::Data;
 
 use crate::output_validator::OutputValidator;
-use crate::runner::Explain;
 use crate::{Check, Runner, Verdict};
 
 #[derive(Debug)]
 pub enum BuiltChecker {
     Compare(Comparison),
+    /// From the command line, in place of all that the problem says.
+    Imposed(Comparison),
     Program(Box<OutputValidator>),
 }
 
@@ -24,21 +25,24 @@ impl BuiltChecker {
         })
     }
 
+    /// `tolerance` is a subtask's own.
     pub fn check(
         &self,
         runner: &Runner,
         input: Data,
         output: &[u8],
         answer: Data,
+        tolerance: Option<f64>,
     ) -> Result<Check, Diagnostic> {
         match self {
-            Self::Compare(comparison) => compare(comparison, output, answer),
-            Self::Program(checker) => {
-                let limits = runner.jury_limits(input);
-                let job = checker.as_checker(input, Data::Bytes(output), answer, limits);
-                let outcome = runner.pool().lanes.run(&job).explain()?;
-                Ok(checker.verdict(&outcome, &limits))
+            Self::Compare(comparison) => {
+                let mut comparison = *comparison;
+                comparison.absolute_tolerance = tolerance.or(comparison.absolute_tolerance);
+                comparison.relative_tolerance = tolerance.or(comparison.relative_tolerance);
+                compare(&comparison, output, answer)
             }
+            Self::Imposed(comparison) => compare(comparison, output, answer),
+            Self::Program(checker) => checker.check(runner, input, output, answer, None),
         }
     }
 }

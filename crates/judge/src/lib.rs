@@ -10,14 +10,18 @@ mod progress;
 mod runner;
 mod submissions;
 mod task;
+mod terms;
 mod verdict;
 
+pub use cairn_problem::Verdict;
 pub use cairn_sandbox::{Data, Isolation, Memory};
 pub use cairn_toolchain::{CompileError, Compiled, Executable};
 pub use pairs::Pairs;
 pub use pool::Pool;
 pub use progress::{Progress, Silent};
 pub use runner::{Runner, compile_failure, jury_reach, last_lines};
-pub use submissions::{Advice, HEADROOM, JudgeOptions, OVERTIME, Report, Solution, Timing, advise};
-pub use task::Judge;
-pub use verdict::{Check, Judgement, Run, RunFailure, Verdict};
+pub use submissions::{
+    Advice, HEADROOM, JudgeOptions, Measured, OVERTIME, Report, Solution, Timing, round_limits,
+};
+pub use task::{Judge, Outputs};
+pub use verdict::{Check, Judgement, Run, RunFailure};

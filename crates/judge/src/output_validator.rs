@@ -1,12 +1,14 @@
 //! How checkers and interactors are called, and how their verdicts are read, in each protocol.
 
 use std::fmt;
+use std::path::Path;
 
 use cairn_checker::text::excerpt;
-use cairn_problem::{Diagnostic, Program, Protocol};
+use cairn_problem::{Diagnostic, PointsScale, Program, Protocol};
 use cairn_sandbox::{Data, End, Job, Limits, Outcome, Partner, Wiring};
 use cairn_toolchain::Executable;
 
+use crate::runner::Explain;
 use crate::{Check, Runner, Verdict, last_lines};
 
 pub const KATTIS_ACCEPTS: i32 = 42;
@@ -22,7 +24,7 @@ const JUDGE_MESSAGE: &str = "judgemessage.txt";
 const TEAM_MESSAGE: &str = "teammessage.txt";
 const SCORE: &str = "score.txt";
 const MULTIPLIER: &str = "score_multiplier.txt";
-const NEXT_PASS: &str = "nextpass.in";
+pub const NEXT_PASS: &str = "nextpass.in";
 const FEEDBACK: [&str; 5] = [JUDGE_MESSAGE, TEAM_MESSAGE, SCORE, MULTIPLIER, NEXT_PASS];
 
 const MESSAGE_LENGTH: usize = 300;
@@ -32,13 +34,19 @@ pub struct OutputValidator {
     role: &'static str,
     executable: Executable,
     pub program: Program,
+    pub may_ask_for_pass: bool,
 }
 
 /// Shows all that its verdicts depend on, and so serves as a key in caches.
 impl fmt::Debug for OutputValidator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Program { args, protocol, .. } = &self.program;
-        (self.executable.key(), args, protocol).fmt(f)
+        let Program {
+            args,
+            protocol,
+            points,
+            ..
+        } = &self.program;
+        (self.executable.key(), args, protocol, points).fmt(f)
     }
 }
 
@@ -52,10 +60,32 @@ impl OutputValidator {
             role,
             executable: runner.jury(program)?,
             program: program.clone(),
+            may_ask_for_pass: false,
         }))
     }
 
-    pub fn as_checker<'a>(
+    /// Such as "the checker check.cpp".
+    pub fn title(&self) -> String {
+        format!("the {} {}", self.role, self.program.name)
+    }
+
+    /// Runs it as a checker; in `folder`, if its files must outlast the run.
+    pub fn check(
+        &self,
+        runner: &Runner,
+        input: Data,
+        output: &[u8],
+        answer: Data,
+        folder: Option<&Path>,
+    ) -> Result<Check, Diagnostic> {
+        let limits = runner.jury_limits(input);
+        let mut job = self.as_checker(input, Data::Bytes(output), answer, limits);
+        job.folder = folder;
+        let outcome = runner.pool().lanes.run(&job).explain()?;
+        Ok(self.verdict(&outcome, &limits))
+    }
+
+    fn as_checker<'a>(
         &self,
         input: Data<'a>,
         output: Data<'a>,
@@ -123,17 +153,29 @@ impl OutputValidator {
             (End::Exited(1 | 2), _) if signs.iter().any(|sign| stderr.contains(sign)) => {
                 Err("crashed".to_owned())
             }
-            (End::Exited(status), Protocol::Testlib) => read_testlib(status, stderr.trim()),
+            (End::Exited(status), Protocol::Testlib) => {
+                read_testlib(status, stderr.trim(), self.program.points)
+            }
+            (End::Exited(KATTIS_ACCEPTS), Protocol::Kattis)
+                if outcome.files.contains_key(NEXT_PASS) =>
+            {
+                match self.may_ask_for_pass {
+                    true => Ok(Check {
+                        next_pass: outcome.files.get(NEXT_PASS).cloned(),
+                        ..Check::new(Verdict::Accepted, "")
+                    }),
+                    false => {
+                        Err("asked for another pass; if that is meant, set `passes`".to_owned())
+                    }
+                }
+            }
             (End::Exited(status), Protocol::Kattis) => read_kattis(status, outcome, &stderr),
             (End::Exited(0), Protocol::Cms) => read_cms(&outcome.stdout, &stderr),
             (end, _) => Err(end.describe(limits)),
         };
         read.unwrap_or_else(|how| Check {
             diff: last_lines(&stderr, 8),
-            ..Check::new(
-                Verdict::JudgeError,
-                format!("the {} {} {how}", self.role, self.program.name),
-            )
+            ..Check::new(Verdict::JudgeError, format!("{} {how}", self.title()))
         })
     }
 }
@@ -144,7 +186,32 @@ fn add_feedback_folder<'a>(job: &mut Job<'a>, answer: Data<'a>) {
     job.collect = &FEEDBACK;
 }
 
-fn read_testlib(status: i32, said: &str) -> Result<Check, String> {
+/// What follows `prefix` on the last line that starts with it: a program may log before its verdict.
+fn after_line_start<'a>(said: &'a str, prefix: &str) -> Option<&'a str> {
+    let mut found = said.rmatch_indices(prefix);
+    let (at, _) = found.find(|&(at, _)| at == 0 || said[..at].ends_with('\n'))?;
+    Some(&said[at + prefix.len()..])
+}
+
+fn read_points(said: &str, scale: Option<PointsScale>) -> Result<Check, String> {
+    // A log line may also have been left without its line feed.
+    let marked = after_line_start(said, "points").or(said
+        .rsplit_once("points ")
+        .map(|it| it.1)
+        .filter(|it| it.starts_with(|it: char| it.is_ascii_digit())));
+    let said = marked.unwrap_or(said).trim_start();
+    // As quitpi writes it.
+    let said = said.strip_prefix("points_info=").unwrap_or(said);
+    let (value, rest) = said.split_once(char::is_whitespace).unwrap_or((said, ""));
+    match (number(value)?, scale) {
+        (value, Some(PointsScale::Share)) | (value @ ..=1.0, None) => fraction(value, rest),
+        (value, Some(PointsScale::Percent)) => fraction(value / 100.0, rest),
+        (0.0, Some(PointsScale::Points)) => fraction(0.0, rest),
+        (value, Some(PointsScale::Points) | None) => Ok(points(value, rest)),
+    }
+}
+
+fn read_testlib(status: i32, said: &str, scale: Option<PointsScale>) -> Result<Check, String> {
     let after = |prefixes: &[&str]| {
         one_line(
             prefixes
@@ -154,9 +221,8 @@ fn read_testlib(status: i32, said: &str) -> Result<Check, String> {
         )
     };
     // Its status is the percentage itself, which may look like any other.
-    if let Some((percent, rest)) = said
-        .strip_prefix("partially correct (")
-        .and_then(|it| it.split_once(')'))
+    if let Some((percent, rest)) =
+        after_line_start(said, "partially correct (").and_then(|it| it.split_once(')'))
     {
         return fraction(number(percent)? / 100.0, rest);
     }
@@ -166,14 +232,7 @@ fn read_testlib(status: i32, said: &str) -> Result<Check, String> {
             Ok(Check::new(Verdict::WrongAnswer, after(&["wrong answer "])))
         }
         TESTLIB_FAILS => Err("found a fault of the jury's".to_owned()),
-        TESTLIB_POINTS => {
-            let said = said.strip_prefix("points").unwrap_or(said).trim_start();
-            let (value, rest) = said.split_once(char::is_whitespace).unwrap_or((said, ""));
-            match number(value)? {
-                value if value <= 1.0 => fraction(value, rest),
-                value => Ok(points(value, rest)),
-            }
-        }
+        TESTLIB_POINTS => read_points(said, scale),
         KATTIS_ACCEPTS | KATTIS_REJECTS => Err(format!(
             "exited with status {status}; if that is its verdict, set protocol = \"kattis\""
         )),
@@ -197,9 +256,6 @@ fn read_kattis(status: i32, outcome: &Outcome, stderr: &str) -> Result<Check, St
     let said = written.as_deref().unwrap_or(stderr);
     match (status, file(MULTIPLIER), file(SCORE)) {
         (KATTIS_REJECTS, ..) => Ok(Check::new(Verdict::WrongAnswer, one_line(said))),
-        (KATTIS_ACCEPTS, ..) if file(NEXT_PASS).is_some() => {
-            Err("asked for another pass, and multi-pass problems are not supported".to_owned())
-        }
         (KATTIS_ACCEPTS, None, None) => Ok(Check::new(Verdict::Accepted, one_line(said))),
         (KATTIS_ACCEPTS, Some(value), None) => fraction(number(&value)?, said),
         (KATTIS_ACCEPTS, None, Some(value)) => Ok(points(number(&value)?, said)),

@@ -6,7 +6,9 @@ use std::sync::OnceLock;
 use std::{env, fs, io};
 
 use cairn_checker::text::decode;
-use cairn_problem::{Diagnostic, Digest, Test, caps, read_up_to, shown, walk_files, with_lf};
+use cairn_problem::{
+    Diagnostic, Digest, Test, caps, natural_order, read_up_to, shown, walk_files, with_lf,
+};
 use tempfile::TempDir;
 
 use crate::Pool;
@@ -192,11 +194,4 @@ fn runs(text: &str, kind: impl Fn(char) -> bool) -> Vec<&str> {
         rest = after;
     }
     runs
-}
-
-fn natural_order(name: &str) -> Vec<(Option<u128>, String)> {
-    let runs = runs(name, |it| it.is_ascii_digit());
-    runs.into_iter()
-        .map(|run| (run.parse().ok(), run.to_lowercase()))
-        .collect()
 }

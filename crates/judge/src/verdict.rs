@@ -1,43 +1,10 @@
 //! What can be said of a solution on one test.
 
-use std::fmt;
 use std::time::Duration;
 
+use cairn_problem::Verdict;
 use cairn_sandbox::Memory;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Verdict {
-    #[serde(rename = "AC")]
-    Accepted,
-    #[serde(rename = "WA")]
-    WrongAnswer,
-    #[serde(rename = "TLE")]
-    TimeLimit,
-    #[serde(rename = "MLE")]
-    MemoryLimit,
-    #[serde(rename = "OLE")]
-    OutputLimit,
-    #[serde(rename = "RTE")]
-    RunTimeError,
-    #[serde(rename = "CE")]
-    CompileError,
-    /// The checker or the interactor broke, so nothing is known of the solution.
-    #[serde(rename = "JE")]
-    JudgeError,
-}
-
-impl Verdict {
-    pub fn is_accepted(self) -> bool {
-        self == Self::Accepted
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 /// Why a run does not count, whatever it printed.
 #[derive(Clone, Debug)]
@@ -48,7 +15,7 @@ pub struct RunFailure {
 }
 
 /// A solution's run, before its output is checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Run {
     pub failure: Option<RunFailure>,
     pub cpu: Duration,
@@ -73,9 +40,21 @@ pub struct Check {
     pub message: String,
     /// The lines round the first difference; for JE, the end of the checker's standard error.
     pub diff: String,
+    /// The input of the next pass, if one was asked for.
+    pub(crate) next_pass: Option<Vec<u8>>,
 }
 
 impl Check {
+    /// Whether it has full marks. Where the checker gives points, those of `answer` are full.
+    pub fn is_as_good_as(&self, answer: &Self) -> bool {
+        let has_fewer_points = match (self.points, answer.points) {
+            (Some(own), Some(full)) => own < full,
+            (own, None) => own.is_some(),
+            (None, Some(_)) => false,
+        };
+        self.score >= 1.0 && !has_fewer_points
+    }
+
     pub(crate) fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         let score = if verdict.is_accepted() { 1.0 } else { 0.0 };
         Self {
@@ -84,6 +63,7 @@ impl Check {
             points: None,
             message: message.into(),
             diff: String::new(),
+            next_pass: None,
         }
     }
 }
@@ -96,6 +76,8 @@ pub struct Judgement {
     pub score: f64,
     pub(crate) points: Option<f64>,
     pub cpu: Duration,
+    /// The limit that applied, after its language's factor. Zero where nothing ran.
+    pub time_limit: Duration,
     pub memory: Memory,
     /// Whether it was killed for its time, which makes `cpu` a lower bound.
     pub stopped: bool,
@@ -111,6 +93,9 @@ pub struct Judgement {
     /// Whether it is remembered from an earlier run.
     #[serde(skip)]
     pub cached: bool,
+    /// Its verdict and score in each subtask whose own time or tolerance it was judged by.
+    #[serde(skip)]
+    pub(crate) by_subtask: Vec<(usize, Verdict, f64)>,
 }
 
 impl Judgement {
@@ -129,7 +114,15 @@ impl Judgement {
             transcript: String::new(),
             rerun: false,
             cached: false,
+            time_limit: Duration::ZERO,
+            by_subtask: Vec::new(),
         }
+    }
+
+    /// Its verdict and score in one of the test's subtasks.
+    pub fn in_subtask(&self, subtask: usize) -> (Verdict, f64) {
+        let own = self.by_subtask.iter().find(|it| it.0 == subtask);
+        own.map_or((self.verdict, self.score), |it| (it.1, it.2))
     }
 
     pub fn is_full_marks(&self) -> bool {

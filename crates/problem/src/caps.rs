@@ -12,6 +12,7 @@ pub const TESTS: usize = 100_000;
 pub const EXHAUSTIVE_TESTS: usize = 10_000;
 /// `[auto] count`.
 pub const DERIVED_TESTS: usize = 1000;
+pub const PASSES: u32 = 100;
 pub const SUBTASKS: usize = 100;
 /// The name of a suite or subtask.
 pub const NAME_LENGTH: usize = 64;

@@ -9,7 +9,7 @@ use cairn_spec::{Input, InputError};
 
 use crate::files::{draft, extension, walk_files};
 use crate::fragments::within_string;
-use crate::text::{read_up_to, single_spaced, tidy_lines};
+use crate::text::{read_up_to, single_spaced, tidy_lines, too_large};
 use crate::{
     CASES_SUITE, Diagnostic, Digest, Place, Problem, SAMPLE_SUITE, caps, read_text, shown,
 };
@@ -230,6 +230,13 @@ fn pair(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, Case)>, Diagnostic> {
                 return Err(Diagnostic::usage(message).help(help));
             }
         };
+        // Before anything reads it, even for its digest.
+        if file
+            .metadata()
+            .is_ok_and(|it| it.len() > caps::TEST_MIB << 20)
+        {
+            return Err(too_large(&file, caps::TEST_MIB));
+        }
         let slot = &mut stems.entry(file.with_extension("")).or_default()[role];
         if let Some(other) = slot.replace(file.clone()) {
             let message = format!("{} and {} play the same part", shown(&other), shown(&file));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::document::Document;
-use crate::files::{file_name, list};
+use crate::files::{file_name, list, natural_order};
 use crate::located::At;
 use crate::suite::glob;
 use crate::{Diagnostic, PROBLEM_FILE, caps};
@@ -17,6 +17,7 @@ pub struct Contest {
     pub root: PathBuf,
     pub name: String,
     pub problems: Vec<Entry>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// One problem of a contest, not yet loaded.
@@ -44,12 +45,12 @@ impl Contest {
         let written: Written = document.parse(|_| None)?;
         document.check_format(written.format.as_ref())?;
         let mut dirs: Vec<PathBuf> = Vec::new();
+        let mut warnings = Vec::new();
         for pattern in written.problems.iter() {
-            for dir in expand(root, pattern, &document)? {
-                if !dirs.contains(&dir) {
-                    dirs.push(dir);
-                }
-            }
+            let mut found = expand(root, pattern, &document)?;
+            found.retain(|dir| !dirs.contains(dir));
+            warnings.extend(odd_order(&found, root).map(|it| it.at(&document.place(pattern), "")));
+            dirs.extend(found);
         }
         if dirs.is_empty() {
             return Err(document.fault(&written.problems, "the contest has no problems"));
@@ -68,6 +69,7 @@ impl Contest {
         };
         Ok(Self {
             root: root.to_owned(),
+            warnings,
             name: written.name.unwrap_or_else(|| file_name(root)),
             problems: dirs.into_iter().zip(labels).map(entry).collect(),
         })
@@ -115,6 +117,22 @@ fn expand(
         }
     }
     Ok(dirs)
+}
+
+/// A glob sorts letter by letter, and stored contests have their labels from that.
+fn odd_order(dirs: &[PathBuf], root: &Path) -> Option<Diagnostic> {
+    let name = |dir: &PathBuf| dir.strip_prefix(root).unwrap_or(dir).display().to_string();
+    let names: Vec<_> = dirs.iter().map(name).collect();
+    let has_greater_number = |pair: &&[String]| {
+        let mut runs = natural_order(&pair[0])
+            .into_iter()
+            .zip(natural_order(&pair[1]));
+        matches!(runs.find(|(a, b)| a != b), Some(((Some(a), _), (Some(b), _))) if a > b)
+    };
+    let pair = names.windows(2).find(has_greater_number)?;
+    let warning = Diagnostic::usage(format!("this glob puts {} before {}", pair[0], pair[1]));
+    let help = "list the problems in the order that is meant, or pad their numbers with zeros";
+    Some(warning.named("problem-order").help(help))
 }
 
 fn checked_labels(

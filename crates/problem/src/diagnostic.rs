@@ -64,6 +64,11 @@ impl Diagnostic {
 
     /// "cannot ACTION PATH: why".
     pub fn io(action: &str, path: &Path, error: io::Error) -> Self {
+        if let (io::ErrorKind::NotFound, Ok(target)) = (error.kind(), path.read_link()) {
+            let (path, target) = (path.display(), target.display());
+            return Self::judge(format!("{path} is a dangling link: there is no {target}"))
+                .help("restore what it points to, or remove the link");
+        }
         let diagnostic = Self::judge(format!("cannot {action} {}: {error}", path.display()));
         match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {

@@ -19,7 +19,7 @@ pub fn is_litter(name: &OsStr) -> bool {
 }
 
 /// The entries of a folder that are not litter, by name. A missing folder is empty.
-pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let unreadable = |error| Diagnostic::io("read", folder, error);
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -46,7 +46,10 @@ pub fn walk_files(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut files = Vec::new();
     let wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_litter(entry.file_name());
     for entry in walk.into_iter().filter_entry(wanted) {
-        let entry = entry.map_err(|error| Diagnostic::io("read", folder, error.into()))?;
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            Diagnostic::io("read", &path, error.into())
+        })?;
         if entry.file_type().is_file() {
             files.push(entry.into_path());
         }
@@ -58,6 +61,15 @@ pub fn walk_files(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
 pub fn file_name(path: impl AsRef<Path>) -> String {
     let name = path.as_ref().file_name().unwrap_or_default();
     name.to_string_lossy().into_owned()
+}
+
+/// A key that sorts names as people do: 2 before 10, whatever the case.
+pub fn natural_order(name: &str) -> Vec<(Option<u128>, String)> {
+    let letters: Vec<char> = name.to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(String::from_iter)
+        .map(|run| (run.parse().ok(), run))
+        .collect()
 }
 
 /// The extension in lower case; empty if there is none.

@@ -1,7 +1,9 @@
 //! Turns the keys of problem.toml into a [`Problem`], checking how they fit together.
 
 mod judging;
+mod submissions;
 mod suites;
+mod task;
 
 use std::path::Path;
 
@@ -13,7 +15,7 @@ use crate::located::{At, Scalar};
 use crate::manifest::{self, Manifest, home_of};
 use crate::problem::no_reference;
 use crate::program::Scope;
-use crate::{Diagnostic, Digest, Fault, PROBLEM_FILE, Problem, Program, Protocol, Task, caps};
+use crate::{Diagnostic, Digest, Fault, PROBLEM_FILE, Problem, Program, Protocol, caps};
 
 /// What the parts of problem.toml share while they are read.
 struct Loader<'a> {
@@ -59,16 +61,18 @@ impl Loader<'_> {
             constraints,
             validators: self.validators(&manifest.input)?,
             checker: self.checker(manifest.checker.as_ref())?,
-            task: match &manifest.interactor {
-                Some(table) => Task::Interactive(self.program(&table.program, &table.protocol)?),
-                None => Task::Batch,
-            },
+            task: self.task(&manifest)?,
+            graders: self.graders(&manifest)?,
+            hidden: manifest.input.hidden.as_ref().map(|names| {
+                let located = |name: &At<String>| (name.value.clone(), self.document.place(name));
+                names.iter().map(located).collect()
+            }),
             samples: self.samples(&manifest)?,
             suites: self.suites(&manifest)?,
             auto_count: self.auto_count(manifest.auto.as_ref())?,
             subtasks: self.subtasks(&manifest)?,
             reference: self.reference(&manifest)?,
-            scores: self.scores(&manifest.submission)?,
+            declared: self.submissions(&manifest)?,
             allowed_warnings: allowed
                 .map(|name| (name.value.clone(), self.document.place(name)))
                 .collect(),

@@ -32,7 +32,7 @@ impl Lock {
     /// The lock in a problem's folder, if it has one.
     pub fn read(root: &Path) -> Result<Option<Self>, Diagnostic> {
         let path = root.join(LOCK_FILE);
-        if !path.exists() {
+        if !path.exists() && !path.is_symlink() {
             return Ok(None);
         }
         Self::parse(&Document::read(&path, caps::TEXT_FILE_MIB)?).map(Some)

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::located::{At, List, Scalar};
-use crate::{About, Protocol, Scoring};
+use crate::{About, PointsScale, Protocol, Scoring, Verdict};
 
 /// A Cairn problem.
 #[derive(Deserialize, JsonSchema)]
@@ -23,6 +23,8 @@ pub(crate) struct Manifest {
     pub seed: Option<u64>,
     /// The solution that writes the answers. Only a problem made wholly of cases/ can do without.
     pub reference: Option<At<String>>,
+    /// Whether a submission is a folder or zip of outputs.
+    pub output_only: Option<At<bool>>,
     pub about: Option<About>,
     pub limits: Option<Limits>,
     /// Named numbers, for expressions, the statement and the arguments of outside programs.
@@ -33,6 +35,11 @@ pub(crate) struct Manifest {
     pub auto: Option<Auto>,
     pub checker: Option<At<Checker>>,
     pub interactor: Option<Interactor>,
+    pub files: Option<At<Files>>,
+    /// By language id, the program that is built with each solution and calls its functions.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub grader: BTreeMap<At<String>, At<String>>,
     #[serde(default)]
     pub sample: Vec<Sample>,
     #[serde(default)]
@@ -74,6 +81,8 @@ pub(crate) struct Input {
     pub validator: List<String>,
     /// How the outside validators report.
     pub protocol: Option<At<Protocol>>,
+    /// The values that only the interactor reads. Statements never show them.
+    pub hidden: Option<List<String>>,
 }
 
 /// The edge cases that are derived from the constraints.
@@ -101,6 +110,9 @@ pub(crate) struct Checker {
     pub program: Option<At<String>>,
     /// How the program is called and reports.
     pub protocol: Option<At<Protocol>>,
+    pub points: Option<At<PointsScale>>,
+    /// Makes the problem multi-pass: the most times that a solution runs on one test.
+    pub passes: Option<At<u32>>,
 }
 
 /// What must be equal. The default is tokens.
@@ -111,6 +123,8 @@ pub(crate) enum Compare {
     Lines,
     Exact,
     Unordered,
+    #[serde(rename = "unordered-lines")]
+    UnorderedLines,
 }
 
 /// Makes the problem interactive.
@@ -121,6 +135,19 @@ pub(crate) struct Interactor {
     pub program: At<String>,
     /// How the program is called and reports.
     pub protocol: Option<At<Protocol>>,
+    pub points: Option<At<PointsScale>>,
+    /// Makes the problem multi-pass: the most times that a solution runs on one test.
+    pub passes: Option<At<u32>>,
+}
+
+/// The files that a solution uses in place of the standard streams.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Files {
+    /// Such as "sum.in".
+    pub input: Option<At<String>>,
+    /// Such as "sum.out".
+    pub output: Option<At<String>>,
 }
 
 /// A test that the statement shows.
@@ -173,6 +200,12 @@ pub(crate) struct Subtask {
     #[serde(default)]
     pub tests: List<String>,
     pub scoring: Option<Scoring>,
+    /// The error allowed in a number, absolute or relative, in place of the problem's.
+    pub tolerance: Option<At<f64>>,
+    /// CPU time, in place of the problem's.
+    pub time: Option<At<Scalar>>,
+    /// Arguments with which the outside validators must also accept its tests, such as "--group 1".
+    pub validator_args: Option<At<String>>,
 }
 
 /// What is expected of one solution, beyond what its folder says.
@@ -182,7 +215,12 @@ pub(crate) struct Submission {
     /// Such as "submissions/partially_accepted/slow.cpp".
     pub path: At<String>,
     /// The score that it must get, or the least and the most.
+    #[serde(default)]
     pub score: List<f64>,
+    /// The verdicts allowed on each subtask, such as { small = "AC", large = ["TLE", "WA"] }.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, List<Verdict>>>")]
+    pub subtasks: BTreeMap<At<String>, List<Verdict>>,
 }
 
 /// Settings of `cairn verify`.

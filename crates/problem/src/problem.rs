@@ -1,7 +1,7 @@
 //! A problem: all that problem.toml declares, and where its files are.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use cairn_checker::{Comparison, Mode};
@@ -9,9 +9,10 @@ use cairn_spec::{Constants, Fragment, InputError, Spec, SpecError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::files::{file_name, list};
+use crate::files::{file_name, list, walk_files};
 use crate::fragments::Fragments;
-use crate::{Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite, Task};
+use crate::submission::Declared;
+use crate::{CONTEST_FILE, Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite, Task};
 
 pub const PROBLEM_FILE: &str = "problem.toml";
 
@@ -31,6 +32,10 @@ pub struct Problem {
     pub validators: Vec<Program>,
     pub checker: Checker,
     pub task: Task,
+    /// By language id. If there are any, a solution holds only functions.
+    pub graders: BTreeMap<String, Program>,
+    /// The values that only the interactor reads; `None` if `[input] hidden` is absent.
+    pub hidden: Option<Vec<(String, Place)>>,
     /// `None` only if every test is in `cases/`.
     pub reference: Option<Program>,
     /// Those in problem.toml, then those in `cases/sample/`.
@@ -44,7 +49,7 @@ pub struct Problem {
     pub allowed_warnings: Vec<(String, Place)>,
     /// Of the text of problem.toml.
     pub digest: Digest,
-    pub(crate) scores: Vec<(PathBuf, RangeInclusive<f64>)>,
+    pub(crate) declared: Vec<(PathBuf, Declared)>,
     pub(crate) fragments: Fragments,
 }
 
@@ -138,6 +143,40 @@ impl Problem {
 
     pub fn cases_dir(&self) -> PathBuf {
         self.root.join("cases")
+    }
+
+    pub fn attachments_dir(&self) -> PathBuf {
+        self.root.join("attachments")
+    }
+
+    /// The files for contestants.
+    pub fn attachments(&self) -> Result<Vec<PathBuf>, Diagnostic> {
+        walk_files(&self.attachments_dir())
+    }
+
+    /// The nearest folder with a contest.toml, from the problem's own upwards.
+    pub fn contest_root(&self) -> Option<&Path> {
+        let mut folders = self.root.ancestors();
+        folders.find(|folder| folder.join(CONTEST_FILE).is_file())
+    }
+
+    /// The grader for solutions in a language. PyPy runs Python's, unless it has its own.
+    pub fn grader(&self, language: &str) -> Option<&Program> {
+        let shared = if language == "pypy" {
+            "python"
+        } else {
+            language
+        };
+        self.graders.get(language).or(self.graders.get(shared))
+    }
+
+    /// Each language to which problem.toml gives a `time_factor`.
+    pub fn time_factors(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.languages.iter().filter_map(|(id, language)| {
+            let factor = language.get("time_factor")?;
+            let whole = factor.as_integer().map(|it| it as f64);
+            Some((id.as_str(), factor.as_float().or(whole)?))
+        })
     }
 
     pub fn statement_path(&self) -> Option<PathBuf> {

@@ -29,6 +29,18 @@ impl Protocol {
     }
 }
 
+/// What the number after `points` means, from a program that speaks testlib's protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum PointsScale {
+    /// A share of the test, from 0 to 1.
+    Share,
+    /// A share of the test, from 0 to 100.
+    Percent,
+    /// Points out of what the test is worth.
+    Points,
+}
+
 #[derive(Clone, Debug)]
 pub struct Program {
     /// Absolute; a file, or a folder of sources.
@@ -37,6 +49,8 @@ pub struct Program {
     pub name: String,
     pub args: Vec<String>,
     pub protocol: Protocol,
+    /// Without one, a number up to 1 is a share and a greater one is points.
+    pub points: Option<PointsScale>,
     pub place: Place,
 }
 
@@ -67,6 +81,7 @@ impl Program {
             name: name.clone(),
             args: args.map_err(|error| error.at(&place, ""))?,
             protocol: Protocol::default(),
+            points: None,
             place,
         })
     }
@@ -126,7 +141,7 @@ fn not_found(name: &str, args: &[String], root: &Path) -> Diagnostic {
 
 impl Scope<'_> {
     /// Replaces each `{name}`. Braces round anything but a name are left alone.
-    fn fill(&self, arg: &str) -> Result<String, Diagnostic> {
+    pub fn fill(&self, arg: &str) -> Result<String, Diagnostic> {
         let mut pieces = arg.split('{');
         let mut filled = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {

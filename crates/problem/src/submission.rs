@@ -1,11 +1,11 @@
 //! The solutions in `submissions/`, and what their folders promise.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::files::{extension, file_name, list};
 use crate::suggest::choices;
-use crate::{Diagnostic, Problem, shown};
+use crate::{Diagnostic, Problem, Task, Verdict, shown, walk_files};
 
 /// What the name of a folder in `submissions/` says of its solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +62,29 @@ pub struct Submission {
     pub expected: Expected,
     /// From its `[[submission]]`.
     pub score: Option<RangeInclusive<f64>>,
+    /// From its `[[submission]]`: indices of subtasks, each with the verdicts allowed there.
+    pub subtasks: Vec<(usize, Vec<Verdict>)>,
+    /// Whether it is a folder or zip of outputs, and so no program.
+    pub is_outputs: bool,
+}
+
+/// A `[[submission]]`.
+#[derive(Clone, Default)]
+pub(crate) struct Declared {
+    pub score: Option<RangeInclusive<f64>>,
+    pub subtasks: Vec<(usize, Vec<Verdict>)>,
+}
+
+/// Whether a submission to an output-only task is outputs, and not a program that writes them.
+pub fn holds_outputs(path: &Path) -> bool {
+    let is_output = |file: &PathBuf| ["out", "ans", "output"].contains(&&*extension(file));
+    let is_plain = |file: &PathBuf| extension(file) == "txt" || extension(file).is_empty();
+    let is_script = |file: &PathBuf| ["build", "run"].contains(&&*file_name(file));
+    if !path.is_dir() {
+        return extension(path) == "zip" || is_output(&path.into()) || extension(path) == "txt";
+    }
+    let files = walk_files(path).unwrap_or_default();
+    files.iter().any(is_output) || files.iter().all(|file| is_plain(file) && !is_script(file))
 }
 
 /// What may lie beside solutions without being one: headers, notes and leftovers of builds and edits.
@@ -78,11 +101,15 @@ impl Problem {
             let expected = Expected::from_folder(&file_name(&folder));
             let expected = expected.ok_or_else(|| misplaced(&folder))?;
             for path in programs_in(&folder)? {
-                let declared = self.scores.iter().find(|(scored, _)| *scored == path);
+                let declared = self.declared.iter().find(|(known, _)| *known == path);
+                let Declared { score, subtasks } =
+                    declared.map(|it| it.1.clone()).unwrap_or_default();
                 submissions.push(Submission {
                     name: format!("submissions/{}/{}", file_name(&folder), file_name(&path)),
                     expected,
-                    score: declared.map(|(_, score)| score.clone()),
+                    score,
+                    subtasks,
+                    is_outputs: matches!(self.task, Task::OutputOnly) && holds_outputs(&path),
                     path,
                 });
             }
@@ -92,7 +119,7 @@ impl Problem {
     }
 }
 
-fn programs_in(folder: &std::path::Path) -> Result<Vec<PathBuf>, Diagnostic> {
+fn programs_in(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut paths = list(folder)?;
     paths.retain(|path| match extension(path).as_str() {
         // A file with no extension is a compiled program or a Makefile.
@@ -102,7 +129,7 @@ fn programs_in(folder: &std::path::Path) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(paths)
 }
 
-fn misplaced(path: &std::path::Path) -> Diagnostic {
+fn misplaced(path: &Path) -> Diagnostic {
     let folders = Expected::ALL.map(Expected::folder);
     if path.is_dir() {
         Diagnostic::usage(format!("{} is not the name of a verdict", shown(path)))

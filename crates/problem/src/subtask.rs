@@ -1,5 +1,7 @@
 //! A `[[subtask]]`: a scored part of the problem, and which tests belong to it.
 
+use std::time::Duration;
+
 use cairn_spec::{Fragment, Input, Spec};
 use globset::GlobMatcher;
 use schemars::JsonSchema;
@@ -20,6 +22,12 @@ pub struct Subtask {
     pub spec: Option<Spec>,
     /// `where`, as written.
     pub constraints: Vec<Fragment>,
+    /// Absolute and relative, in place of the problem's.
+    pub tolerance: Option<f64>,
+    /// In place of the problem's time limit.
+    pub time: Option<Duration>,
+    /// The outside validators must accept its tests with these in place of their own arguments.
+    pub validator_args: Option<Vec<String>>,
     pub place: Place,
     pub(crate) names: Vec<GlobMatcher>,
 }

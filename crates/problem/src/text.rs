@@ -30,13 +30,21 @@ pub(crate) fn read_text_up_to(path: &Path, max_mib: u64) -> Result<String, Diagn
     })
 }
 
+/// Reads an input or an answer that a person saved: as the text that it holds, if it is text.
+pub fn read_input_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let bytes = read_up_to(path, caps::TEST_MIB)?;
+    let text = decode(&bytes).0;
+    Ok(if text.contains(&0) {
+        bytes
+    } else {
+        with_lf(&text)
+    })
+}
+
 /// Reads a whole file, unless it is larger than a stated limit.
 pub fn read_up_to(path: &Path, max_mib: u64) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error| Diagnostic::io("read", path, error).blame(Fault::Usage);
-    let too_large = || {
-        let shown = path.display();
-        Diagnostic::usage(format!("{shown} is larger than the limit of {max_mib} MiB"))
-    };
+    let too_large = || too_large(path, max_mib);
     let most = max_mib << 20;
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
@@ -50,6 +58,11 @@ pub fn read_up_to(path: &Path, max_mib: u64) -> Result<Vec<u8>, Diagnostic> {
         return Err(too_large());
     }
     Ok(bytes)
+}
+
+pub(crate) fn too_large(path: &Path, max_mib: u64) -> Diagnostic {
+    let shown = path.display();
+    Diagnostic::usage(format!("{shown} is larger than the limit of {max_mib} MiB"))
 }
 
 /// Turns CRLF and a lone CR into LF.

@@ -10,6 +10,7 @@ compile_error!(
     "Cairn runs programs on 64-bit Linux only; elsewhere, use WSL 2 or a Linux container"
 );
 
+mod allocator;
 mod error;
 mod isolation;
 mod job;
@@ -18,6 +19,7 @@ mod lanes;
 mod linux;
 mod scratch;
 
+pub use allocator::ReportingAllocator;
 pub use cairn_os::Memory;
 pub use error::Error;
 pub use isolation::{Isolation, Promise, Protection};

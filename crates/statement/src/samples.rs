@@ -17,7 +17,7 @@ pub(super) fn blocks(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Block>, Diagnostic> {
     match problem.task {
-        Task::Batch => {
+        Task::Batch | Task::Files(_) | Task::OutputOnly => {
             let samples = (1..).zip(tests.iter().filter(|test| test.is_sample()));
             let block = |(number, test): (usize, &Test)| {
                 Ok(Block::Sample {
@@ -29,7 +29,7 @@ pub(super) fn blocks(
             samples.map(block).collect()
         }
         // The input is the interactor's, and may hold its secrets.
-        Task::Interactive(_) => Ok(dialogues(problem, warnings)),
+        Task::Interactive(_) | Task::MultiPass { .. } => Ok(dialogues(problem, warnings)),
     }
 }
 

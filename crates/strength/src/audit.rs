@@ -116,7 +116,8 @@ impl Harness<'_> {
         options: &AuditOptions,
         progress: &dyn Progress,
     ) -> Result<(Audit, AuditState<'t>), Diagnostic> {
-        let submissions = self.problem.submissions()?;
+        let mut submissions = self.problem.submissions()?;
+        submissions.retain(|it| !it.is_outputs);
         let mut skipped = Vec::new();
         let (gaps, spread) = Gaps::of(self, tests)?;
         let wrong_solutions = self.wrong_solutions(&submissions, tests, &mut skipped, progress)?;

@@ -187,7 +187,7 @@ impl<'a> Harness<'a> {
         text: &[u8],
     ) -> Result<Option<(Vec<u8>, Duration)>, Diagnostic> {
         // The interactor decides alone.
-        if self.judge.is_interactive() {
+        if !self.judge.needs_answers() {
             return Ok(Some((Vec::new(), Duration::ZERO)));
         }
         let (program, time) = match oracle {

@@ -90,7 +90,7 @@ pub fn build(
     progress: &dyn Progress,
 ) -> Result<Built, Diagnostic> {
     let mut guard = Guard::acquire(&problem.root, progress)?;
-    let runner = Runner::new(problem, pool)?;
+    let runner = Runner::new(problem, pool)?.upgrading(options.upgrade);
     let mut build = Build {
         problem,
         runner: &runner,
@@ -186,6 +186,8 @@ impl Build<'_> {
             return Ok(());
         }
         let path = self.problem.root.join(LOCK_FILE);
+        // A link stays, and what it points to is replaced.
+        let path = path.canonicalize().unwrap_or(path);
         write_atomically(
             &path,
             lock.to_string().as_bytes(),
@@ -205,13 +207,16 @@ impl Build<'_> {
         let locked = snapshot.lock.as_ref().map(|lock| &lock.files);
         let data = self.problem.data_dir();
         let warnings = record.warnings.iter();
+        let tests: Vec<_> = record.tests.iter().map(|entry| entry.test(&data)).collect();
+        let of_whole = crate::test_set::warnings(self.problem, &tests, self.runner);
         Ok(Built {
-            tests: record.tests.iter().map(|entry| entry.test(&data)).collect(),
+            tests,
             had_lock: locked.is_some(),
             drift: drift::between(locked.unwrap_or(&Files::new()), &record.files()),
             data_drift,
             warnings: warnings
                 .map(|warning| warning.warning(self.problem))
+                .chain(of_whole)
                 .collect(),
             _guard: guard,
         })

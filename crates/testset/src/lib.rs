@@ -1,4 +1,6 @@
 //! Internal to Cairn: builds `data/`, and verifies problems.
 
 pub mod build;
+pub mod disagreement;
+mod test_set;
 pub mod verify;

@@ -108,18 +108,25 @@ impl<'a> Builder<'a> {
         let tool = self.tools.get(&sources.language, self.lanes)?;
         let original = sources.main.clone();
         rename_main(&mut sources);
+        sources.join_grader();
         let key = extras.key(&sources, &tool.identity());
         let entry = self.cache.get_or_build(&key, |folder| {
             stage(&sources, folder).map_err(|error| unwritable(folder, error))?;
             self.compile(&sources, &tool, extras, folder)
         })?;
         let refusal = entry.product.refusal.clone();
-        let Sources { language, main, .. } = sources;
+        let Sources {
+            language,
+            main,
+            graded,
+            ..
+        } = sources;
         let build = Build {
             name: name.to_owned(),
             key,
             language,
             tool,
+            renamed: graded.unwrap_or_else(|| main.clone()),
             main,
             original,
             entry,
@@ -191,7 +198,7 @@ impl<'a> Builder<'a> {
         flags.extend(header.iter().map(|it| format!("-I{}", it.folder.display())));
         flags.extend_from_slice(static_flags.words());
         let units: Vec<_> = sources.units.iter().map(|unit| as_argument(unit)).collect();
-        let main = as_argument(&sources.main);
+        let main = as_argument(sources.compiled_main());
         let source_dir = sources.main.with_file_name(".");
         let values = (tool
             .values()

@@ -23,8 +23,10 @@ pub struct Build {
     pub key: String,
     pub language: Arc<Language>,
     pub tool: Arc<Tool>,
-    /// The main file within the entry's folder, and what it was called before.
+    /// The file that starts, within the entry's folder.
     pub main: PathBuf,
+    /// What the user's main file is called there, and what it was called before.
+    pub renamed: PathBuf,
     pub original: PathBuf,
     pub entry: Entry,
 }
@@ -123,13 +125,13 @@ impl Executable {
     /// Replaces the cache's names for its files, in what it or its compiler said, by their own.
     pub fn in_users_terms(&self, text: &str) -> String {
         let Build {
-            main,
+            renamed,
             original,
             entry,
             ..
         } = &*self.build;
         let [staged, original] =
-            [main, original].map(|it| it.file_name().unwrap_or_default().to_string_lossy());
+            [renamed, original].map(|it| it.file_name().unwrap_or_default().to_string_lossy());
         text.replace(&format!("{}/", entry.folder.display()), "")
             .replace(&*staged, &original)
     }

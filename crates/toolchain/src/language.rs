@@ -32,6 +32,9 @@ pub struct Language {
     pub(crate) version: Option<Template>,
     #[serde(default)]
     pub(crate) flags: Template,
+    /// Follow `flags` under `--sanitize`.
+    #[serde(default)]
+    pub(crate) sanitize_flags: Template,
     /// Left out where static libraries are not installed.
     #[serde(default)]
     pub(crate) static_flags: Template,
@@ -55,17 +58,29 @@ pub struct Language {
     /// What a program says of an uncaught exception, whose exit status looks like a verdict.
     #[serde(default)]
     pub uncaught: Vec<String>,
+    /// Multiplies the time limit.
+    pub time_factor: Option<f64>,
     #[serde(default)]
     pub tested: bool,
 }
 
 impl Language {
+    pub fn has_sanitizer(&self) -> bool {
+        !self.sanitize_flags.words().is_empty()
+    }
+
     pub(crate) fn has_extension_of(&self, path: &Path) -> bool {
         let is = |wanted: &String| {
             path.extension()
                 .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
         };
         self.extensions.iter().any(is)
+    }
+
+    /// Whether its compiler is given every file, and not just the main one.
+    pub(crate) fn compiles_all_sources(&self) -> bool {
+        let mut placeholders = self.compile.iter().flat_map(Template::placeholders);
+        placeholders.any(|name| name == "sources")
     }
 
     pub(crate) fn needs_main_class(&self) -> bool {
@@ -101,6 +116,12 @@ impl Language {
                 return Err(format!("`{key}` cannot use {{{name}}}, only {{{known}}}"));
             }
         }
+        if self
+            .time_factor
+            .is_some_and(|it| !(0.01..=100.0).contains(&it))
+        {
+            return Err("`time_factor` is a number from 0.01 to 100".to_owned());
+        }
         if self.tool.is_empty() {
             Err("`tool` is empty".to_owned())
         } else {
@@ -135,6 +156,26 @@ impl Languages {
         }
         refuse_user_only_keys(of_problem)?;
         languages.overlay(of_problem, "problem.toml")
+    }
+
+    /// With each language's `sanitize_flags`, and the time that they cost.
+    pub fn sanitized(mut self) -> Self {
+        const SLOWDOWN: f64 = 4.0;
+        for (_, language) in self.all.iter_mut().filter(|(_, it)| it.has_sanitizer()) {
+            let language = Arc::make_mut(language);
+            // Without -s, so that a finding names its line.
+            let flags = language.flags.words().iter().filter(|flag| *flag != "-s");
+            language.flags = flags
+                .chain(language.sanitize_flags.words())
+                .cloned()
+                .collect();
+            language.static_flags = Template::default();
+            language.precompile = None;
+            // The address sanitizer reads its settings and the memory map there.
+            language.reads.push("/proc".to_owned());
+            language.time_factor = Some(language.time_factor.unwrap_or(1.0) * SLOWDOWN);
+        }
+        self
     }
 
     /// Where a user's own definitions go.

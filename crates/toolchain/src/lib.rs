@@ -8,6 +8,7 @@ mod builder;
 mod cache;
 mod error;
 mod executable;
+mod grader;
 mod imports;
 mod jvm;
 mod language;

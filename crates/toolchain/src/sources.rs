@@ -25,6 +25,7 @@ pub struct Reach {
     /// Imports must lie under the program's own folder, or under this if the program does.
     home: Option<PathBuf>,
     anywhere: bool,
+    nowhere: bool,
     provided: Files,
 }
 
@@ -46,6 +47,14 @@ impl Reach {
     pub fn own_folder(problem: Option<&Path>) -> Self {
         Self {
             home: problem.and_then(|root| root.canonicalize().ok()),
+            ..Self::default()
+        }
+    }
+
+    /// For a submission among strangers': it is its own file or folder, and no more.
+    pub fn nowhere() -> Self {
+        Self {
+            nowhere: true,
             ..Self::default()
         }
     }
@@ -79,6 +88,10 @@ pub struct Sources {
     /// What goes on the compiler's command line.
     pub(crate) units: Vec<PathBuf>,
     pub(crate) is_folder: bool,
+    /// Not yet among the files.
+    pub(crate) grader: Option<Box<Sources>>,
+    /// The solution's main file, once `main` is its grader.
+    pub(crate) graded: Option<PathBuf>,
 }
 
 impl Sources {
@@ -119,7 +132,7 @@ impl Sources {
         } else {
             choose_main(path, &units, language)?
         };
-        if let Some(syntax) = language.imports {
+        if let (Some(syntax), false) = (language.imports, reach.nowhere) {
             gather_imports(
                 &mut files,
                 folder,
@@ -140,6 +153,8 @@ impl Sources {
                 .map(|(file, bytes)| (relative(&file), bytes))
                 .collect(),
             is_folder,
+            grader: None,
+            graded: None,
         })
     }
 
@@ -267,11 +282,7 @@ fn choose_main(path: &Path, units: &[PathBuf], language: &Language) -> Result<Pa
         })
     };
     let own_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let compiles_all = language
-        .compile
-        .iter()
-        .flat_map(|it| it.placeholders())
-        .any(|it| it == "sources");
+    let compiles_all = language.compiles_all_sources();
     let any = units.first().filter(|_| units.len() == 1 || compiles_all);
     let main = ["__main__", "main", &own_name]
         .into_iter()

@@ -57,6 +57,12 @@ impl TryFrom<String> for Template {
     }
 }
 
+impl FromIterator<String> for Template {
+    fn from_iter<I: IntoIterator<Item = String>>(words: I) -> Self {
+        Self(words.into_iter().collect())
+    }
+}
+
 impl Template {
     pub fn words(&self) -> &[String] {
         &self.0

@@ -7,7 +7,7 @@ use std::path::Path;
 use cairn_judge::{Judgement, Report, Verdict, last_lines};
 use cairn_problem::Test;
 
-use crate::render::{excerpt, path, size, style};
+use crate::render::{excerpt, path, printable, size, style};
 
 const LINES: usize = 6;
 const STDERR_LINES: usize = 8;
@@ -18,7 +18,10 @@ const READ_BYTES: u64 = 1 << 20;
 /// The compiler's message, or the details of the test that shows what is wrong; indented.
 pub fn of(report: &Report, tests: &[Test]) -> String {
     match (&report.compile_error, report.evidence()) {
-        (Some(message), _) => indented(&printable(message), "  "),
+        (Some(message), _) => message
+            .lines()
+            .map(|it| format!("  {}\n", printable(it)))
+            .collect(),
         (None, Some((index, judgement))) => details(&tests[index], judgement),
         (None, None) => String::new(),
     }
@@ -74,20 +77,7 @@ fn indented(text: &str, margin: &str) -> String {
         .collect()
 }
 
-/// A stranger's source shows up in its compiler's message, and must not drive the terminal.
-fn printable(text: &str) -> String {
-    let kept = |it: char| it == '\n' || it == '\t' || !it.is_control();
-    let cut = |line: &str| {
-        line.chars()
-            .filter(|it| kept(*it))
-            .take(200)
-            .chain(['\n'])
-            .collect::<String>()
-    };
-    text.lines().map(cut).collect()
-}
-
-fn coloured(diff: &str) -> String {
+pub fn coloured(diff: &str) -> String {
     let colour = |line: &str| match line.chars().next() {
         Some('-') => style::good(line) + "\n",
         Some('+') => style::bad(line) + "\n",

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use cairn_judge::{Judgement, Report, Timing, Verdict, advise};
+use cairn_judge::{Judgement, Report, Timing, Verdict};
+use cairn_testset::disagreement::Disagreement;
 use serde_json::{Value, json};
 
 use super::Results;
 
 pub fn document(results: &Results) -> Value {
     let timing = |it: Timing| json!({"path": results.reports[it.report].solution.name, "cpu_ms": millis(it.cpu), "stopped": it.stopped});
-    let advice = advise(&results.reports, results.limits.time).map(|advice| {
+    let advice = results.advice.map(|advice| {
         json!({
             "slowest_accepted": timing(advice.slowest_accepted),
             "fastest_too_slow": advice.fastest_too_slow.map(timing),
@@ -25,14 +26,28 @@ pub fn document(results: &Results) -> Value {
         },
         "submissions": Value::from_iter(results.reports.iter().map(|it| submission(it, results))),
         "time_limit_advice": advice,
+        "disagreement": results.disagreement.as_ref().map(disagreement),
+    })
+}
+
+fn disagreement(found: &Disagreement) -> Value {
+    let sides = found.sides.iter();
+    let sides = sides.map(|side| json!({ "solutions": side.names, "result": side.result }));
+    json!({
+        "against_reference": found.is_against_reference(),
+        "input": String::from_utf8_lossy(&found.input),
+        "sides": Value::from_iter(sides),
     })
 }
 
 fn submission(report: &Report, results: &Results) -> Value {
     let declared = results.problem.iter().flat_map(|problem| &problem.subtasks);
-    let subtasks = (declared.zip(&report.subtasks)).map(
-        |(subtask, score)| json!({"name": subtask.name, "score": score, "points": subtask.points}),
-    );
+    let earned = report.subtasks.iter().zip(&report.subtask_verdicts);
+    let subtasks = declared.zip(earned).map(|(subtask, (score, _))| {
+        json!({"name": subtask.name, "score": score, "points": subtask.points})
+    });
+    let verdicts = report.subtask_verdicts.iter();
+    let verdicts = verdicts.map(|(name, verdict)| (name.clone(), json!(verdict)));
     let tests = report
         .results()
         .map(|(index, judgement)| test(&results.tests[index].name, judgement));
@@ -42,9 +57,10 @@ fn submission(report: &Report, results: &Results) -> Value {
         "score": report.score,
         "max_score": report.greatest_score,
         "expected": report.solution.expected.map(|it| it.folder()),
-        "as_expected": report.surprise(results.tests).is_none(),
+        "as_expected": results.surprise(report).is_none(),
         "compile_error": report.compile_error,
         "subtasks": Value::from_iter(subtasks),
+        "subtask_verdicts": Value::from_iter(verdicts),
     });
     // Set afterwards, because the macro would copy it.
     submission["tests"] = Value::from_iter(tests);
@@ -78,6 +94,6 @@ fn test(name: &str, judgement: &Judgement) -> Value {
     test
 }
 
-fn millis(time: Duration) -> u64 {
+pub fn millis(time: Duration) -> u64 {
     (time.as_secs_f64() * 1000.0).round() as u64
 }

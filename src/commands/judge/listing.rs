@@ -2,9 +2,9 @@
 
 use cairn_judge::{Judgement, Report};
 
-use super::{Results, failure, styled_verdict, time};
+use super::{Results, failure, memory, styled_verdict, time};
 use crate::render::Align::{Left, Right};
-use crate::render::{Table, count, size, style};
+use crate::render::{Table, count, points, style};
 
 pub fn of(report: &Report, results: &Results) -> String {
     let mut table = Table::new(&[Left, Left, Right, Right, Left]);
@@ -12,15 +12,15 @@ pub fn of(report: &Report, results: &Results) -> String {
         table.row([
             results.tests[index].name.clone(),
             styled_verdict(judgement.verdict),
-            time(judgement.cpu, judgement.stopped, results.limits),
-            size(judgement.memory.bytes()),
+            time(judgement),
+            memory(judgement),
             remark(judgement),
         ]);
     }
     let parts = [
         table.to_string(),
         subtasks(report, results),
-        conclusion(report, results) + &failure::of(report, results.tests),
+        line(report, results) + &failure::of(report, results.tests),
     ];
     parts
         .into_iter()
@@ -32,6 +32,9 @@ pub fn of(report: &Report, results: &Results) -> String {
 fn remark(judgement: &Judgement) -> String {
     let is_partial = judgement.verdict.is_accepted() && !judgement.is_full_marks();
     let remarks = [
+        // Of outputs that were handed in, each that is missing or wrong is worth a word.
+        (judgement.time_limit.is_zero() && !judgement.verdict.is_accepted())
+            .then(|| judgement.message.clone()),
         is_partial.then(|| style::warn(format!("{}%", (judgement.score * 1e4).round() / 100.0))),
         judgement
             .rerun
@@ -41,55 +44,68 @@ fn remark(judgement: &Judgement) -> String {
 }
 
 fn subtasks(report: &Report, results: &Results) -> String {
-    if report.compile_error.is_some() {
+    if report.compile_error.is_some() || results.is_partial() {
         return String::new();
     }
     let declared = results.problem.iter().flat_map(|problem| &problem.subtasks);
-    let mut table = Table::new(&[Left, Right]);
-    for (subtask, points) in declared.zip(&report.subtasks) {
+    let mut table = Table::new(&[Left, Left, Right]);
+    let earned = report.subtasks.iter().zip(&report.subtask_verdicts);
+    for (subtask, (&score, (_, verdict))) in declared.zip(earned) {
         table.row([
             format!("subtask {}", subtask.name),
-            format!("{points} of {}", subtask.points),
+            verdict.map(styled_verdict).unwrap_or_default(),
+            format!("{} of {}", points(score), subtask.points),
         ]);
     }
     table.to_string()
 }
 
-fn conclusion(report: &Report, results: &Results) -> String {
-    let mut line = format!(
-        "{}: {}",
+/// All that there is to say of a solution in one line.
+pub fn line(report: &Report, results: &Results) -> String {
+    let (name, verdict) = (
         style::bold(&report.solution.name),
-        styled_verdict(report.verdict)
+        styled_verdict(report.verdict),
     );
+    let mut line = format!("{name}: {verdict}");
+    // Samples are not run where outputs are handed in.
+    let is_outputs = report.slowest().is_none();
+    let tests = match is_outputs {
+        true => count(report.results().count(), "test"),
+        false => results.test_count(),
+    };
     if let Some((index, _)) = report.first_failure() {
+        let passed = report.results().filter(|(_, it)| it.verdict.is_accepted());
+        let total = if is_outputs {
+            report.results().count()
+        } else {
+            results.tests.len()
+        };
         line += &format!(" on test {}", results.tests[index].name);
-        let passed = report
-            .results()
-            .filter(|(_, it)| it.verdict.is_accepted())
-            .count();
-        line += &format!(
-            "; passed {passed} of {}",
-            count(results.tests.len(), "test")
-        );
-        let skipped = report.tests.iter().filter(|it| it.is_none()).count();
+        line += &format!("; passed {} of {}", passed.count(), count(total, "test"));
+        let skipped = total - report.results().count();
         if skipped > 0 {
             line += &format!(", {skipped} not run");
         }
-    } else if let Some((_, slowest)) = report.slowest() {
-        let memory = report
-            .results()
-            .map(|(_, it)| it.memory.bytes())
-            .max()
-            .unwrap_or(0);
-        let slowest = time(slowest.cpu, false, results.limits);
+    } else if report.compile_error.is_none() {
+        line += &format!(" on {tests}");
+        let largest = report.results().max_by_key(|(_, it)| it.memory);
+        if let Some(((_, slowest), (_, largest))) = report.slowest().zip(largest) {
+            line += &format!("; at most {} and {}", time(slowest), memory(largest));
+        }
+    }
+    if results.shows_score(report) && report.compile_error.is_none() {
         line += &format!(
-            " on {}; at most {slowest} and {}",
-            count(results.tests.len(), "test"),
-            size(memory)
+            "; {} of {} points",
+            points(report.score),
+            report.greatest_score
         );
     }
-    if report.is_scored() && report.compile_error.is_none() {
-        line += &format!("; {} of {} points", report.score, report.greatest_score);
+    match (report.solution.expected, results.surprise(report)) {
+        (Some(_), Some(_)) => line += &format!("; {}", style::bad("unexpected")),
+        (Some(_), None) if !results.is_partial() && !report.is_full_marks() => {
+            line += "; as expected"
+        }
+        _ => {}
     }
     if report.results().any(|(_, it)| it.cached) {
         line += &style::dim(" (cached)");

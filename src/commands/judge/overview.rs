@@ -1,15 +1,17 @@
-//! Many solutions at a glance: a table against the suites, the surprises, and the time limit.
+//! Many solutions at a glance: the table, the surprises, and the time limit.
 
-use cairn_judge::{Advice, Report, Timing, Verdict, advise};
+use std::time::Duration;
 
-use super::{Results, failure, styled_verdict, time};
-use crate::render::Align::{Left, Right};
-use crate::render::{Table, count, duration, size, style};
+use cairn_judge::{Advice, HEADROOM, OVERTIME, Report, Timing};
 
-pub fn of(results: &Results, with_details: bool) -> String {
-    let mut text = table(results);
+use super::{Results, failure, table};
+use crate::render::Align::Left;
+use crate::render::{Table, count, duration, style};
+
+pub fn of(results: &Results, with_details: bool, terminal_width: usize) -> String {
+    let mut text = table::of(results, terminal_width);
     for report in &results.reports {
-        let Some(surprise) = report.surprise(results.tests) else {
+        let Some(surprise) = results.surprise(report) else {
             continue;
         };
         text += &format!("\n{} {surprise}\n", style::bad(short_name(report)));
@@ -18,8 +20,8 @@ pub fn of(results: &Results, with_details: bool) -> String {
         }
     }
     text += "\n";
-    if let Some(advice) = advise(&results.reports, results.limits.time) {
-        text += &time_limit(&advice, results);
+    if let Some(advice) = &results.advice {
+        text += &time_limit(advice, results);
     }
     let colour = if results.surprises() == 0 {
         style::good
@@ -41,7 +43,7 @@ pub fn of(results: &Results, with_details: bool) -> String {
 pub fn summary(results: &Results) -> String {
     let (solutions, tests) = (
         count(results.reports.len(), "solution"),
-        count(results.tests.len(), "test"),
+        results.test_count(),
     );
     let has_folders = results
         .reports
@@ -53,12 +55,15 @@ pub fn summary(results: &Results) -> String {
         "accepted"
     };
     match results.surprises() {
+        0 if has_folders && results.is_partial() => {
+            format!("{solutions} judged on {tests}; none that must pass has failed")
+        }
         0 => format!("{solutions} {wanted} on {tests}"),
         surprises => format!("{surprises} of {solutions} not {wanted} on {tests}"),
     }
 }
 
-fn short_name(report: &Report) -> &str {
+pub fn short_name(report: &Report) -> &str {
     let name = &report.solution.name;
     match report.solution.expected {
         Some(_) => name.strip_prefix("submissions/").unwrap_or(name),
@@ -66,109 +71,27 @@ fn short_name(report: &Report) -> &str {
     }
 }
 
-/// A suite's column is one letter wide, and its name stands above it on a line of its own.
-fn table(results: &Results) -> String {
-    let mut suites: Vec<&str> = Vec::new();
-    for test in results.tests {
-        if !suites.contains(&&*test.suite) {
-            suites.push(&test.suite);
-        }
-    }
-    let width = results
-        .reports
-        .iter()
-        .map(|it| short_name(it).chars().count())
-        .max()
-        .unwrap_or(0);
-    let heading = |(column, suite)| {
-        style::dim(format!("{:width$}  {}{suite}", "", "│ ".repeat(column))) + "\n"
-    };
-    let headings: String = suites.iter().enumerate().map(heading).collect();
-
-    let is_scored = results.reports.iter().any(Report::is_scored);
-    let mut aligns = vec![Left, Left, Left, Right, Right, Left];
-    aligns.splice(3..3, is_scored.then_some(Right));
-    let mut table = Table::new(&aligns);
-    for report in &results.reports {
-        table.row(row(report, &suites, is_scored, results));
-    }
-    format!("{headings}{table}")
-}
-
-fn row(report: &Report, suites: &[&str], is_scored: bool, results: &Results) -> Vec<String> {
-    let is_surprise = report.surprise(results.tests).is_some();
-    let marks: Vec<_> = suites
-        .iter()
-        .map(|suite| mark(report, suite, is_surprise, results))
-        .collect();
-    let verdict = match report.verdict {
-        verdict if is_surprise => style::bad(verdict),
-        Verdict::Accepted => styled_verdict(Verdict::Accepted),
-        verdict => verdict.to_string(),
-    };
-    let mut row = vec![short_name(report).to_owned(), marks.join(" "), verdict];
-    row.extend(is_scored.then(|| report.score.to_string()));
-    row.push(report.slowest().map_or(String::new(), |(_, it)| {
-        time(it.cpu, it.stopped, results.limits)
-    }));
-    row.push(
-        report
-            .results()
-            .map(|(_, it)| it.memory.bytes())
-            .max()
-            .map_or(String::new(), size),
-    );
-    let test = report
-        .first_failure()
-        .map(|(index, _)| style::dim(&results.tests[index].name));
-    let alarm =
-        (is_surprise && report.solution.expected.is_some()).then(|| style::bad("unexpected"));
-    row.push(alarm.into_iter().chain(test).collect::<Vec<_>>().join("  "));
-    row
-}
-
-/// A dot for a suite passed, or the first letter of its first other verdict.
-fn mark(report: &Report, suite: &str, is_surprise: bool, results: &Results) -> String {
-    let judged = || {
-        report
-            .results()
-            .filter(|(index, _)| results.tests[*index].suite == suite)
-            .map(|(_, it)| it)
-    };
-    match judged().find(|it| !it.verdict.is_accepted()) {
-        Some(failed) if is_surprise => style::bad(&failed.verdict.to_string()[..1]),
-        Some(failed) => style::warn(&failed.verdict.to_string()[..1]),
-        None if judged().next().is_none() => " ".to_owned(),
-        None if judged().all(|it| it.is_full_marks()) => style::good("·"),
-        None => style::warn("%"),
-    }
-}
-
 fn time_limit(advice: &Advice, results: &Results) -> String {
-    let limits = results.limits;
     let timing = |it: Timing| {
-        format!(
-            "{} ({})",
-            time(it.cpu, it.stopped, limits),
-            short_name(&results.reports[it.report])
-        )
+        let time = duration(it.cpu.max(Duration::from_millis(1)));
+        let more = if it.stopped { "> " } else { "" };
+        format!("{more}{time} ({})", short_name(&results.reports[it.report]))
     };
     let mut table = Table::new(&[Left]);
-    table.row([
-        "slowest accepted".to_owned(),
-        timing(advice.slowest_accepted),
-    ]);
+    table.row(["slowest accepted", &timing(advice.slowest_accepted)]);
     if let Some(fastest) = advice.fastest_too_slow {
-        table.row(["fastest too slow".to_owned(), timing(fastest)]);
+        table.row(["fastest too slow", &timing(fastest)]);
     }
-    let limit = duration(limits.time);
+    let limit = duration(results.limits.time);
     let judgement = match advice.suggested {
-        _ if advice.fits => format!("{limit} fits"),
-        Some(better) if advice.slowest_accepted.stopped => style::warn(format!(
-            "{limit} is too tight; try {} or more",
-            duration(better)
+        _ if !advice.is_measured => style::warn(format!(
+            "{limit} is too tight; `cairn time` measures what would do"
         )),
-        Some(better) if better > limits.time => style::warn(format!(
+        _ if advice.fits && advice.fastest_too_slow.is_none() => {
+            format!("{limit} leaves a margin; no slow solution was tried against it")
+        }
+        _ if advice.fits => format!("{limit} fits"),
+        Some(better) if better > results.limits.time => style::warn(format!(
             "{limit} is tight; {} would leave a margin",
             duration(better)
         )),
@@ -176,10 +99,19 @@ fn time_limit(advice: &Advice, results: &Results) -> String {
             "{limit} is loose; {} would leave a margin, as would harder tests",
             duration(better)
         )),
-        None => style::warn(
-            "none keeps a margin from both; make the tests harder for the slow solution",
-        ),
+        None => {
+            let apart = f64::from(HEADROOM) * OVERTIME;
+            table.row([
+                "time limit",
+                &style::warn(format!("none fits: the two are not {apart} times apart")),
+            ]);
+            table.row([
+                "",
+                &style::warn("make the tests harder for the slow solution"),
+            ]);
+            return table.to_string();
+        }
     };
-    table.row(["time limit".to_owned(), judgement]);
+    table.row(["time limit", &judgement]);
     table.to_string()
 }

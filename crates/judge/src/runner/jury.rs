@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use cairn_checker::text::excerpt;
-use cairn_problem::{Diagnostic, Program, Protocol};
+use cairn_problem::{Diagnostic, Program, Protocol, Verdict};
 use cairn_sandbox::{Data, End, Job, Limits, Outcome};
 use cairn_toolchain::Executable;
 
-use super::solution::said;
+use super::solution::{RunLimits, said, time_factor};
 use super::{Explain, Runner};
 use crate::output_validator::KATTIS_ACCEPTS;
 
@@ -26,7 +26,8 @@ impl Runner<'_> {
             Data::File(path) => path.metadata().map_or(0, |it| it.len()),
             Data::Bytes(bytes) => bytes.len() as u64,
         };
-        let time = (self.limits.time * TIME_FACTOR).max(MIN_TIME);
+        let of_subtasks = self.subtasks().iter().filter_map(|it| it.time);
+        let time = (of_subtasks.fold(self.limits.time, Duration::max) * TIME_FACTOR).max(MIN_TIME);
         let limits = Limits::for_tool(time + Duration::from_secs(size / BYTES_PER_SECOND));
         Limits {
             memory: limits.memory.max(self.limits.memory),
@@ -42,21 +43,26 @@ impl Runner<'_> {
         test: &str,
         input: Data,
     ) -> Result<Vec<u8>, Diagnostic> {
-        let mut job = reference.job(Limits {
-            output: self.limits.output,
-            ..self.jury_limits(input)
-        });
-        job.stdin = input;
-        let outcome = self.pool.lanes.run(&job).explain()?;
-        if outcome.end == End::Exited(0) {
-            return Ok(outcome.stdout);
-        }
-        let mut error = breakdown("reference", reference, &job, &outcome);
-        error.message += &format!(" on {test}");
-        if outcome.end == End::OutputLimit {
-            error = error.help("if the answer is that long, raise `output` under [limits]");
-        }
-        Err(error)
+        let limits = self.jury_limits(input);
+        let (factor, output) = (time_factor(reference).max(1.0), self.limits.output);
+        let limits = Limits {
+            cpu: limits.cpu.mul_f64(factor),
+            wall: limits.wall.mul_f64(factor),
+            output,
+            ..limits
+        };
+        let run = self.run_within(reference, input, RunLimits::of(limits))?;
+        let Some(failure) = run.failure else {
+            return Ok(run.output);
+        };
+        let how = format!("{} on {test}", failure.reason);
+        let error = failure_of("reference", reference, &how, &run.stderr);
+        Err(match failure.verdict {
+            Verdict::OutputLimit => {
+                error.help("if the answer is that long, raise `output` under [limits]")
+            }
+            _ => error,
+        })
     }
 
     pub fn generate(&self, generator: &Executable, args: &[String]) -> Result<Vec<u8>, Diagnostic> {
@@ -118,9 +124,13 @@ impl Runner<'_> {
 }
 
 fn breakdown(role: &str, program: &Executable, job: &Job, outcome: &Outcome) -> Diagnostic {
-    let (name, how) = (program.name(), outcome.end.describe(&job.limits));
-    let error = Diagnostic::judge(format!("the {role} {name} {how}"));
-    match last_lines(&said(program, outcome), STDERR_LINES) {
+    let how = outcome.end.describe(&job.limits);
+    failure_of(role, program, &how, &said(program, outcome))
+}
+
+fn failure_of(role: &str, program: &Executable, how: &str, stderr: &str) -> Diagnostic {
+    let error = Diagnostic::judge(format!("the {role} {} {how}", program.name()));
+    match last_lines(stderr, STDERR_LINES) {
         end if end.is_empty() => error,
         end => error.note(format!("its standard error ends:\n{end}")),
     }

@@ -1,20 +1,28 @@
 //! Builds and runs the programs of one problem.
 
+mod files;
+mod grader;
 mod jury;
 mod solution;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
 use std::{env, fs};
 
-use cairn_problem::{Diagnostic, Fault, Limits, Problem, Program, shown};
+use cairn_problem::{
+    Diagnostic, Fault, Limits, Problem, Program, Protocol, Subtask, Task, holds_outputs, shown,
+};
 use cairn_toolchain::{
     Builder, CompileError, Compiled, Executable, Extras, Languages, Reach, Sources,
 };
 use tempfile::TempDir;
 
+pub(crate) use self::files::{WorkingFolder, read};
 pub use self::jury::last_lines;
 pub(crate) use self::solution::RunLimits;
+use crate::task::BuiltTask;
 use crate::{Pool, Solution};
 
 /// What a jury's C or C++ program includes to get the problem's constants.
@@ -24,7 +32,14 @@ pub struct Runner<'p> {
     pool: &'p Pool,
     problem: Option<&'p Problem>,
     limits: Limits,
+    /// Whether the time of `limits` also stands in for the subtasks' own.
+    is_time_imposed: bool,
+    is_upgrading: bool,
+    allows_imports: bool,
+    task: OnceLock<Result<BuiltTask, Diagnostic>>,
     languages: Languages,
+    /// The languages of solutions, where they differ from those of the jury.
+    sanitized: Option<Languages>,
     /// The id of the language that solutions are in, whatever their names say.
     forced_language: Option<String>,
     builder: Builder<'p>,
@@ -34,6 +49,10 @@ pub struct Runner<'p> {
 impl<'p> Runner<'p> {
     pub fn new(problem: &'p Problem, pool: &'p Pool) -> Result<Self, Diagnostic> {
         let languages = Languages::configured(&problem.languages).explain()?;
+        for (id, grader) in &problem.graders {
+            let known = languages.get(id).explain();
+            known.map_err(|error| error.at(&grader.place, "the grader for it"))?;
+        }
         // A problem on a read-only disk can still be judged.
         let cache = problem
             .cache_dir()
@@ -78,6 +97,11 @@ impl<'p> Runner<'p> {
             problem,
             limits,
             languages,
+            is_time_imposed: false,
+            is_upgrading: false,
+            allows_imports: true,
+            task: OnceLock::new(),
+            sanitized: None,
             forced_language: None,
             builder,
             cache,
@@ -87,6 +111,65 @@ impl<'p> Runner<'p> {
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// In place of the problem's time limit, and of its subtasks'.
+    #[must_use]
+    pub fn with_time(mut self, time: Option<Duration>) -> Self {
+        self.limits.time = time.unwrap_or(self.limits.time);
+        self.is_time_imposed = time.is_some();
+        self
+    }
+
+    /// Builds solutions with their language's sanitizers. The jury's programs stay as they are.
+    #[must_use]
+    pub fn sanitizing(mut self) -> Self {
+        self.sanitized = Some(self.languages.clone().sanitized());
+        self
+    }
+
+    pub fn is_sanitized(&self, solution: &Path) -> bool {
+        let sources = self.solution_sources(solution);
+        self.sanitized.is_some() && sources.is_ok_and(|it| it.language().has_sanitizer())
+    }
+
+    /// A solution that is one file then gets no other.
+    #[must_use]
+    pub fn without_imports(self) -> Self {
+        Self {
+            allows_imports: false,
+            ..self
+        }
+    }
+
+    /// For a build that replaces the lock with one of the newest generator.
+    #[must_use]
+    pub fn upgrading(self, is_upgrading: bool) -> Self {
+        Self {
+            is_upgrading,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_upgrading(&self) -> bool {
+        self.is_upgrading
+    }
+
+    /// Changes whenever the same reference could write another answer. `None` if the task has no
+    /// use for the reference's answers.
+    pub fn answer_rules(&self) -> Result<Option<String>, Diagnostic> {
+        let may_need = |it: &Problem| match &it.task {
+            Task::Batch | Task::Files(_) | Task::OutputOnly => true,
+            Task::Interactive(interactor) => interactor.protocol == Protocol::Testlib,
+            Task::MultiPass { .. } => false,
+        };
+        if !self.problem.is_none_or(may_need) {
+            return Ok(None);
+        }
+        let task = self.task()?;
+        Ok(task
+            .needs_answers()
+            .then(|| format!("{task:?} {}", self.limits.output)))
     }
 
     /// Takes every solution to be in this language.
@@ -114,6 +197,35 @@ impl<'p> Runner<'p> {
         self.problem
     }
 
+    pub(crate) fn subtasks(&self) -> &'p [Subtask] {
+        self.problem.map_or(&[], |problem| &problem.subtasks)
+    }
+
+    pub(crate) fn imposed_time(&self) -> Option<Duration> {
+        self.is_time_imposed.then_some(self.limits.time)
+    }
+
+    /// Builds the interactor, if there is one, when first asked.
+    pub(crate) fn task(&self) -> Result<&BuiltTask, Diagnostic> {
+        let task = self.task.get_or_init(|| BuiltTask::build(self));
+        task.as_ref().map_err(Diagnostic::clone)
+    }
+
+    /// Whether a solution turns the input into one output, with no program of the jury's between.
+    pub fn has_plain_output(&self) -> bool {
+        self.problem.is_none_or(|it| it.task.has_plain_output())
+    }
+
+    pub(crate) fn is_output_only(&self) -> bool {
+        self.problem
+            .is_some_and(|it| matches!(it.task, Task::OutputOnly))
+    }
+
+    /// Whether a submission is outputs, which need no building.
+    pub fn is_outputs(&self, path: &Path) -> bool {
+        self.is_output_only() && holds_outputs(path)
+    }
+
     pub(crate) fn cache_dir(&self) -> &Path {
         self.cache.path()
     }
@@ -122,6 +234,9 @@ impl<'p> Runner<'p> {
     /// that the others can still be judged. Each gets a diagnostic with its cause's name.
     pub fn sift(&self, solutions: Vec<Solution>) -> (Vec<Solution>, Vec<Diagnostic>) {
         let obstacles = self.pool.map(&solutions, |solution| {
+            if self.is_outputs(&solution.path) {
+                return None;
+            }
             let tool = self
                 .solution_sources(&solution.path)
                 .and_then(|it| self.pool.tool(it.language()));
@@ -144,6 +259,19 @@ impl<'p> Runner<'p> {
         self.builder
             .build(&self.name_of(path), sources, &Extras::default())
             .explain()
+    }
+
+    /// Builds a shell script that stands in for a solution and its grader.
+    pub fn script(&self, text: &str) -> Result<Executable, Diagnostic> {
+        let folder = WorkingFolder::new()?;
+        let path = folder.path().join("script.sh");
+        fs::write(&path, text).map_err(|error| Diagnostic::io("write", &path, error))?;
+        let sources =
+            Sources::in_language(&path, &self.languages, Some("shell"), &Reach::default());
+        let built = (self.builder).build("script.sh", sources.explain()?, &Extras::default());
+        built
+            .explain()?
+            .map_err(|error| compile_failure(&error, Fault::Judge))
     }
 
     /// Builds a solution with another text in its main file, and `flags` after its language's.
@@ -205,9 +333,14 @@ impl<'p> Runner<'p> {
     fn solution_sources(&self, path: &Path) -> Result<Sources, Diagnostic> {
         let (id, reach) = (
             self.forced_language.as_deref(),
-            Reach::own_folder(self.root()),
+            match self.allows_imports {
+                true => Reach::own_folder(self.root()),
+                false => Reach::nowhere(),
+            },
         );
-        Sources::in_language(path, &self.languages, id, &reach).explain()
+        let languages = self.sanitized.as_ref().unwrap_or(&self.languages);
+        let sources = Sources::in_language(path, languages, id, &reach).explain()?;
+        self.with_grader(sources, path)
     }
 
     fn jury_sources(&self, program: &Program) -> Result<(Sources, Extras), Diagnostic> {
@@ -230,7 +363,8 @@ impl<'p> Runner<'p> {
     }
 }
 
-/// Where a jury's program finds what it imports: beside itself, in the problem's folder, and for
+/// Where a jury's program finds what it imports: beside itself, in the problem's folder or the
+/// contest's, and for
 /// `constants.h` in problem.toml.
 pub fn jury_reach(problem: &Problem) -> Reach {
     let mut header = "#pragma once\n".to_owned();
@@ -243,7 +377,11 @@ pub fn jury_reach(problem: &Problem) -> Reach {
         };
         header += &format!("#define {name} ({text}{suffix})\n");
     }
-    Reach::anywhere(&[&problem.root]).providing(CONSTANTS_HEADER, header)
+    let folders: Vec<_> = [&*problem.root]
+        .into_iter()
+        .chain(problem.contest_root())
+        .collect();
+    Reach::anywhere(&folders).providing(CONSTANTS_HEADER, header)
 }
 
 /// The error for a program that had to compile.
@@ -253,7 +391,8 @@ pub fn compile_failure(error: &CompileError, fault: Fault) -> Diagnostic {
     if error.message.contains("testlib.h: No such file")
         || error.message.contains("'testlib.h' file not found")
     {
-        return failure.help("put your testlib.h beside it, or in the problem's folder");
+        return failure
+            .help("put your testlib.h beside it, or in the problem's or the contest's folder");
     }
     failure
 }

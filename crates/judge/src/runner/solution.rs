@@ -7,12 +7,13 @@ use cairn_sandbox::{Data, End, Job, Lane, Memory, Outcome};
 use cairn_toolchain::Executable;
 
 use super::{Explain, Runner};
+use crate::task::TestRun;
 use crate::{Run, RunFailure, Verdict};
 
 /// The limits of one run, and how they are enforced.
 #[derive(Clone, Copy)]
 pub(crate) struct RunLimits {
-    pub limits: Limits,
+    pub limits: cairn_sandbox::Limits,
     /// When it is killed; later than its limit where it matters by how much it is too slow.
     pub killed_at: Duration,
     /// Whether nothing else may run meanwhile.
@@ -20,33 +21,38 @@ pub(crate) struct RunLimits {
 }
 
 impl RunLimits {
-    pub fn exactly(limits: Limits) -> Self {
+    /// With the time factor of the program's language.
+    pub fn exactly(limits: Limits, program: &Executable) -> Self {
+        let time = limits.time.mul_f64(time_factor(program));
+        Self::of(cairn_sandbox::Limits::new(
+            time,
+            limits.memory,
+            limits.output,
+        ))
+    }
+
+    pub fn of(limits: cairn_sandbox::Limits) -> Self {
         Self {
             limits,
-            killed_at: limits.time,
+            killed_at: limits.cpu,
             alone: false,
         }
     }
 
-    fn stated(&self) -> cairn_sandbox::Limits {
-        let Limits {
-            time,
-            memory,
-            output,
-        } = self.limits;
-        cairn_sandbox::Limits::new(time, memory, output)
+    pub fn time(&self) -> Duration {
+        self.limits.cpu
     }
 
     pub fn job<'a>(&self, program: &Executable) -> Job<'a> {
         program.job(cairn_sandbox::Limits {
             cpu: self.killed_at,
-            ..self.stated()
+            ..self.limits
         })
     }
 
     pub fn assess(&self, program: &Executable, outcome: Outcome) -> Run {
         let stderr = said(program, &outcome);
-        let end = if outcome.cpu > self.limits.time {
+        let end = if outcome.cpu > self.time() {
             End::CpuLimit
         } else {
             outcome.end
@@ -78,13 +84,17 @@ impl RunLimits {
             }
             End::Exited(_) | End::Signalled(_) | End::ProcessLimit => (Verdict::RunTimeError, None),
         };
-        let mut reason = reason.unwrap_or_else(|| end.describe(&self.stated()));
+        let mut reason = reason.unwrap_or_else(|| end.describe(&self.limits));
         if verdict == Verdict::MemoryLimit && language.overhead > 0 {
             let overhead = Memory::from_mib(language.overhead);
             reason += &format!("; {} needs about {overhead} for itself", language.name);
         }
         Some(RunFailure { verdict, reason })
     }
+}
+
+pub(super) fn time_factor(program: &Executable) -> f64 {
+    program.definition().time_factor.unwrap_or(1.0)
 }
 
 /// A program's standard error, with its files called by their own names.
@@ -96,14 +106,14 @@ pub(super) fn said(program: &Executable, outcome: &Outcome) -> String {
 }
 
 impl Runner<'_> {
-    /// Runs a solution, and stops it as soon as it passes one of `limits`.
+    /// Runs a solution as its task asks, and stops it as soon as it passes one of `limits`.
     pub fn run(
         &self,
         program: &Executable,
         input: Data,
         limits: Limits,
     ) -> Result<Run, Diagnostic> {
-        self.run_within(program, input, RunLimits::exactly(limits))
+        self.run_within(program, input, RunLimits::exactly(limits, program))
     }
 
     pub(crate) fn run_within(
@@ -112,10 +122,13 @@ impl Runner<'_> {
         input: Data,
         run_limits: RunLimits,
     ) -> Result<Run, Diagnostic> {
-        let mut job = run_limits.job(program);
-        job.stdin = input;
-        let outcome = self.lane(run_limits)?.run(&job).explain()?;
-        Ok(run_limits.assess(program, outcome))
+        let test = TestRun {
+            solution: program,
+            input,
+            answer: Data::Bytes(b""),
+            limits: run_limits,
+        };
+        self.task()?.run(self, test)
     }
 
     pub(crate) fn lane(&self, run_limits: RunLimits) -> Result<Lane<'_>, Diagnostic> {

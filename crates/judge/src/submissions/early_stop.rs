@@ -39,7 +39,8 @@ impl EarlyStop {
             let Judgement {
                 verdict, stopped, ..
             } = *judgement;
-            let (input_size, subtasks) = (test.input_size, test.subtasks.clone());
+            let (input_size, mut subtasks) = (test.input_size, test.subtasks.clone());
+            subtasks.retain(|&it| !judgement.in_subtask(it).0.is_accepted());
             self.failures.push(Failed {
                 index,
                 verdict,

@@ -16,21 +16,30 @@ pub struct Solution {
     /// `None` if nothing is promised, so that any failure ends its judging.
     pub expected: Option<Expected>,
     pub score: Option<RangeInclusive<f64>>,
+    /// Indices of subtasks, each with the verdicts allowed there.
+    pub subtasks: Vec<(usize, Vec<Verdict>)>,
+}
+
+impl Solution {
+    /// One of which nothing is promised.
+    pub fn new(path: PathBuf, name: String) -> Self {
+        Self {
+            path,
+            name,
+            expected: None,
+            score: None,
+            subtasks: Vec::new(),
+        }
+    }
 }
 
 impl From<&Submission> for Solution {
     fn from(submission: &Submission) -> Self {
-        let Submission {
-            path,
-            name,
-            expected,
-            score,
-        } = submission.clone();
         Self {
-            path,
-            name,
-            expected: Some(expected),
-            score,
+            expected: Some(submission.expected),
+            score: submission.score.clone(),
+            subtasks: submission.subtasks.clone(),
+            ..Self::new(submission.path.clone(), submission.name.clone())
         }
     }
 }
@@ -45,6 +54,8 @@ pub struct Report {
     pub greatest_score: f64,
     /// The points earned in each subtask.
     pub subtasks: Vec<f64>,
+    /// The name of each subtask, with its verdict if that is known.
+    pub subtask_verdicts: Vec<(String, Option<Verdict>)>,
     pub compile_error: Option<String>,
     /// One for each test; `None` where it was not run.
     pub tests: Vec<Option<Judgement>>,
@@ -85,6 +96,7 @@ impl Report {
             score,
             greatest_score,
             subtasks,
+            subtask_verdicts: scorer.verdicts(&tests),
             compile_error,
             tests,
         };
@@ -101,7 +113,9 @@ impl Report {
     }
 
     pub fn slowest(&self) -> Option<(usize, &Judgement)> {
-        self.results().max_by_key(|(_, it)| (it.stopped, it.cpu))
+        self.results()
+            .filter(|(_, it)| !it.time_limit.is_zero())
+            .max_by_key(|(_, it)| (it.stopped, it.cpu))
     }
 
     /// The test that gives the solution its verdict.
@@ -129,7 +143,7 @@ impl Report {
 
     /// Whether its score says more than its verdict does.
     pub fn is_scored(&self) -> bool {
-        !self.subtasks.is_empty() || (self.verdict.is_accepted() && !self.is_full_marks())
+        !self.subtasks.is_empty() || (self.score > 0.0 && !self.is_full_marks())
     }
 
     fn first_with(&self, verdicts: &[Verdict]) -> Option<(usize, &Judgement)> {
@@ -156,7 +170,20 @@ impl Report {
                 Some(format!("{does}, but should {promise}"))
             }
             Some(_) => Some(does),
-            None => self.wrong_score(),
+            None => self.wrong_subtask().or_else(|| self.wrong_score()),
+        }
+    }
+
+    /// Like [`Report::surprise`], where it was judged on only some of the problem's tests.
+    pub fn surprise_on_some(&self, tests: &[Test]) -> Option<String> {
+        let is_broken = matches!(self.verdict, Verdict::CompileError | Verdict::JudgeError);
+        let holds_for_each = matches!(
+            self.solution.expected,
+            None | Some(Expected::Accepted | Expected::BruteForce)
+        );
+        match is_broken || (holds_for_each && self.broken_promise().is_some()) {
+            true => self.surprise(tests),
+            false => None,
         }
     }
 
@@ -182,6 +209,18 @@ impl Report {
             _ => (!self.is_full_marks(), "fail".to_owned()),
         };
         (!kept).then_some(promise)
+    }
+
+    fn wrong_subtask(&self) -> Option<String> {
+        self.solution.subtasks.iter().find_map(|(index, allowed)| {
+            let (name, verdict) = self.subtask_verdicts.get(*index)?;
+            let verdict = verdict.filter(|it| !allowed.contains(it))?;
+            let allowed: Vec<_> = allowed.iter().map(Verdict::to_string).collect();
+            let allowed = allowed.join(" or ");
+            Some(format!(
+                "gets {verdict} on subtask {name}, but should get {allowed}"
+            ))
+        })
     }
 
     fn wrong_score(&self) -> Option<String> {

@@ -6,15 +6,17 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use cairn_problem::{Digest, Test, cache_file};
+use cairn_problem::{Diagnostic, Digest, Test, cache_file};
 use cairn_toolchain::Executable;
 
+use crate::terms::Terms;
 use crate::{Judge, Judgement, Verdict};
 
 const MAX_FILES: usize = 500;
 const MAX_BYTES: u64 = 64 << 20;
-/// How many results are kept for tests that are not among the present ones.
+/// How many results are kept that were not asked for this time.
 const MAX_SPARE: usize = 500;
 
 type Results = BTreeMap<Digest, Judgement>;
@@ -22,7 +24,8 @@ type Results = BTreeMap<Digest, Judgement>;
 pub struct ResultCache {
     folder: PathBuf,
     file: PathBuf,
-    results: Results,
+    earlier: Results,
+    used: Mutex<Results>,
 }
 
 impl ResultCache {
@@ -33,7 +36,7 @@ impl ResultCache {
         let key = Digest::of_parts([program.key(), &judge.identity(), &rules]);
         let folder = runner.cache_dir().join("results");
         let file = folder.join(format!("{key:.32}"));
-        let results = if afresh {
+        let earlier = if afresh {
             None
         } else {
             cache_file::load(&file)
@@ -41,35 +44,47 @@ impl ResultCache {
         Self {
             folder,
             file,
-            results: results.unwrap_or_default(),
+            earlier: earlier.unwrap_or_default(),
+            used: Mutex::default(),
         }
     }
 
-    pub fn recall(&self, test: &Test) -> Option<Judgement> {
-        if self.results.is_empty() {
-            return None;
+    pub fn get_or_run(
+        &self,
+        test: &Test,
+        terms: Terms,
+        run: impl FnOnce() -> Result<Judgement, Diagnostic>,
+    ) -> Result<Judgement, Diagnostic> {
+        let terms = Digest::of(format!("{terms:?}").as_bytes());
+        let key = Digest::of_parts([test.input_digest, test.answer_digest, terms]);
+        let judgement = match self.earlier.get(&key) {
+            Some(earlier) => Judgement {
+                cached: true,
+                ..earlier.clone()
+            },
+            None => run()?,
+        };
+        // A close call may go the other way next time.
+        if !judgement.rerun && judgement.verdict != Verdict::JudgeError {
+            let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+            used.insert(key, judgement.clone());
         }
-        Some(Judgement {
-            cached: true,
-            ..self.results.get(&key_of(test))?.clone()
-        })
+        Ok(judgement)
     }
 
-    pub fn save(&self, tests: &[Test], judged: &[Option<Judgement>]) {
-        // A close call may go the other way next time, and points depend on the subtasks.
-        let is_settled =
-            |it: &&Judgement| !it.rerun && it.verdict != Verdict::JudgeError && it.points.is_none();
-        let settled = (tests.iter().zip(judged))
-            .filter_map(|(test, it)| Some((key_of(test), it.as_ref().filter(is_settled)?)));
-        let mut results: BTreeMap<_, _> = settled.collect();
-        if results.values().all(|it| it.cached) && !self.results.is_empty() {
+    pub fn save(self) {
+        let mut results = self
+            .used
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        if results.values().all(|it| it.cached) && !self.earlier.is_empty() {
             return;
         }
         let spare = self
-            .results
-            .iter()
+            .earlier
+            .into_iter()
             .filter(|(key, _)| !results.contains_key(key));
-        let spare: Vec<_> = spare.take(MAX_SPARE).map(|(key, it)| (*key, it)).collect();
+        let spare: Vec<_> = spare.take(MAX_SPARE).collect();
         results.extend(spare);
         let is_new = !self.file.exists();
         let _ = fs::create_dir_all(&self.folder);
@@ -78,10 +93,6 @@ impl ResultCache {
             let _ = trim(&self.folder);
         }
     }
-}
-
-fn key_of(test: &Test) -> Digest {
-    Digest::of_parts([test.input_digest, test.answer_digest])
 }
 
 /// Removes the oldest files beyond the bounds.

@@ -2,14 +2,13 @@
 
 use cairn_problem::Diagnostic;
 
-use super::{Judge, TestRun};
-use crate::Judgement;
+use super::TestRun;
+use crate::runner::Explain;
+use crate::{Run, Runner};
 
-pub fn judge(judge: &Judge, test: TestRun) -> Result<Judgement, Diagnostic> {
-    let run = (judge.runner).run_within(test.solution, test.input, test.limits)?;
-    let check = match &run.failure {
-        Some(failure) => failure.into(),
-        None => judge.check(test.input, &run.output, test.answer)?,
-    };
-    Ok(Judgement::new(run, check))
+pub fn run(runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
+    let mut job = test.limits.job(test.solution);
+    job.stdin = test.input;
+    let outcome = runner.lane(test.limits)?.run(&job).explain()?;
+    Ok(test.limits.assess(test.solution, outcome))
 }

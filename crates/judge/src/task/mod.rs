@@ -1,29 +1,31 @@
-//! Judges one solution on one test. Each kind of task has a file here.
+//! Runs one solution on one test in the way that its task asks. Each kind of task has a file here.
 
 mod batch;
+mod files;
 mod interactive;
+mod multi_pass;
+mod output_only;
 
 use cairn_checker::Comparison;
-use cairn_problem::{Diagnostic, Limits, Task};
+use cairn_problem::{Diagnostic, Limits, NamedFiles, Task};
 use cairn_sandbox::Data;
 use cairn_toolchain::Executable;
 
+use self::interactive::Interactive;
+use self::multi_pass::MultiPass;
+pub use self::output_only::Outputs;
 use crate::checker::BuiltChecker;
-use crate::output_validator::OutputValidator;
 use crate::runner::RunLimits;
-use crate::{Check, Judgement, Runner};
-
-pub struct Judge<'r> {
-    runner: &'r Runner<'r>,
-    checker: BuiltChecker,
-    task: BuiltTask,
-}
+use crate::terms::Terms;
+use crate::{Check, Judgement, Run, Runner};
 
 /// A [`Task`] with its programs built.
 #[derive(Debug)]
-enum BuiltTask {
+pub(crate) enum BuiltTask {
     Batch,
-    Interactive(Box<OutputValidator>),
+    Files(NamedFiles),
+    Interactive(Interactive),
+    MultiPass(MultiPass),
 }
 
 /// One run of a solution on one test.
@@ -35,51 +37,99 @@ pub(crate) struct TestRun<'a> {
     pub limits: RunLimits,
 }
 
-impl<'r> Judge<'r> {
-    /// Builds the problem's checker and interactor, if it has any.
-    pub fn new(runner: &'r Runner) -> Result<Self, Diagnostic> {
+impl BuiltTask {
+    pub fn build(runner: &Runner) -> Result<Self, Diagnostic> {
         let Some(problem) = runner.problem() else {
-            return Ok(Self::comparing(runner, Comparison::default()));
+            return Ok(Self::Batch);
         };
-        let interactor = |program| OutputValidator::build("interactor", program, runner);
-        Ok(Self {
-            runner,
-            checker: BuiltChecker::build(&problem.checker, runner)?,
-            task: match &problem.task {
-                Task::Batch => BuiltTask::Batch,
-                Task::Interactive(program) => BuiltTask::Interactive(interactor(program)?),
-            },
+        Ok(match &problem.task {
+            Task::Batch | Task::OutputOnly => Self::Batch,
+            Task::Files(names) => Self::Files(names.clone()),
+            Task::Interactive(program) => {
+                Self::Interactive(Interactive::build(program, problem, runner)?)
+            }
+            Task::MultiPass { passes, .. } => {
+                Self::MultiPass(MultiPass::build(*passes, problem, runner)?)
+            }
         })
     }
 
-    /// A judge that only compares, whatever the problem says.
-    pub fn comparing(runner: &'r Runner, comparison: Comparison) -> Self {
-        Self {
-            runner,
-            checker: BuiltChecker::Compare(comparison),
-            task: BuiltTask::Batch,
+    pub fn needs_answers(&self) -> bool {
+        match self {
+            Self::Batch | Self::Files(_) => true,
+            Self::Interactive(task) => task.has_answers(),
+            Self::MultiPass(_) => false,
         }
+    }
+
+    /// Runs a solution without an answer. The run's output is what the checker would get.
+    pub fn run(&self, runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
+        match self {
+            Self::Batch => batch::run(runner, test),
+            Self::Files(names) => files::run(names, runner, test),
+            Self::Interactive(task) => task.run(runner, test),
+            Self::MultiPass(task) => task.run(runner, test),
+        }
+    }
+}
+
+pub struct Judge<'r> {
+    runner: &'r Runner<'r>,
+    checker: BuiltChecker,
+    task: &'r BuiltTask,
+}
+
+impl<'r> Judge<'r> {
+    /// Builds the problem's checker and interactor, if it has any.
+    pub fn new(runner: &'r Runner) -> Result<Self, Diagnostic> {
+        let checker = match runner.problem() {
+            Some(problem) => BuiltChecker::build(&problem.checker, runner)?,
+            None => BuiltChecker::Compare(Comparison::default()),
+        };
+        let task = runner.task()?;
+        Ok(Self {
+            runner,
+            checker,
+            task,
+        })
+    }
+
+    /// A judge that compares in this way, whatever the problem and its subtasks say.
+    pub fn comparing(runner: &'r Runner, comparison: Comparison) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            runner,
+            checker: BuiltChecker::Imposed(comparison),
+            task: runner.task()?,
+        })
     }
 
     pub fn runner(&self) -> &'r Runner<'r> {
         self.runner
     }
 
-    pub fn is_interactive(&self) -> bool {
-        matches!(self.task, BuiltTask::Interactive(_))
+    /// Whether a verdict depends on the reference's answer.
+    pub fn needs_answers(&self) -> bool {
+        self.task.needs_answers()
     }
 
     /// Changes whenever its verdicts could.
     pub fn identity(&self) -> String {
-        format!("{:?} {:?}", self.checker, self.task)
+        let subtasks = self
+            .runner
+            .subtasks()
+            .iter()
+            .map(|it| (it.time, it.tolerance))
+            .collect::<Vec<_>>();
+        format!("{:?} {:?} {subtasks:?}", self.checker, self.task)
     }
 
     /// A checker that breaks gives the verdict JE, not an error.
     pub fn check(&self, input: Data, output: &[u8], answer: Data) -> Result<Check, Diagnostic> {
-        self.checker.check(self.runner, input, output, answer)
+        self.checker.check(self.runner, input, output, answer, None)
     }
 
-    /// Runs a solution as its kind of task asks, and gives the verdict.
+    /// Runs a solution as its kind of task asks, and gives the verdict. The time in `limits` is
+    /// scaled as the problem's is for the solution's language and the input's subtasks.
     pub fn test(
         &self,
         solution: &Executable,
@@ -87,18 +137,69 @@ impl<'r> Judge<'r> {
         answer: Data,
         limits: Limits,
     ) -> Result<Judgement, Diagnostic> {
-        self.judge(TestRun {
+        let terms = Terms::strictest(self.runner, input)?;
+        let test = TestRun {
             solution,
             input,
             answer,
-            limits: RunLimits::exactly(limits),
+            limits: RunLimits::exactly(terms.scale(limits, self.runner), solution),
+        };
+        self.judge(test, terms.tolerance)
+    }
+
+    /// Like [`Judge::test`], with a program of its own for each pass.
+    pub fn test_passes(
+        &self,
+        programs: &[Executable],
+        input: Data,
+        answer: Data,
+    ) -> Result<Judgement, Diagnostic> {
+        let test = TestRun {
+            solution: &programs[0],
+            input,
+            answer,
+            limits: RunLimits::exactly(self.runner.limits(), &programs[0]),
+        };
+        match self.task {
+            BuiltTask::MultiPass(task) => task.judge(self.runner, test, &programs[1..]),
+            _ => self.judge(test, None),
+        }
+    }
+
+    /// `tolerance` is a subtask's own.
+    pub(crate) fn judge(
+        &self,
+        test: TestRun,
+        tolerance: Option<f64>,
+    ) -> Result<Judgement, Diagnostic> {
+        let runner = self.runner;
+        let judgement = match self.task {
+            BuiltTask::Batch | BuiltTask::Files(_) => self.judge_run(
+                self.task.run(runner, test)?,
+                test.input,
+                test.answer,
+                tolerance,
+            )?,
+            BuiltTask::Interactive(task) => task.judge(self, test)?,
+            BuiltTask::MultiPass(task) => task.judge(runner, test, &[])?,
+        };
+        Ok(Judgement {
+            time_limit: test.limits.time(),
+            ..judgement
         })
     }
 
-    pub(crate) fn judge(&self, test: TestRun) -> Result<Judgement, Diagnostic> {
-        match &self.task {
-            BuiltTask::Batch => batch::judge(self, test),
-            BuiltTask::Interactive(interactor) => interactive::judge(self, interactor, test),
-        }
+    fn judge_run(
+        &self,
+        run: Run,
+        input: Data,
+        answer: Data,
+        tolerance: Option<f64>,
+    ) -> Result<Judgement, Diagnostic> {
+        let check = match &run.failure {
+            Some(failure) => failure.into(),
+            None => (self.checker).check(self.runner, input, &run.output, answer, tolerance)?,
+        };
+        Ok(Judgement::new(run, check))
     }
 }

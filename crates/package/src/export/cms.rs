@@ -43,7 +43,7 @@ pub(super) fn export(exporter: &Exporter, export: &mut Export) -> Result<(), Dia
         ("score_type_parameters", json!(runs)),
     ];
     let name = match problem.task {
-        Task::Batch => {
+        Task::Batch | Task::Files(_) | Task::OutputOnly => {
             for test in exporter.tests.iter().filter(|test| test.is_sample()) {
                 let [input, answer] =
                     ["input", "output"].map(|it| format!("att/{it}{}.txt", test.stem()));
@@ -51,7 +51,7 @@ pub(super) fn export(exporter: &Exporter, export: &mut Export) -> Result<(), Dia
             }
             "checker"
         }
-        Task::Interactive(_) => {
+        Task::Interactive(_) | Task::MultiPass { .. } => {
             keys.extend([("user_io", json!("std_io")), ("num_processes", json!(1))]);
             "manager"
         }

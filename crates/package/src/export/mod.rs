@@ -59,6 +59,11 @@ impl Format {
             return Err(Diagnostic::usage("the problem has no secret tests")
                 .help("add a [[suite]] to problem.toml, or files to cases/"));
         }
+        if let Some(what) = not_exportable(exporter.problem) {
+            return Err(Diagnostic::usage(format!(
+                "a problem with {what} cannot be exported"
+            )));
+        }
         let mut export = Export::default();
         match self {
             Self::Kattis | Self::Kattis2025 | Self::Domjudge => {
@@ -135,6 +140,22 @@ pub fn short_name(problem: &Problem) -> String {
     let mut names = title.into_iter().chain([problem.slug()]).map(plain);
     let name = names.find(|name| !name.is_empty());
     name.map_or("problem".to_owned(), |name| name.to_lowercase())
+}
+
+fn not_exportable(problem: &Problem) -> Option<&'static str> {
+    use cairn_problem::{Checker, Task};
+    let has_own_terms = |it: &cairn_problem::Subtask| it.time.is_some() || it.tolerance.is_some();
+    match (&problem.task, &problem.checker) {
+        (Task::Files(_), _) => Some("[files]"),
+        (Task::OutputOnly, _) => Some("`output_only`"),
+        (Task::MultiPass { .. }, _) => Some("`passes`"),
+        (_, Checker::Compare(comparison)) if comparison.by_lines => Some("lines in any order"),
+        _ if !problem.graders.is_empty() => Some("[grader]"),
+        _ if problem.subtasks.iter().any(has_own_terms) => {
+            Some("a subtask's own `time` or `tolerance`")
+        }
+        (Task::Batch | Task::Interactive(_), _) => None,
+    }
 }
 
 /// The keys of a YAML file, in their order. Those that are null are left out.

@@ -85,6 +85,8 @@ impl Exporter<'_> {
                 name: reference.name.clone(),
                 expected: Expected::Accepted,
                 score: None,
+                subtasks: Vec::new(),
+                is_outputs: false,
             });
         }
         let (mut solutions, mut unfit) = (Vec::new(), Vec::new());

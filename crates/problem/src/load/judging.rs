@@ -1,13 +1,11 @@
 //! The keys that say how inputs and solutions are judged.
 
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
-
+use cairn_checker::cli::conflict;
 use cairn_checker::{Comparison, Mode};
 
 use super::Loader;
 use crate::located::{At, Scalar};
-use crate::manifest::{self, Compare};
+use crate::manifest::{self, Compare, Manifest};
 use crate::{Checker, Diagnostic, Limits, Program, parse_size, parse_time};
 
 impl Loader<'_> {
@@ -17,22 +15,19 @@ impl Loader<'_> {
             return Ok(default);
         };
         Ok(Limits {
-            time: self.limit(&written.time, parse_time, default.time)?,
-            memory: self.limit(&written.memory, parse_size, default.memory)?,
-            output: self.limit(&written.output, parse_size, default.output)?,
+            time: (self.limit(&written.time, parse_time)?).unwrap_or(default.time),
+            memory: (self.limit(&written.memory, parse_size)?).unwrap_or(default.memory),
+            output: (self.limit(&written.output, parse_size)?).unwrap_or(default.output),
         })
     }
 
-    fn limit<T>(
+    pub(super) fn limit<T>(
         &self,
         written: &Option<At<Scalar>>,
         parse: fn(&str) -> Result<T, String>,
-        default: T,
-    ) -> Result<T, Diagnostic> {
-        match written {
-            Some(text) => parse(&text.0).map_err(|message| self.document.fault(text, message)),
-            None => Ok(default),
-        }
+    ) -> Result<Option<T>, Diagnostic> {
+        let parse = |text: &At<Scalar>| parse(&text.0).map_err(|it| self.document.fault(text, it));
+        written.as_ref().map(parse).transpose()
     }
 
     pub(super) fn validators(&self, input: &manifest::Input) -> Result<Vec<Program>, Diagnostic> {
@@ -53,10 +48,24 @@ impl Loader<'_> {
             return Ok(Checker::Compare(Comparison::default()));
         };
         let Some(command) = &written.program else {
-            return match &written.protocol {
-                Some(protocol) => Err(self
-                    .document
-                    .fault(protocol, "`protocol` needs a `program`")),
+            let needless = [
+                (
+                    "protocol",
+                    written.protocol.as_ref().map(|it| self.document.place(it)),
+                ),
+                (
+                    "points",
+                    written.points.as_ref().map(|it| self.document.place(it)),
+                ),
+                (
+                    "passes",
+                    written.passes.as_ref().map(|it| self.document.place(it)),
+                ),
+            ];
+            return match needless.into_iter().find_map(|(key, at)| Some((key, at?))) {
+                Some((key, at)) => {
+                    Err(Diagnostic::usage(format!("`{key}` needs a `program`")).at(&at, ""))
+                }
                 None => self.comparison(written).map(Checker::Compare),
             };
         };
@@ -77,7 +86,7 @@ impl Loader<'_> {
                     .help("remove one of the two"),
             );
         }
-        self.program(command, &written.protocol)
+        self.output_validator(command, &written.protocol, &written.points, &written.passes)
             .map(Checker::Program)
     }
 
@@ -106,12 +115,16 @@ impl Loader<'_> {
             None | Some(Compare::Tokens) => Mode::Tokens,
             Some(Compare::Lines) => Mode::Lines,
             Some(Compare::Exact) => Mode::Exact,
-            Some(Compare::Unordered) => Mode::Unordered,
+            Some(Compare::Unordered | Compare::UnorderedLines) => Mode::Unordered,
         };
+        comparison.by_lines = matches!(written.compare.as_deref(), Some(Compare::UnorderedLines));
         comparison.ignore_case = written.ignore_case.as_deref() == Some(&true);
         comparison.absolute_tolerance = tolerance(&written.absolute_tolerance)?;
         comparison.relative_tolerance = tolerance(&written.relative_tolerance)?;
-        Ok(comparison)
+        match (conflict(&comparison), &written.compare) {
+            (Some(why), Some(compare)) => Err(self.document.fault(compare, why)),
+            _ => Ok(comparison),
+        }
     }
 
     /// A finite number that is not negative.
@@ -124,28 +137,53 @@ impl Loader<'_> {
         }
     }
 
-    pub(super) fn scores(
+    pub(super) fn subtask_tolerance(
         &self,
-        written: &[manifest::Submission],
-    ) -> Result<Vec<(PathBuf, RangeInclusive<f64>)>, Diagnostic> {
-        let mut scores: Vec<(PathBuf, _)> = Vec::new();
-        for submission in written {
-            let path = self.program(&submission.path, &None)?.path;
-            let fault = |message| Err(self.document.fault(&submission.path, message));
-            if path.parent().and_then(Path::parent) != Some(&self.root.join("submissions")) {
-                return fault("this is not a solution in a folder of submissions/");
-            }
-            if scores.iter().any(|(scored, _)| *scored == path) {
-                return fault("this solution has a [[submission]] already");
-            }
-            let (least, most) = match &submission.score[..] {
-                [exact] => (exact, exact),
-                [least, most] if least.value <= most.value => (least, most),
-                _ => return fault("`score` is one number, or two: [least, most]"),
-            };
-            let range = self.amount(least, "a score")?..=self.amount(most, "a score")?;
-            scores.push((path, range));
+        subtask: &manifest::Subtask,
+        manifest: &Manifest,
+    ) -> Result<Option<f64>, Diagnostic> {
+        let Some(tolerance) = &subtask.tolerance else {
+            return Ok(None);
+        };
+        let has_program = manifest
+            .checker
+            .as_ref()
+            .is_some_and(|it| it.program.is_some());
+        if has_program || manifest.has_dialogue() {
+            let message = "a checker program or an interactor does its own comparing";
+            let error = Diagnostic::usage(message);
+            return Err(error.at(
+                &self.document.place(tolerance),
+                "so this would have no effect",
+            ));
         }
-        Ok(scores)
+        let compare = manifest
+            .checker
+            .as_ref()
+            .and_then(|it| it.compare.as_deref());
+        if matches!(compare, Some(Compare::UnorderedLines)) {
+            let message = "lines in any order cannot be compared with a tolerance";
+            return Err(self.document.fault(tolerance, message));
+        }
+        self.amount(tolerance, "a tolerance").map(Some)
+    }
+
+    pub(super) fn validator_args(
+        &self,
+        subtask: &manifest::Subtask,
+        manifest: &Manifest,
+    ) -> Result<Option<Vec<String>>, Diagnostic> {
+        let Some(args) = &subtask.validator_args else {
+            return Ok(None);
+        };
+        if manifest.input.validator.is_empty() {
+            let message = "`validator_args` needs a `validator` under [input]";
+            return Err(self.document.fault(args, message));
+        }
+        let unclosed = || self.document.fault(args, "a quote here is not closed");
+        let words = shlex::split(args).ok_or_else(unclosed)?;
+        let filled: Result<_, _> = words.iter().map(|word| self.scope().fill(word)).collect();
+        let located = |error: Diagnostic| error.at(&self.document.place(args), "");
+        filled.map(Some).map_err(located)
     }
 }

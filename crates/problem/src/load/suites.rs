@@ -9,7 +9,7 @@ use crate::manifest::{self, Manifest};
 use crate::suite::glob;
 use crate::{
     AnswerFilter, CASES_SUITE, Case, Content, DERIVED_SUITE, Diagnostic, Program, SAMPLE_SUITE,
-    Subtask, Suite, SuiteSource, caps, numbered,
+    Subtask, Suite, SuiteSource, caps, numbered, parse_time,
 };
 
 const DEFAULT_AUTO_COUNT: usize = 60;
@@ -18,10 +18,12 @@ impl Loader<'_> {
     pub(super) fn samples(&self, manifest: &Manifest) -> Result<Vec<Case>, Diagnostic> {
         let mut samples = Vec::new();
         for sample in &manifest.sample {
-            if let (Some(transcript), None) = (&sample.transcript, &manifest.interactor) {
+            if let Some(transcript) = &sample.transcript
+                && !manifest.has_dialogue()
+            {
                 return Err(self
                     .document
-                    .fault(transcript, "a transcript needs an [interactor]"));
+                    .fault(transcript, "a transcript needs an [interactor] or `passes`"));
             }
             let answer = sample.answer.as_ref().map(|answer| {
                 let place = self.document.place(answer);
@@ -62,10 +64,13 @@ impl Loader<'_> {
     pub(super) fn suites(&mut self, manifest: &Manifest) -> Result<Vec<Suite>, Diagnostic> {
         let written = &manifest.suite;
         let filter = written.iter().find_map(|suite| suite.answer.as_ref());
-        if let (Some(filter), Some(_)) = (filter, &manifest.interactor) {
-            return Err(self
-                .document
-                .fault(filter, "an interactive problem has no answers to match"));
+        if let (Some(filter), true) = (filter, manifest.has_dialogue()) {
+            let kind = match manifest.interactor {
+                Some(_) => "an interactive",
+                None => "a multi-pass",
+            };
+            let message = format!("{kind} problem has no answers to match");
+            return Err(self.document.fault(filter, message));
         }
         self.check_names("suite", written.iter().map(|suite| &suite.name))?;
         let mut total: usize = 0;
@@ -167,11 +172,15 @@ impl Loader<'_> {
         self.check_names("subtask", written.iter().map(|subtask| &subtask.name))?;
         written
             .iter()
-            .map(|subtask| self.subtask(subtask))
+            .map(|subtask| self.subtask(subtask, manifest))
             .collect()
     }
 
-    fn subtask(&mut self, written: &manifest::Subtask) -> Result<Subtask, Diagnostic> {
+    fn subtask(
+        &mut self,
+        written: &manifest::Subtask,
+        manifest: &Manifest,
+    ) -> Result<Subtask, Diagnostic> {
         let (constraints, spec) = self.narrow("subtask", &written.name, &written.narrowing)?;
         let names = written.tests.iter();
         let names = names.map(|pattern| glob(pattern, &self.document.place(pattern)));
@@ -179,6 +188,9 @@ impl Loader<'_> {
             name: written.name.value.clone(),
             points: self.amount(&written.points, "`points`")?,
             scoring: written.scoring.unwrap_or_default(),
+            tolerance: self.subtask_tolerance(written, manifest)?,
+            time: self.limit(&written.time, parse_time)?,
+            validator_args: self.validator_args(written, manifest)?,
             spec,
             constraints,
             place: self.document.place(&written.name),

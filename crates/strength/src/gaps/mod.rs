@@ -90,7 +90,7 @@ impl Gaps {
             *gaps.seen.entry(seen).or_default() += 1;
         }
         let mut spread = Spread::default();
-        if !harness.judge.is_interactive() {
+        if harness.judge.needs_answers() {
             for test in tests {
                 spread.add(&read(&test.answer)?);
             }

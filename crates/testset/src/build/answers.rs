@@ -33,7 +33,7 @@ impl Maker<'_> {
         &self,
         StagedTest { input, case, .. }: &StagedTest,
     ) -> Result<Digest, Diagnostic> {
-        if self.problem.task.interactor().is_some() {
+        if self.jury.runner.answer_rules()?.is_none() {
             return self.stage_answer(input, b"");
         }
         if let (Some(case), None) = (case, &self.problem.reference) {

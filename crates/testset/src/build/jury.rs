@@ -17,7 +17,7 @@ pub(super) struct Jury<'a> {
 
 /// What writes answers, and checks the hand-written ones.
 pub(super) struct Answerer<'a> {
-    /// `None` if the problem has none, or is interactive and so has no use for its output.
+    /// `None` if the problem has none, or its task has no use for its output.
     pub reference: Option<Executable>,
     /// Only if there are hand-written answers to compare with the reference's.
     pub judge: Option<Judge<'a>>,
@@ -71,9 +71,11 @@ impl<'a> Jury<'a> {
         let Self {
             problem, runner, ..
         } = *self;
-        let writes_answers = problem.reference.is_some() && problem.task.interactor().is_none();
+        let rules = runner.answer_rules()?;
+        let writes_answers = problem.reference.is_some() && rules.is_some();
         let reference = writes_answers.then(|| runner.reference()).transpose()?;
-        let compares = writes_answers && self.has_written_answers;
+        let compares =
+            writes_answers && self.has_written_answers && problem.task.has_plain_output();
         let checker = match &problem.checker {
             _ if !compares => String::new(),
             Checker::Compare(comparison) => format!("{comparison:?}"),
@@ -87,11 +89,7 @@ impl<'a> Jury<'a> {
             }
         };
         let reference_key = reference.as_ref().map_or("", Executable::key);
-        let setting = format!(
-            "{} {}",
-            problem.task.interactor().is_some(),
-            problem.limits.output.bytes()
-        );
+        let setting = format!("{rules:?}");
         Ok(Answerer {
             key: Digest::of_parts([reference_key, &checker, &setting]),
             judge: compares.then(|| Judge::new(runner)).transpose()?,

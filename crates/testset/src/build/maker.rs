@@ -140,6 +140,7 @@ impl<'a> Maker<'a> {
             subtasks: subtasks.map(|(index, _)| index).collect(),
             command: None,
         };
+        (self.validators).check_in_subtasks(name, &new.text, &input.subtasks)?;
         self.stage_file(&input.file(), &new.text, new.digest)?;
         Ok(StagedTest {
             input,

@@ -49,6 +49,39 @@ impl<'r> Validators<'r> {
         Ok(Ok(()))
     }
 
+    /// Asks the outside validators again for each of these subtasks that has arguments for them.
+    pub fn check_in_subtasks(
+        &self,
+        name: &str,
+        text: &[u8],
+        subtasks: &[usize],
+    ) -> Result<(), Diagnostic> {
+        for subtask in subtasks.iter().map(|&index| &self.problem.subtasks[index]) {
+            let Some(args) = &subtask.validator_args else {
+                continue;
+            };
+            for (program, validator) in &self.outside {
+                let program = Program {
+                    args: args.clone(),
+                    ..(*program).clone()
+                };
+                let verdict = self.runner.validate(validator, &program, Data::Bytes(text));
+                if let Err(reason) = verdict.map_err(|broken| broken.within(name))? {
+                    let message = format!(
+                        "{name} is invalid in subtask \"{}\", says {}",
+                        subtask.name, program.name
+                    );
+                    return Err(Diagnostic::subject(message)
+                        .named("invalid-input")
+                        .at(&subtask.place, "")
+                        .note(reason)
+                        .help("keep the test out of the subtask with `where` or `tests`"));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Changes whenever the outside validators might decide otherwise.
     pub(super) fn key(&self) -> Digest {
         let keys = self.outside.iter().map(|(program, validator)| {

@@ -4,7 +4,7 @@ use cairn_problem::{Diagnostic, Fault, Program, Test, excerpt};
 
 use super::probes::{self, Flaw, Probe};
 use super::rules::{self, Rule};
-use super::{Examined, Finding, Step, read, spread};
+use super::{Examined, Finding, Step, ignored, read, spread};
 use cairn_judge::{Check, Data, Judge, Progress, Verdict};
 
 const PROBED_TESTS: usize = 6;
@@ -23,14 +23,12 @@ pub fn examine(
     let on_answers = pool.try_map(tests, |test| {
         tester.own_answer(test).inspect(|_| progress.advance(1))
     })?;
+    let (own_checks, on_answers): (Vec<_>, Vec<_>) = on_answers.into_iter().unzip();
     let on_bad = pool.try_map(&probed, |test| {
         tester.bad_outputs(test).inspect(|_| progress.advance(1))
     })?;
 
-    let examined = Examined::Checker {
-        answers: tests.len(),
-        bad_outputs: on_bad.iter().map(Vec::len).sum(),
-    };
+    let mut bad_outputs = on_bad.iter().map(Vec::len).sum();
     let mut findings: Vec<Finding> = Vec::new();
     // One fault shows on many tests; its first example is enough.
     for finding in on_answers
@@ -45,6 +43,19 @@ pub fn examine(
             findings.push(finding);
         }
     }
+    // One that breaks may have looped up to its limit, and would again.
+    if findings
+        .iter()
+        .all(|it| it.diagnostic.fault != Fault::Judge)
+    {
+        let (finding, tried) = ignored::examine(checker, judge, tests, &own_checks)?;
+        findings.extend(finding);
+        bad_outputs += tried;
+    }
+    let examined = Examined::Checker {
+        answers: tests.len(),
+        bad_outputs,
+    };
     Ok(Step { examined, findings })
 }
 
@@ -54,22 +65,26 @@ struct Tester<'a> {
 }
 
 impl Tester<'_> {
-    fn own_answer(&self, test: &Test) -> Result<Option<Finding>, Diagnostic> {
+    fn own_answer(&self, test: &Test) -> Result<(Check, Option<Finding>), Diagnostic> {
         const WHAT: &str = "the jury's own answer";
         let answer = read(&test.answer)?;
         let check = self.check(test, &answer)?;
-        let rule = match check.verdict {
-            Verdict::Accepted => return Ok(None),
-            Verdict::JudgeError => return Ok(Some(self.crash(test, WHAT, &answer, &check))),
-            _ => rules::CHECKER_REJECTS_ANSWER,
+        let finding = match check.verdict {
+            Verdict::Accepted => None,
+            Verdict::JudgeError => Some(self.crash(test, WHAT, &answer, &check)),
+            _ => {
+                let error = self.evidence(format!("rejects {WHAT}"), test, &answer, &check);
+                let help = "mend the checker or the reference, or see that `protocol` is the one that the checker speaks";
+                Some(rules::CHECKER_REJECTS_ANSWER.found(error.help(help)))
+            }
         };
-        let error = self.evidence(format!("rejects {WHAT}"), test, &answer, &check);
-        Ok(Some(rule.found(error.help("mend the checker or the reference, or see that `protocol` is the one that the checker speaks"))))
+        Ok((check, finding))
     }
 
     /// One entry for each output tried.
     fn bad_outputs(&self, test: &Test) -> Result<Vec<Option<Finding>>, Diagnostic> {
         let answer = read(&test.answer)?;
+        let own = self.check(test, &answer)?;
         let mut results = Vec::new();
         for probe in probes::spoilt(&answer)
             .into_iter()
@@ -81,7 +96,11 @@ impl Tester<'_> {
                 results.push(Some(self.crash(test, &probe.what, &probe.text, &check)));
                 break;
             }
-            results.push(self.acceptance(test, &probe, &check));
+            // Part of the score for part of the answer is a checker's right.
+            results.push(match check.is_as_good_as(&own) {
+                true => self.acceptance(test, &probe, &check),
+                false => None,
+            });
         }
         Ok(results)
     }
@@ -91,11 +110,7 @@ impl Tester<'_> {
             .check(Data::File(&test.input), output, Data::File(&test.answer))
     }
 
-    /// Part of the score for part of the answer is a checker's right.
     fn acceptance(&self, test: &Test, probe: &Probe, check: &Check) -> Option<Finding> {
-        if check.score < 1.0 {
-            return None;
-        }
         let (rule, help) = rule_against(probe.flaw)?;
         let error = self.evidence(format!("accepts {}", probe.what), test, &probe.text, check);
         Some(rule.found(error.help(help)))

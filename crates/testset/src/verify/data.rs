@@ -1,22 +1,25 @@
 //! Findings about the set of tests, and about the lock.
 
-use cairn_problem::Diagnostic;
+use cairn_problem::{Diagnostic, Problem};
 
-use super::rules::{LOCK_DRIFT, NO_LOCK, NO_SAMPLES, NO_SECRET_TESTS};
+use super::rules::{EMPTY_SUBTASK, LOCK_DRIFT, NO_LOCK, NO_SAMPLES, NO_SECRET_TESTS};
 use super::{Examined, Finding, Step};
 use crate::build::{Built, Change, ChangeKind};
 
 const MAX_CHANGES_SHOWN: usize = 8;
 
 /// Building has already validated every input and compared every hand-written answer.
-pub fn examine_tests(built: &Built) -> Step {
+pub fn examine_tests(problem: &Problem, built: &Built) -> Step {
     let total = built.tests.len();
     let samples = built.tests.iter().filter(|test| test.is_sample()).count();
     let mut findings: Vec<_> = built
         .warnings
         .iter()
         .cloned()
-        .map(Finding::warning)
+        .map(|it| match it.name == Some(EMPTY_SUBTASK.name) {
+            true => Finding::error(it),
+            false => Finding::warning(it),
+        })
         .collect();
     if samples == total {
         let error = Diagnostic::subject("there are no secret tests");
@@ -29,7 +32,11 @@ pub fn examine_tests(built: &Built) -> Step {
         findings.push(NO_SAMPLES.found(warning.help("add a [[sample]] to problem.toml")));
     }
     Step {
-        examined: Examined::Tests { total, samples },
+        examined: Examined::Tests {
+            total,
+            samples,
+            is_validated: problem.spec.is_some() || !problem.validators.is_empty(),
+        },
         findings,
     }
 }

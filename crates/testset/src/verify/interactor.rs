@@ -1,16 +1,14 @@
-//! Lets an interactor talk to solutions that say nothing, or nonsense.
+//! Lets an interactor, or the checker of a multi-pass problem, talk to solutions that say nothing, or nonsense.
 
-use std::fs;
-
-use cairn_problem::{Diagnostic, Fault, Program, Test};
+use cairn_problem::{Diagnostic, Problem, Program, Test};
 
 use super::rules::{INTERACTOR_ACCEPTS_JUNK, INTERACTOR_CRASHES};
-use super::{Examined, Step, spread};
-use cairn_judge::{Data, Executable, Judge, Runner, Verdict, compile_failure};
+use super::{Examined, Step, spread, transcript};
+use cairn_judge::{Data, Judge, Verdict};
 
 const PROBED_TESTS: usize = 3;
 
-/// What each does, and its text as a shell script.
+/// What each does, and its text as a shell script, because no compiler is sure to be there.
 const BAD_SOLUTIONS: [(&str, &str); 3] = [
     ("exits at once", "exit 0\n"),
     ("prints junk", "echo 'junk? junk!'\n"),
@@ -20,12 +18,22 @@ const BAD_SOLUTIONS: [(&str, &str); 3] = [
     ),
 ];
 
-pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<Step, Diagnostic> {
+pub fn examine(
+    problem: &Problem,
+    interactor: &Program,
+    judge: &Judge,
+    tests: &[Test],
+) -> Result<Step, Diagnostic> {
     let runner = judge.runner();
+    let role = match problem.task.interactor() {
+        Some(_) => "interactor",
+        None => "checker",
+    };
+    let mut dialogues = 0;
     let probed = spread(tests, PROBED_TESTS);
     let (mut crash, mut acceptance) = (None, None);
     for (does, script) in BAD_SOLUTIONS {
-        let bad_solution = build_script(runner, script)?;
+        let bad_solution = runner.script(script)?;
         let talk = |test: &&Test| {
             judge.test(
                 &bad_solution,
@@ -35,9 +43,10 @@ pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<St
             )
         };
         let results = runner.pool().try_map(&probed, talk)?;
+        dialogues += results.len();
         let message = |verb: &str| {
             format!(
-                "the interactor {} {verb} a solution that {does}",
+                "the {role} {} {verb} a solution that {does}",
                 interactor.name
             )
         };
@@ -60,22 +69,14 @@ pub fn examine(interactor: &Program, judge: &Judge, tests: &[Test]) -> Result<St
             acceptance = Some(INTERACTOR_ACCEPTS_JUNK.found(error));
         }
     }
-    let examined = Examined::Interactor {
-        dialogues: BAD_SOLUTIONS.len() * probed.len(),
-    };
+    let replays = transcript::replay_all(problem, judge, tests)?;
+    let transcripts = replays.len();
+    let findings = crash.into_iter().chain(acceptance);
     Ok(Step {
-        examined,
-        findings: crash.into_iter().chain(acceptance).collect(),
+        examined: Examined::Interactor {
+            dialogues,
+            transcripts,
+        },
+        findings: findings.chain(replays.into_iter().flatten()).collect(),
     })
-}
-
-/// A script, because no compiler is sure to be there.
-fn build_script(runner: &Runner, text: &str) -> Result<Executable, Diagnostic> {
-    let folder = tempfile::tempdir()
-        .map_err(|error| Diagnostic::io("make a folder in", &std::env::temp_dir(), error))?;
-    let path = folder.path().join("bad_solution.sh");
-    fs::write(&path, text).map_err(|error| Diagnostic::io("write", &path, error))?;
-    runner
-        .solution(&path)?
-        .map_err(|error| compile_failure(&error, Fault::Judge))
 }

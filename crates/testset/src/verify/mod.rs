@@ -1,16 +1,20 @@
 //! The gate before a contest: everything that can be checked without a person, as named findings.
 
 mod checker;
+mod checks;
+mod damage;
 mod data;
+mod ignored;
 mod interactor;
 mod probes;
-mod rules;
+pub(crate) mod rules;
 mod solutions;
+mod transcript;
 mod validator;
 
 use std::time::Duration;
 
-use cairn_problem::{Checker, Diagnostic, Problem, Task, Test};
+use cairn_problem::{Checker, Diagnostic, Problem, Task};
 
 pub use self::rules::{Finding, Severity, finding_names};
 use crate::build::{Options, build};
@@ -30,6 +34,8 @@ pub enum Examined {
     Tests {
         total: usize,
         samples: usize,
+        /// Whether there is a layout or a validator.
+        is_validated: bool,
     },
     Lock,
     Validator {
@@ -41,12 +47,20 @@ pub enum Examined {
     },
     Interactor {
         dialogues: usize,
+        transcripts: usize,
+    },
+    /// The setter's own, in `checks/`.
+    Checks {
+        total: usize,
     },
     Solutions {
         total: usize,
+        /// How many of them the tests caught.
+        wrong: usize,
     },
     Time {
         slowest: Duration,
+        has_slow_solution: bool,
         limit: Duration,
     },
 }
@@ -74,18 +88,37 @@ pub fn verify(
     let runner = Runner::new(problem, pool)?;
     let judge = Judge::new(&runner)?;
 
-    let mut steps = vec![data::examine_tests(&built), data::examine_lock(&built)];
+    let mut steps = vec![
+        data::examine_tests(problem, &built),
+        data::examine_lock(&built),
+    ];
     if !problem.validators.is_empty() {
         steps.push(validator::examine(problem, &runner, tests)?);
     }
     match (&problem.task, &problem.checker) {
         // After an interactor, a checker reads a log whose form only the two of them know.
-        (Task::Interactive(program), _) => steps.push(interactor::examine(program, &judge, tests)?),
-        (Task::Batch, Checker::Program(program)) => {
-            steps.push(checker::examine(program, &judge, tests, progress)?)
+        (
+            Task::Interactive(program)
+            | Task::MultiPass {
+                interactor: Some(program),
+                ..
+            },
+            _,
+        )
+        | (
+            Task::MultiPass {
+                interactor: None, ..
+            },
+            Checker::Program(program),
+        ) => {
+            steps.push(interactor::examine(problem, program, &judge, tests)?);
         }
-        (Task::Batch, Checker::Compare(_)) => {}
+        (Task::Batch | Task::Files(_) | Task::OutputOnly, Checker::Program(program)) => {
+            steps.push(checker::examine(program, &judge, tests, progress)?);
+        }
+        (_, Checker::Compare(_)) => {}
     }
+    steps.extend(checks::examine(problem, &judge)?);
     steps.extend(solutions::examine(problem, &judge, tests, progress)?);
 
     for step in &mut steps {
@@ -97,7 +130,7 @@ pub fn verify(
 
 /// The tests on which a jury program is probed: the first and the last, and others evenly between,
 /// which spreads them over the suites.
-fn spread(tests: &[Test], most: usize) -> Vec<&Test> {
+fn spread<T>(tests: &[T], most: usize) -> Vec<&T> {
     let count = most.min(tests.len());
     let position = |index: usize| index * (tests.len() - 1) / (count - 1).max(1);
     (0..count).map(|index| &tests[position(index)]).collect()

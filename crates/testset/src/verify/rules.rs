@@ -43,14 +43,14 @@ enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Rule {
-    name: &'static str,
+pub(crate) struct Rule {
+    pub name: &'static str,
     kind: Kind,
 }
 
 macro_rules! rules {
     ($($constant:ident = $name:literal, $kind:ident;)*) => {
-        $(pub(super) const $constant: Rule = Rule { name: $name, kind: Kind::$kind };)*
+        $(pub(crate) const $constant: Rule = Rule { name: $name, kind: Kind::$kind };)*
         const RULES: &[Rule] = &[$($constant),*];
     };
 }
@@ -58,6 +58,9 @@ macro_rules! rules {
 rules! {
     NO_SECRET_TESTS = "no-secret-tests", Certain;
     NO_SAMPLES = "no-samples", Warning;
+    EMPTY_SUBTASK = "empty-subtask", Certain;
+    LOPSIDED_ANSWERS = "lopsided-answers", Warning;
+    UNCHECKED_OUTPUT = "unchecked-interactor-output", Warning;
     NO_LOCK = "no-lock", Certain;
     LOCK_DRIFT = "lock-drift", Certain;
     VALIDATOR_ACCEPTS_ALL = "validator-accepts-all", Presumed;
@@ -68,12 +71,20 @@ rules! {
     CHECKER_ACCEPTS_TRUNCATED = "checker-accepts-truncated", Presumed;
     CHECKER_ACCEPTS_JUNK = "checker-accepts-junk", Presumed;
     CHECKER_ACCEPTS_EXTRA = "checker-accepts-extra", Warning;
+    CHECKER_IGNORES_OUTPUT = "checker-ignores-output", Warning;
     INTERACTOR_CRASHES = "interactor-crashes", Certain;
     INTERACTOR_ACCEPTS_JUNK = "interactor-accepts-junk", Presumed;
+    WRONG_TRANSCRIPT = "wrong-transcript", Presumed;
+    INVALID_INPUT_ACCEPTED = "invalid-input-accepted", Certain;
+    RIGHT_OUTPUT_REJECTED = "right-output-rejected", Certain;
+    WRONG_OUTPUT_ACCEPTED = "wrong-output-accepted", Certain;
+    UNUSED_CHECK = "unused-check", Warning;
+    REFERENCE_OUTVOTED = "reference-outvoted", Certain;
     UNEXPECTED_VERDICT = "unexpected-verdict", Certain;
     JUDGE_ERROR = "judge-error", Certain;
     MISSING_COMPILER = "missing-compiler", Presumed;
     UNKNOWN_LANGUAGE = "unknown-language", Warning;
+    NO_GRADER = "no-grader", Presumed;
     NO_ACCEPTED_SOLUTION = "no-accepted-solution", Warning;
     THIN_MARGIN = "thin-margin", Warning;
     BARELY_TOO_SLOW = "barely-too-slow", Warning;

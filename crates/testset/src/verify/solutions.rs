@@ -5,13 +5,13 @@ use std::time::Duration;
 use cairn_problem::{Diagnostic, Expected, Fault, Problem, Test};
 
 use super::rules::{
-    BARELY_TOO_SLOW, JUDGE_ERROR, MISSING_COMPILER, NO_ACCEPTED_SOLUTION, THIN_MARGIN,
-    UNEXPECTED_VERDICT, UNKNOWN_LANGUAGE,
+    BARELY_TOO_SLOW, JUDGE_ERROR, MISSING_COMPILER, NO_ACCEPTED_SOLUTION, NO_GRADER,
+    REFERENCE_OUTVOTED, THIN_MARGIN, UNEXPECTED_VERDICT, UNKNOWN_LANGUAGE,
 };
 use super::{Examined, Finding, Step};
+use crate::disagreement::{self, Disagreement};
 use cairn_judge::{
     Advice, HEADROOM, Judge, JudgeOptions, OVERTIME, Progress, Report, Solution, Timing, Verdict,
-    advise,
 };
 
 pub fn examine(
@@ -21,13 +21,17 @@ pub fn examine(
     progress: &dyn Progress,
 ) -> Result<Vec<Step>, Diagnostic> {
     let (solutions, obstacles) = judge.runner().sift(solutions(problem)?);
-    let reports = judge.solutions(&solutions, tests, &JudgeOptions::default(), progress)?;
-    let mismatches = reports.iter().filter_map(|report| mismatch(report, tests));
-    let mut findings: Vec<_> = obstacles
-        .into_iter()
-        .map(not_judged)
-        .chain(mismatches)
+    let options = JudgeOptions::default();
+    let reports = judge.solutions(&solutions, tests, &options, progress)?;
+    let mut mismatches: Vec<_> = reports
+        .iter()
+        .filter_map(|report| mismatch(report, tests))
         .collect();
+    if let Some(found) = disagreement::among(&reports, tests, problem, judge)? {
+        explain(&found, &mut mismatches);
+    }
+    let mut findings = mismatches;
+    findings.splice(0..0, obstacles.into_iter().map(not_judged));
     if solutions
         .iter()
         .all(|it| it.expected != Some(Expected::Accepted))
@@ -38,13 +42,17 @@ pub fn examine(
     let mut steps = vec![Step {
         examined: Examined::Solutions {
             total: reports.len(),
+            wrong: reports.iter().filter(|it| !it.is_full_marks()).count(),
         },
         findings,
     }];
     let limit = problem.limits.time;
-    if let Some(advice) = advise(&reports, limit) {
+    // The verdict has said so already if an accepted solution is too slow, and no margin is known.
+    let advice = judge.advise(&reports, tests, &options, progress)?;
+    if let Some(advice) = advice.filter(|it| it.is_measured && it.slowest_accepted.cpu <= limit) {
         let examined = Examined::Time {
             slowest: advice.slowest_accepted.cpu,
+            has_slow_solution: advice.fastest_too_slow.is_some(),
             limit,
         };
         steps.push(Step {
@@ -68,18 +76,35 @@ fn solutions(problem: &Problem) -> Result<Vec<Solution>, Diagnostic> {
         solutions.insert(
             0,
             Solution {
-                path,
-                name,
                 expected: Some(Expected::Accepted),
-                score: None,
+                ..Solution::new(path, name)
             },
         );
     }
     Ok(solutions)
 }
 
+/// A reference that is outvoted is said first. Otherwise the sides go with the first of those who differ.
+fn explain(found: &Disagreement, mismatches: &mut Vec<Finding>) {
+    let told = found.diagnostic();
+    if found.is_against_reference() {
+        return mismatches.insert(0, REFERENCE_OUTVOTED.found(told));
+    }
+    let names = found.sides[1..].iter().flat_map(|side| &side.names);
+    let is_about = |it: &&mut Finding| {
+        names
+            .clone()
+            .any(|name| it.diagnostic.message.starts_with(name))
+    };
+    if let Some(Finding { diagnostic, .. }) = mismatches.iter_mut().find(is_about) {
+        diagnostic.notes.extend(told.notes);
+        diagnostic.help = told.help;
+    }
+}
+
 fn not_judged(obstacle: Diagnostic) -> Finding {
     match obstacle.fault {
+        _ if obstacle.name == Some(NO_GRADER.name) => NO_GRADER.found(obstacle),
         Fault::Judge => MISSING_COMPILER.found(obstacle),
         Fault::Usage | Fault::Subject => UNKNOWN_LANGUAGE.found(obstacle),
     }
@@ -127,9 +152,8 @@ fn margins(advice: &Advice, reports: &[Report], limit: Duration) -> Vec<Finding>
         })
     };
     let mut findings = Vec::new();
-    // Beyond the limit there is no margin to speak of, and the verdict has said so.
     let slowest = advice.slowest_accepted;
-    if slowest.cpu <= limit && slowest.cpu * HEADROOM > limit {
+    if slowest.cpu * HEADROOM > limit {
         let remedy =
             "no limit suits both it and the slow solutions: make it faster, or the tests larger";
         findings.push(THIN_MARGIN.found(warning(
@@ -140,7 +164,7 @@ fn margins(advice: &Advice, reports: &[Report], limit: Duration) -> Vec<Finding>
     }
     if let Some(fastest) = advice
         .fastest_too_slow
-        .filter(|it| !it.stopped && it.cpu > limit)
+        .filter(|it| !it.stopped && it.cpu > limit && it.cpu < limit.mul_f64(OVERTIME))
     {
         let remedy = "it may pass on a faster machine: add tests on which it is slower";
         findings.push(BARELY_TOO_SLOW.found(warning(

@@ -117,7 +117,8 @@ impl<'a> Exporter<'a> {
             Checker::Compare(_) => None,
         };
         let (interactor, checker) = match &self.problem.task {
-            Task::Batch => (None, checker),
+            Task::Batch | Task::Files(_) | Task::OutputOnly => (None, checker),
+            Task::MultiPass { interactor, .. } => (interactor.as_ref(), checker),
             // Only a testlib interactor leaves something for a checker to read.
             Task::Interactive(it) if it.protocol == Protocol::Testlib => (Some(it), checker),
             Task::Interactive(it) => (Some(it), None),

@@ -69,8 +69,8 @@ impl KattisExporter<'_> {
     /// The kind of task, as `type` or `validation` says it.
     fn task_words(&self) -> Vec<&'static str> {
         match self.exporter.problem.task {
-            Task::Batch => vec![],
-            Task::Interactive(_) => vec!["interactive"],
+            Task::Batch | Task::Files(_) | Task::OutputOnly => vec![],
+            Task::Interactive(_) | Task::MultiPass { .. } => vec!["interactive"],
         }
     }
 

@@ -15,14 +15,14 @@ pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<Statements
     export.add_images(exporter, &folder);
     let mut samples = exporter.tests.iter().filter(|test| test.is_sample());
     match exporter.problem.task {
-        Task::Batch => {
+        Task::Batch | Task::Files(_) | Task::OutputOnly => {
             for test in samples {
                 let input = format!("{folder}/example.{}", test.stem());
                 export.package.add_test(input.clone(), input + ".a", test);
             }
         }
-        Task::Interactive(_) if samples.next().is_none() => {}
-        Task::Interactive(_) => export.lose(
+        Task::Interactive(_) | Task::MultiPass { .. } if samples.next().is_none() => {}
+        Task::Interactive(_) | Task::MultiPass { .. } => export.lose(
             "the samples' dialogues: Polygon shows the interactor's input until you enter them",
         ),
     }

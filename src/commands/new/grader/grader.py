@@ -1,0 +1,4 @@
+from solution import largest
+
+input()
+print(largest([int(value) for value in input().split()]))

@@ -1,0 +1,1 @@
+int largest(int n, const int *values);

@@ -1,0 +1,2 @@
+def largest(values: list[int]) -> int:
+    return max([-1000000000, *values])
