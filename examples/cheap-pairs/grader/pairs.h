@@ -1,0 +1,1 @@
+long long cheap_pairs(int n, long long budget, int *price);
