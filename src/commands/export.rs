@@ -1,13 +1,13 @@
 //! `cairn export`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cairn_judge::Runner;
 use cairn_package::archive::{Package, Replace, check_destination, is_zip, save_marked_text};
-use cairn_package::export::{Exporter, Format, domjudge_problem_list, short_name};
-use cairn_problem::{Contest, Diagnostic, Fault, Problem};
-use cairn_statement::Statement;
+use cairn_package::export::{Exporter, Format, cms_contest, domjudge_problem_list, short_name};
+use cairn_problem::{Contest, Diagnostic, Fault, Problem, Test};
+use cairn_statement::{Sample, Statement};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -110,15 +110,15 @@ impl Args {
             let (path, shown) = (folder.join(&name), self.output.join(&name));
             self.export(problem, label, &path, &shown, app)
         })?;
-        if self.format == Format::Domjudge
-            && outcome.status == Status::Ok
-            && problems.len() == count
-        {
-            let list = domjudge_problem_list(&problems)?;
-            save_marked_text(&folder.join(PROBLEM_LIST), &list, self.replace())?;
-            let shown = self.output.join(PROBLEM_LIST);
-            outcome.text += &format!("{} {}\n", style::good("wrote"), shown.display());
-        }
+        let (file, list) = match self.format {
+            _ if outcome.status != Status::Ok || problems.len() != count => return Ok(outcome),
+            Format::Domjudge => ("problems.yaml", domjudge_problem_list(&problems)?),
+            Format::Cms => ("contest.yaml", cms_contest(&shard.name, &problems)?),
+            Format::Kattis | Format::Kattis2025 | Format::Polygon => return Ok(outcome),
+        };
+        save_marked_text(&folder.join(file), &list, self.replace())?;
+        let shown = self.output.join(file);
+        outcome.text += &format!("{} {}\n", style::good("wrote"), shown.display());
         Ok(outcome)
     }
 
@@ -133,21 +133,33 @@ impl Args {
     ) -> Result<Outcome, Diagnostic> {
         check_outside_inputs(problem, path)?;
         check_destination(path, self.replace())?;
-        let statement = Statement::load(problem)?;
+        let statements = Statement::load_all(problem)?;
         let built = app.build(problem)?;
-        let statement = statement.with_samples(problem, &built.tests)?;
-        statement.warnings().iter().for_each(|it| app.warn(it));
+        let statements = with_samples(statements, problem, &built.tests)?;
+        let mut said = HashSet::new();
+        let warnings = statements.iter().flat_map(Statement::warnings);
+        // Translations share the warnings about the problem.
+        let new = warnings.filter(|it| !it.marks.is_empty() || said.insert(&it.message));
+        new.for_each(|it| app.warn(it));
 
         let (runner, tests) = (Runner::new(problem, app.pool()?)?, &built.tests[..]);
         let export = self.format.export(&Exporter {
             problem,
             tests,
-            statement: &statement,
+            statements: &statements,
             label,
             runner: &runner,
             progress: &app.progress_of(problem),
         })?;
+        app.warn_of(problem, &export.warnings);
         let files = export.package.file_count();
+        // DOMjudge's web page takes the zip, and its import-contest the folder.
+        if self.format == Format::Domjudge && app.all() {
+            export
+                .package
+                .clone()
+                .save(&path.with_extension(""), self.replace())?;
+        }
         export.package.save(path, self.replace())?;
 
         let value = clap::ValueEnum::to_possible_value(&self.format).unwrap_or_default();
@@ -170,7 +182,24 @@ impl Args {
     }
 }
 
-const PROBLEM_LIST: &str = "problems.yaml";
+fn with_samples(
+    statements: Vec<Statement>,
+    problem: &Problem,
+    tests: &[Test],
+) -> Result<Vec<Statement>, Diagnostic> {
+    let read = |path: &Path| std::fs::read(path).map_err(|it| Diagnostic::io("read", path, it));
+    let mut samples = Vec::new();
+    for test in tests.iter().filter(|test| test.is_sample()) {
+        samples.push(Sample {
+            input: read(&test.input)?,
+            answer: read(&test.answer)?,
+        });
+    }
+    let whole = statements
+        .into_iter()
+        .map(|it| it.with_samples(problem, &samples));
+    Ok(whole.collect())
+}
 
 fn check_names(problems: &[(String, Problem)]) -> Result<(), Diagnostic> {
     let mut labels = HashMap::new();

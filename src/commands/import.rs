@@ -11,7 +11,7 @@ use crate::app::App;
 use crate::outcome::{Outcome, Status};
 use crate::render::{self, count, style};
 
-/// Make a problem from a Kattis, DOMjudge or Polygon package
+/// Make a problem from a Kattis, DOMjudge, Polygon or CMS package
 ///
 /// The tests, groups, limits, validators, checker, interactor and solutions are taken over, so that
 /// `cairn judge` works at once. What is left out is listed. The validators are tried on the tests,

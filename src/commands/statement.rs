@@ -1,9 +1,11 @@
 //! `cairn statement`.
 
+mod samples;
+
 use std::path::{Path, PathBuf};
 
 use cairn_problem::{Diagnostic, Fault, Problem, write_atomically};
-use cairn_statement::{Booklet, Statement};
+use cairn_statement::{Appearance, Booklet, Statement, parse_language, phrases_file};
 use serde_json::json;
 
 use crate::app::App;
@@ -18,15 +20,36 @@ use crate::render;
 #[command(after_help = "Examples:
   cairn statement -o statement.html
   cairn statement --all -o booklet.pdf
+  cairn statement --lang ru -o ru.pdf
   cairn statement --editorial -o jury.pdf")]
 pub struct Args {
     /// The file to write: NAME.html, or NAME.pdf (which needs the typst program)
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required_unless_present = "phrases")]
+    output: Option<PathBuf>,
 
     /// Add editorial.md, which makes this the jury's copy
     #[arg(long)]
     editorial: bool,
+
+    /// The language, such as ru for statement.ru.md
+    #[arg(long, value_name = "CODE", value_parser = parse_language)]
+    lang: Option<String>,
+
+    /// A Typst file that changes the look of the PDF, in place of contest.toml's
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+
+    /// An image for the cover or the first page, in place of contest.toml's
+    #[arg(long, value_name = "FILE")]
+    logo: Option<PathBuf>,
+
+    /// The date to show, in place of contest.toml's
+    #[arg(long, value_name = "TEXT")]
+    date: Option<String>,
+
+    /// Print the headings and sentences that Cairn adds, as a phrases.CODE.toml to edit
+    #[arg(long, conflicts_with = "output")]
+    phrases: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +73,15 @@ impl Format {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
-    let format = Format::of(&args.output)?;
+    let Some(output) = &args.output else {
+        let text = phrases_file(args.lang.as_deref().unwrap_or("en"));
+        return Ok(Outcome::new(
+            Status::Ok,
+            text.clone(),
+            json!({ "phrases": text }),
+        ));
+    };
+    let format = Format::of(output)?;
     let (mut problems, mut errors) = (Vec::new(), Vec::new());
     for (entry, result) in app.map_problems(|problem| prepare(problem, &args, app))? {
         match result {
@@ -64,20 +95,51 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         return Ok(Outcome::new(status, String::new(), json!({})).errors(errors));
     }
 
+    if let Some(language) = &args.lang
+        && !problems.is_empty()
+        && problems.iter().all(|(_, it)| it.language != *language)
+    {
+        let message = format!("there is no statement.{language}.md");
+        return Err(
+            Diagnostic::usage(message).help("write the translation there, or leave --lang out")
+        );
+    }
+    problems
+        .iter()
+        .flat_map(|(_, it)| it.warnings())
+        .for_each(|it| app.warn(it));
+
     let count = problems.len();
-    let bytes = match (app.contest()?, format) {
-        (None, Format::Html) => problems[0].1.html().into_bytes(),
-        (None, Format::Pdf) => problems[0].1.pdf()?,
-        (Some(contest), format) => {
-            let name = contest.name;
-            let booklet = Booklet { name, problems };
+    let with_flags = |appearance: Appearance| {
+        appearance.with(
+            args.template.as_deref(),
+            args.logo.as_deref(),
+            args.date.as_deref(),
+        )
+    };
+    let bytes = match app.contest()? {
+        None => {
+            let statement = &mut problems[0].1;
+            statement.appearance = with_flags(statement.appearance.clone())?;
+            match format {
+                Format::Html => statement.html().into_bytes(),
+                Format::Pdf => statement.pdf()?,
+            }
+        }
+        Some(contest) => {
+            let booklet = Booklet {
+                appearance: with_flags(Appearance::of(&contest)?)?,
+                name: contest.name,
+                language: args.lang.clone(),
+                problems,
+            };
             match format {
                 Format::Html => booklet.html().into_bytes(),
                 Format::Pdf => booklet.pdf()?,
             }
         }
     };
-    save(&args.output, &bytes)?;
+    save(output, &bytes)?;
 
     let copy = if args.editorial {
         ", with editorials"
@@ -87,12 +149,12 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
     let text = format!(
         "{} {} ({}{copy}, {})",
         render::style::good("wrote"),
-        args.output.display(),
+        output.display(),
         render::count(count, "problem"),
         render::size(bytes.len() as u64)
     );
     let json = json!({
-        "path": args.output.to_string_lossy(),
+        "path": output.to_string_lossy(),
         "problems": count,
         "editorial": args.editorial,
     });
@@ -100,19 +162,19 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
 }
 
 fn prepare(problem: &Problem, args: &Args, app: &App) -> Result<Statement, Diagnostic> {
-    // The text is read first, so that a slip in it does not wait for the tests to be built.
-    let mut statement = Statement::load(problem)?;
+    // The text is read first, so that a slip in it does not wait for the reference to be built.
+    let mut statement = match &args.lang {
+        Some(language) => Statement::load_in(problem, language)?,
+        None => Statement::load(problem)?,
+    };
     if args.editorial {
         statement = statement.with_editorial(problem)?;
     }
-    if !problem.samples.is_empty() {
-        statement = statement.with_samples(problem, &app.build(problem)?.tests)?;
-    }
-    statement
-        .warnings()
-        .iter()
-        .for_each(|warning| app.warn(warning));
-    Ok(statement)
+    let samples = match problem.task.has_plain_output() && !problem.samples.is_empty() {
+        true => samples::build(problem, app)?,
+        false => Vec::new(),
+    };
+    Ok(statement.with_samples(problem, &samples))
 }
 
 pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {

@@ -7,6 +7,8 @@ mod limits;
 mod new;
 mod problem_toml;
 mod statement;
+mod statement_languages;
+mod statement_secrets;
 mod tests_command;
 mod untidy_ends;
 mod validate;

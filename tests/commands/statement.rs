@@ -8,13 +8,13 @@ fn roads() -> Folder {
     Folder::copy_of("tests/fixtures/statement")
 }
 
-fn with_text(markdown: impl AsRef<[u8]>) -> Folder {
+pub fn with_text(markdown: impl AsRef<[u8]>) -> Folder {
     let dir = Folder::sum_problem("[constants]\nMAX_N = 10\n");
     dir.write("statement.md", markdown);
     dir
 }
 
-fn page(dir: &Folder, flags: &[&str]) -> String {
+pub fn page(dir: &Folder, flags: &[&str]) -> String {
     dir.cairn(&[&["statement", "-o", "out.html"], flags].concat())
         .exits(0);
     dir.read("out.html")
@@ -260,7 +260,7 @@ fn an_interactive_sample_shows_its_dialogue_and_not_its_input() {
          [[sample]]\ninput = \"1\\n77\\n\"\ntranscript = \"<1\\n<go\\n>? 5\\n<low\\n\"\n",
     );
     let problem = Problem::load(dir.path()).unwrap();
-    let html = load(&dir).with_samples(&problem, &[]).unwrap().html();
+    let html = load(&dir).with_samples(&problem, &[]).html();
     let parts = [
         "You write",
         "\"judge\"",

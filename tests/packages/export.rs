@@ -98,10 +98,7 @@ fn what_a_format_cannot_express_is_listed() {
     assert!(losses("kattis-2025").contains("MIT"));
     assert!(losses("polygon").contains("[about]"));
     assert!(losses("domjudge").contains("subtasks"));
-    assert!(
-        dir.read("out/submissions/brute_force/slow.c")
-            .contains("@EXPECTED_RESULTS@: CORRECT")
-    );
+    assert!(dir.exists("out/submissions/accepted/slow.c"));
 }
 
 #[test]
@@ -228,13 +225,41 @@ fn a_java_file_is_named_after_its_class() {
 }
 
 #[test]
-fn domjudge_gets_one_input_validator() {
-    let dir = Folder::sum_problem(&format!("validator = \"any.c\"\n{SUITE}"));
-    dir.write("any.c", "int main(void) {}");
-    export(&dir, "domjudge", "out")
+fn domjudge_finds_a_solution_that_is_a_folder() {
+    let dir = Folder::sum_problem(SUITE);
+    dir.write("submissions/accepted/two/main.c", SUM_C);
+    dir.write("submissions/accepted/two/other.c", "int unused;\n");
+    export(&dir, "domjudge", "out.zip").exits(0);
+    let mut zip = ZipArchive::new(File::open(dir.join("out.zip")).unwrap()).unwrap();
+    assert!(zip.by_name("submissions/accepted/two/").unwrap().is_dir());
+}
+
+#[test]
+fn a_judge_without_scores_rejects_a_partial_one() {
+    let checker = "[checker]\nprogram = 'half.c'\nprotocol = 'kattis'\n";
+    let dir = Folder::sum_problem(&format!("{SUITE}{checker}"));
+    let half = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    char path[4096];
+    sprintf(path, "%sscore_multiplier.txt", argv[3]);
+    if (getchar() == 'h') fputs("0.5", fopen(path, "w"));
+    return 42;
+}"#;
+    dir.write("half.c", half);
+    export(&dir, "domjudge", "out").exits(0);
+    let script = "cd out/output_validators/validator && ./build && for said in full half; do \
+        mkdir $said; echo $said | ./run half.c half.c $said/; echo $said $?; done";
+    super::programs::shell(&dir, script).says("full 42\nhalf 43");
+}
+
+#[test]
+fn an_accepted_solution_that_fails_is_a_warning() {
+    let dir = Folder::sum_problem(SUITE);
+    dir.write("submissions/accepted/mute.c", "int main(void) {}");
+    export(&dir, "kattis", "out")
         .exits(0)
-        .says("any.c, as DOMjudge takes only one");
-    assert_eq!(dir.files("out/input_validators").len(), 1);
+        .says("warning[failing-accepted]")
+        .says("mute.c");
 }
 
 #[test]
@@ -262,10 +287,18 @@ fn a_contest_for_domjudge_has_its_list_of_problems() {
         dir.cairn(&["export", "domjudge", "--all", "-o", path])
             .exits(0);
     }
-    let names = ["firstsum.zip", "problems.yaml", "second.zip"];
-    assert!(dir.files("out").into_keys().eq(names));
     let zip = ZipArchive::new(File::open(dir.join("out.zip")).unwrap()).unwrap();
-    assert!(zip.file_names().map(Result::unwrap).eq(names));
+    for name in [
+        "firstsum.zip",
+        "firstsum/problem.yaml",
+        "problems.yaml",
+        "second.zip",
+    ] {
+        assert!(
+            dir.exists(format!("out/{name}")) && zip.index_for_name(name).is_some(),
+            "{name}"
+        );
+    }
     assert!(
         dir.read("out/problems.yaml")
             .contains("id: second\n  label: B\n")

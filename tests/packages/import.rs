@@ -8,7 +8,7 @@ use crate::support::{Folder, Run, SUM_C};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-const SMALLEST: [(&str, &str); 3] = [
+pub const SMALLEST: [(&str, &str); 3] = [
     ("problem.yaml", "limits: {time_limit: 1}\n"),
     ("data/secret/1.in", "1\n2\n"),
     ("data/secret/1.ans", "2\n"),
@@ -31,7 +31,7 @@ fn write_zip(dir: &Folder, files: &[(&str, &str)], links: &[(&str, &str)]) {
     zip.finish().unwrap();
 }
 
-fn package(files: &[(&str, &str)]) -> Folder {
+pub fn package(files: &[(&str, &str)]) -> Folder {
     let dir = Folder::new();
     files
         .iter()
@@ -39,12 +39,12 @@ fn package(files: &[(&str, &str)]) -> Folder {
     dir
 }
 
-fn import(dir: &Folder, package: &str) -> Run {
+pub fn import(dir: &Folder, package: &str) -> Run {
     dir.cairn(&["import", package, "-o", "new"])
 }
 
 /// Every solution must do as its folder says.
-fn scores(dir: &Folder) -> Vec<f64> {
+pub fn scores(dir: &Folder) -> Vec<f64> {
     let report = dir.cairn(&["-C", "new", "judge", "--json"]).exits(0).json();
     let solutions = report["submissions"].as_array().unwrap().iter();
     solutions.map(|it| it["score"].as_f64().unwrap()).collect()
@@ -329,7 +329,7 @@ fn an_existing_folder_is_never_overwritten() {
 #[test]
 fn what_cairn_cannot_judge_is_refused() {
     for (yaml, message) in [
-        ("type: multi-pass\n", "multi-pass"),
+        ("type: multi-pass\n", "has none"),
         ("validation: custom\n", "has none"),
         ("validator_flags: nearly\n", "unknown flag"),
         ("limits: {memory: lots}\n", "not a size"),

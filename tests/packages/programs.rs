@@ -18,7 +18,7 @@ fn problem(extra: &str) -> Folder {
     dir
 }
 
-fn shell(dir: &Folder, script: &str) -> Run {
+pub fn shell(dir: &Folder, script: &str) -> Run {
     Run::of(
         Command::new("sh")
             .args(["-c", script])
@@ -49,7 +49,7 @@ fn share(dir: &Folder, format: &str, is_interactive: bool) -> Option<f64> {
         ("kattis", 42) => number(&dir.read("feedback/score.txt")).map(|it: f64| it / 8.0),
         ("kattis", 43) | ("polygon", 1) => Some(0.0),
         ("polygon", 0) => Some(1.0),
-        ("polygon", 7) => number(&run.stderr),
+        ("polygon", 7) => number(&run.stderr).map(|percent| percent / 100.0),
         ("cms", 0) => number(&run.stdout),
         _ => None,
     }

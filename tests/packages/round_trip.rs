@@ -81,9 +81,9 @@ fn verdicts(dir: &Folder, problem: &str) -> BTreeMap<String, String> {
         .collect()
 }
 
-fn round_trip(dir: &Folder, formats: &[&str]) {
+pub fn round_trip(dir: &Folder, formats: &[&str]) {
     let expected = verdicts(dir, ".");
-    assert_eq!(expected.len(), 3);
+    assert!(expected.len() >= 2);
     for format in formats {
         let (zip, back) = (
             format!("{}.zip", format.replace('-', "")),

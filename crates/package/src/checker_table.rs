@@ -4,7 +4,12 @@ use cairn_checker::Comparison;
 
 pub(crate) fn checker_table(comparison: &Comparison) -> toml::Table {
     let mut table = toml::Table::new();
-    table.insert("compare".into(), comparison.mode.name().into());
+    let name = if comparison.by_lines {
+        "unordered-lines"
+    } else {
+        comparison.mode.name()
+    };
+    table.insert("compare".into(), name.into());
     if comparison.ignore_case {
         table.insert("ignore_case".into(), true.into());
     }

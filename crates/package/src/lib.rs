@@ -5,6 +5,8 @@ mod checker_table;
 mod code;
 pub mod export;
 pub mod import;
+mod languages;
+mod modules;
 mod names;
 mod polygon_xml;
 mod validator;

@@ -56,3 +56,7 @@ pub(crate) fn resolve(folder: &str, path: &str) -> Option<String> {
     }
     (!is_absolute && !path.contains('\0')).then(|| parts.join("/"))
 }
+
+pub(crate) fn is_header(name: &str) -> bool {
+    [".h", ".hpp", ".hh"].contains(&split_extension(name).1)
+}

@@ -25,6 +25,8 @@ list!(Groups, group: TestGroup);
 list!(Dependencies, dependency: Dependency);
 list!(Resources, file: SourceFile);
 list!(Executables, executable: Asset);
+list!(Stages, stage: Named);
+list!(Users, asset: Named);
 list!(Validators, validator: Asset);
 list!(Solutions, solution: Asset);
 
@@ -74,6 +76,11 @@ pub struct Judging {
     pub output_file: String,
     #[serde(rename = "@run-count", skip_serializing_if = "Option::is_none")]
     pub run_count: Option<u32>,
+    #[serde(
+        rename = "@treat-points-from-checker-as-percent",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub points_are_percent: Option<bool>,
     pub testset: Vec<Testset>,
 }
 
@@ -133,6 +140,8 @@ pub struct Dependency {
 #[serde(default)]
 pub struct Files {
     pub resources: Resources,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attachments: Option<Resources>,
     pub executables: Executables,
 }
 
@@ -170,13 +179,39 @@ pub struct SourceFile {
     pub path: String,
     #[serde(rename = "@type")]
     pub kind: String,
+    /// With the next two, for a resource that is built with solutions: their languages, as `cpp.*`.
+    #[serde(rename = "@for-types", skip_serializing_if = "Option::is_none")]
+    pub for_types: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stages: Option<Stages>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assets: Option<Users>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Named {
+    #[serde(rename = "@name")]
+    pub name: String,
+}
+
+impl SourceFile {
+    pub fn is_for_solutions(&self) -> bool {
+        self.assets
+            .iter()
+            .flat_map(|it| &it.asset)
+            .any(|it| it.name == "solution")
+    }
 }
 
 impl Asset {
     pub fn new(path: &str, kind: &str) -> Self {
         let (path, kind) = (path.to_owned(), kind.to_owned());
         Self {
-            source: SourceFile { path, kind },
+            source: SourceFile {
+                path,
+                kind,
+                ..SourceFile::default()
+            },
             ..Self::default()
         }
     }

@@ -17,6 +17,11 @@ pub struct Contest {
     pub root: PathBuf,
     pub name: String,
     pub problems: Vec<Entry>,
+    /// As statements show it.
+    pub date: Option<String>,
+    pub logo: Option<PathBuf>,
+    /// A Typst file that changes the look of the PDFs.
+    pub template: Option<PathBuf>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -36,6 +41,10 @@ struct Written {
     name: Option<String>,
     problems: At<Vec<At<String>>>,
     labels: Option<At<Vec<At<String>>>>,
+    /// Text, or one of TOML's own dates.
+    date: Option<toml::Value>,
+    logo: Option<String>,
+    template: Option<String>,
 }
 
 impl Contest {
@@ -71,6 +80,15 @@ impl Contest {
             root: root.to_owned(),
             warnings,
             name: written.name.unwrap_or_else(|| file_name(root)),
+            date: written.date.map(|date| match date {
+                toml::Value::String(text) => text,
+                toml::Value::Datetime(date) => date.to_string(),
+                other => other.to_string(),
+            }),
+            logo: written.logo.map(|name| root.join(name.replace('\\', "/"))),
+            template: written
+                .template
+                .map(|name| root.join(name.replace('\\', "/"))),
             problems: dirs.into_iter().zip(labels).map(entry).collect(),
         })
     }

@@ -93,7 +93,8 @@ fn sentences(
     let constraints = spec.conditions().iter();
     constraints
         .filter(|(_, span)| written.iter().any(|fragment| fragment.id == span.fragment))
-        .map(|(condition, _)| writer.sentence(condition))
+        .flat_map(|(condition, _)| super::hidden::visible(problem, condition))
+        .map(|condition| writer.sentence(&condition))
         .collect()
 }
 

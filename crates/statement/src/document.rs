@@ -11,9 +11,12 @@ pub(super) struct Section {
 }
 
 /// What a section is for, in the order in which sections usually come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Role {
+    #[serde(skip)]
     Legend,
+    #[serde(skip)]
     Other,
     Input,
     Output,
@@ -39,13 +42,13 @@ pub(super) enum Block {
     Table(Table),
     Rule,
     Sample {
-        number: usize,
+        captions: [String; 2],
         input: String,
         output: String,
     },
     /// A sample of an interactive problem.
     Dialogue {
-        number: usize,
+        captions: [String; 2],
         turns: Vec<(Speaker, String)>,
     },
 }

@@ -7,8 +7,10 @@ use imagesize::ImageType;
 
 const MAX_MIB: u64 = 16;
 /// The width of the text in pixels: an image this wide fills it.
-const TEXT_WIDTH: f64 = 700.0;
+pub(super) const TEXT_WIDTH: f64 = 700.0;
+const TEXT_WIDTH_MM: f64 = 164.0;
 
+#[derive(Clone)]
 pub struct Image {
     /// A file name that every judge allows, made from the content.
     pub name: String,
@@ -57,6 +59,23 @@ impl Image {
             width: size.map(|size| (size.width as f64 / TEXT_WIDTH).clamp(0.01, 1.0)),
             bytes,
         })
+    }
+
+    /// `None` if `written` is no length or percentage.
+    pub(super) fn set_width(&mut self, written: &str) -> Option<()> {
+        let (number, unit) =
+            written.split_at(written.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+        let whole = match unit.trim() {
+            "%" => 100.0,
+            "px" => TEXT_WIDTH,
+            "mm" => TEXT_WIDTH_MM,
+            "cm" => TEXT_WIDTH_MM / 10.0,
+            "in" => TEXT_WIDTH_MM / 25.4,
+            _ => return None,
+        };
+        let number = number.parse().ok().filter(|number: &f64| *number > 0.0)?;
+        self.width = Some((number / whole).clamp(0.01, 1.0));
+        Some(())
     }
 
     pub(super) fn suits_tex(&self) -> bool {

@@ -3,8 +3,11 @@
 //! Both become one [`document`] tree, formulas included, and each format is written from that tree.
 //! So the setter's text is escaped once per format, and never passed through as markup.
 
+mod appearance;
 mod constraints;
 mod document;
+mod files;
+mod hidden;
 mod image;
 mod markdown;
 mod math;
@@ -12,21 +15,33 @@ mod outline;
 mod pdf;
 mod phrases;
 mod render;
+mod rules;
 mod samples;
 
-use std::path::Path;
-use std::time::Duration;
+use cairn_problem::{Diagnostic, Problem, file_name};
 
-use cairn_problem::{Diagnostic, Limits, Problem, Test};
-
+pub use appearance::Appearance;
 use document::{Block, Role, Section};
+use files::Text;
+pub use files::{editorials, parse_language};
 pub use image::Image;
+use outline::Headings;
 pub use pdf::typst_is_installed;
 use phrases::Phrases;
+pub use phrases::{base_language, heading, phrases_file};
+pub use samples::Sample;
 
 pub struct Statement {
-    title: String,
-    limits: Limits,
+    pub title: String,
+    /// Such as `en` or `pt-BR`.
+    pub language: String,
+    pub appearance: Appearance,
+    /// The name of the file that it was read from.
+    file: String,
+    phrases: Phrases,
+    /// The time and the memory.
+    limits: [String; 2],
+    limits_line: String,
     sections: Vec<Section>,
     /// Kept apart until [`Statement::with_editorial`], so that no format can show it by mistake.
     withheld: Vec<Section>,
@@ -34,11 +49,69 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// The contestants' statement, without its samples.
+    /// The contestants' statement in the problem's main language, without its samples.
     pub fn load(problem: &Problem) -> Result<Statement, Diagnostic> {
-        let mut warnings = Vec::new();
-        let blocks = match problem.statement_path() {
-            Some(path) => markdown::read(problem, &path, &mut warnings)?,
+        let texts = files::texts(problem, "statement");
+        let mut statement = Self::read(problem, texts.first())?;
+        for other in texts.iter().skip(1) {
+            let help = format!(
+                "`--lang {}` picks it, and `--lang {}` this one without a warning",
+                other.language.as_deref().unwrap_or_default(),
+                statement.language
+            );
+            statement
+                .warnings
+                .push(files::unused(&file_name(&other.path)).help(help));
+        }
+        Ok(statement)
+    }
+
+    /// The statement in `language`, or else in the main one with a warning.
+    pub fn load_in(problem: &Problem, language: &str) -> Result<Statement, Diagnostic> {
+        let texts = files::texts(problem, "statement");
+        let own = texts
+            .iter()
+            .find(|it| it.language.as_deref() == Some(language));
+        let mut statement = Self::read(problem, own.or(texts.first()))?;
+        if statement.language != language {
+            let message = format!(
+                "\"{}\" has no statement.{language}.md, so {} is used",
+                problem.name, statement.file
+            );
+            statement
+                .warnings
+                .push(Diagnostic::usage(message).named("no-translation"));
+        }
+        Ok(statement)
+    }
+
+    /// The statement in each language that it has, the main one first.
+    pub fn load_all(problem: &Problem) -> Result<Vec<Statement>, Diagnostic> {
+        let texts = files::texts(problem, "statement");
+        let mut all = vec![Self::read(problem, texts.first())?];
+        for text in texts.iter().skip(1) {
+            let mut translation = Self::read(problem, Some(text))?;
+            if translation.language == all[0].language {
+                let help = format!(
+                    "it is taken to be in the language of {}; name it statement.LANGUAGE.md",
+                    translation.file
+                );
+                translation
+                    .warnings
+                    .push(files::unused(&all[0].file).help(help));
+                all[0] = translation;
+            } else {
+                all.push(translation);
+            }
+        }
+        Ok(all)
+    }
+
+    fn read(problem: &Problem, text: Option<&Text>) -> Result<Statement, Diagnostic> {
+        let mut warnings = files::unread(problem);
+        hidden::check(problem, &mut warnings)?;
+        let mut blocks = match text {
+            Some(text) => markdown::read(problem, &text.path, &mut warnings)?,
             None => {
                 let missing = format!("\"{}\" has no statement.md", problem.name);
                 let help =
@@ -47,57 +120,91 @@ impl Statement {
                 Vec::new()
             }
         };
-        let sections = outline::sections(blocks, &problem.name).into_iter();
-        let (withheld, mut sections): (Vec<_>, _) =
+        let mut headings = Headings(Phrases::built_in());
+        let named = text.and_then(|text| text.language.as_deref());
+        let language = named.unwrap_or_else(|| headings.language_of(&blocks));
+        let contest = appearance::contest_of(problem, &mut warnings);
+        let mut folders: Vec<_> = contest.iter().map(|it| &*it.root).collect();
+        folders.push(&problem.root);
+        let phrases = Phrases::load(language, &folders, &mut warnings)?;
+        headings.0.insert(0, ("", phrases.clone()));
+
+        let title = headings.take_title(&mut blocks, &problem.name);
+        let sections = outline::sections(blocks, &headings).into_iter();
+        let (withheld, sections): (Vec<_>, _) =
             sections.partition(|part| part.role == Role::Editorial);
-        warnings.extend(withheld.iter().filter_map(outline::withheld_warning));
-        outline::add(
-            &mut sections,
-            Role::Constraints,
-            constraints::list(problem, &Phrases),
+        let file = text.map_or("statement.md".to_owned(), |text| file_name(&text.path));
+        warnings.extend(
+            withheld
+                .iter()
+                .filter_map(|it| outline::withheld_warning(it, &file)),
         );
-        outline::add(
-            &mut sections,
-            Role::Scoring,
-            constraints::subtasks(problem, &Phrases),
-        );
-        Ok(Statement {
-            title: problem.name.clone(),
-            limits: problem.limits,
+        let mut statement = Statement {
+            // Only a translation has a title of its own.
+            title: named.and(title).unwrap_or_else(|| problem.name.clone()),
+            language: language.to_owned(),
+            appearance: contest
+                .as_ref()
+                .map(Appearance::of)
+                .transpose()?
+                .unwrap_or_default(),
+            file,
+            limits: rules::limits(problem, &phrases),
+            limits_line: rules::limits_line(problem, &phrases),
+            phrases,
             sections,
             withheld,
             warnings,
-        })
+        };
+        statement.add_rules(problem)?;
+        Ok(statement)
     }
 
-    /// Adds the samples among `tests`, which hold the answers that the reference gave.
-    pub fn with_samples(mut self, problem: &Problem, tests: &[Test]) -> Result<Self, Diagnostic> {
-        let samples = samples::blocks(problem, tests, &mut self.warnings)?;
-        outline::add(&mut self.sections, Role::Samples, samples);
-        Ok(self)
+    fn add_rules(&mut self, problem: &Problem) -> Result<(), Diagnostic> {
+        let submission = rules::submission(problem, &self.phrases)?;
+        outline::section(&mut self.sections, Role::Legend, &self.phrases).extend(submission);
+        if let Some(tolerance) = rules::tolerance(problem, &self.phrases) {
+            outline::section(&mut self.sections, Role::Output, &self.phrases).push(tolerance);
+        }
+        self.add(Role::Constraints, constraints::list(problem, &self.phrases));
+        self.add(Role::Scoring, rules::subtasks(problem, &self.phrases));
+        self.add(Role::Scoring, constraints::subtasks(problem, &self.phrases));
+        Ok(())
     }
 
-    /// Makes this the jury's copy, which ends with the editorial.
+    /// Puts `blocks` first in their section.
+    fn add(&mut self, role: Role, blocks: Vec<Block>) {
+        if !blocks.is_empty() {
+            outline::section(&mut self.sections, role, &self.phrases).splice(0..0, blocks);
+        }
+    }
+
+    /// A task with an interactor or several passes shows its transcripts in place of `samples`.
+    pub fn with_samples(mut self, problem: &Problem, samples: &[Sample]) -> Self {
+        let blocks = samples::blocks(problem, samples, &self.phrases, &mut self.warnings);
+        self.add(Role::Samples, blocks);
+        self
+    }
+
+    /// Makes this the jury's copy, which ends with the editorial in its language, or else the main one.
     pub fn with_editorial(mut self, problem: &Problem) -> Result<Self, Diagnostic> {
-        let found = problem.editorial_path();
-        if found.is_none() && self.withheld.is_empty() {
+        let texts = files::texts(problem, "editorial");
+        let own = texts
+            .iter()
+            .find(|it| it.language.as_ref() == Some(&self.language));
+        if texts.is_empty() && self.withheld.is_empty() {
             let missing = format!("\"{}\" has no editorial.md", problem.name);
             self.warnings.push(Diagnostic::usage(missing));
         }
         self.sections.append(&mut self.withheld);
-        if let Some(path) = found {
-            self.add_editorial(problem, &path)?;
+        if let Some(text) = own.or(texts.first()) {
+            let mut blocks = markdown::read(problem, &text.path, &mut self.warnings)?;
+            if let Some(Block::Heading(1, _)) = blocks.first() {
+                blocks.remove(0);
+            }
+            self.add(Role::Editorial, blocks);
         }
         Ok(self)
-    }
-
-    fn add_editorial(&mut self, problem: &Problem, path: &Path) -> Result<(), Diagnostic> {
-        let mut blocks = markdown::read(problem, path, &mut self.warnings)?;
-        if let Some(Block::Heading(1, _)) = blocks.first() {
-            blocks.remove(0);
-        }
-        outline::add(&mut self.sections, Role::Editorial, blocks);
-        Ok(())
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -111,7 +218,11 @@ impl Statement {
 
     /// Runs the `typst` program. The same statement gives the same bytes.
     pub fn pdf(&self) -> Result<Vec<u8>, Diagnostic> {
-        pdf::compile(&render::typst::statement(self), &self.images())
+        pdf::compile(
+            &render::typst::statement(self),
+            &self.images(),
+            &self.appearance,
+        )
     }
 
     /// Kattis's `problem.en.tex`. The judge adds the limits and the samples.
@@ -141,23 +252,14 @@ impl Statement {
         lost.map(|image| format!("the image {}: TeX takes only PNG and JPEG", image.source))
             .collect()
     }
-
-    fn time_limit(&self) -> String {
-        match self.limits.time {
-            time if time == Duration::from_secs(1) => "1 second".to_owned(),
-            time => format!("{} seconds", time.as_secs_f64()),
-        }
-    }
-
-    fn limits_line(&self) -> String {
-        let (time, memory) = (self.time_limit(), self.limits.memory);
-        format!("Time limit: {time} · Memory limit: {memory}")
-    }
 }
 
 /// A contest's statements in one document, behind a cover that lists them.
 pub struct Booklet {
     pub name: String,
+    pub appearance: Appearance,
+    /// The cover is in this language if a problem is, and else in the first problem's.
+    pub language: Option<String>,
     /// Each with its label, such as `A`.
     pub problems: Vec<(String, Statement)>,
 }
@@ -170,6 +272,16 @@ impl Booklet {
     pub fn pdf(&self) -> Result<Vec<u8>, Diagnostic> {
         let statements = self.problems.iter().map(|(_, statement)| statement);
         let images: Vec<_> = statements.flat_map(Statement::images).collect();
-        pdf::compile(&render::typst::booklet(self), &images)
+        pdf::compile(&render::typst::booklet(self), &images, &self.appearance)
+    }
+
+    /// The cover's language, and the heads of its columns.
+    fn cover(&self) -> (&str, [String; 3]) {
+        let heads = ["Problem", "Time limit", "Memory limit"];
+        let statements = self.problems.iter().map(|(_, statement)| statement);
+        match statements.min_by_key(|it| self.language.as_ref() != Some(&it.language)) {
+            Some(it) => (&it.language, heads.map(|head| it.phrases.text(head))),
+            None => ("en", heads.map(str::to_owned)),
+        }
     }
 }

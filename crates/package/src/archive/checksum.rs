@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use cairn_problem::{Diagnostic, Digest, caps, read_up_to, shown, write_atomically};
+use cairn_problem::{Diagnostic, Digest, caps, file_name, read_up_to, shown, write_atomically};
 use zip::ZipArchive;
 
 use super::{Entry, Package, is_zip};
@@ -16,6 +16,9 @@ use super::{Entry, Package, is_zip};
 const MARK: &str = "Written by cairn export; digest";
 /// Each format has one of these at its top.
 const MAIN_FILES: [&str; 3] = ["problem.yaml", "problem.xml", "task.yaml"];
+
+/// What CMS leaves in a package that it has read.
+const CMS_MARKS: [&str; 2] = [".itime", ".import_error"];
 
 /// Which earlier exports may be replaced. Nothing else ever is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,8 +63,13 @@ impl Destination {
 fn checksum(digests: &BTreeMap<String, Digest>) -> String {
     let parts = digests
         .iter()
+        .filter(|(name, _)| !is_cms_mark(name))
         .flat_map(|(name, digest)| [name.as_bytes(), digest.as_bytes()]);
     format!("{MARK} {}", Digest::of_parts(parts))
+}
+
+fn is_cms_mark(name: &str) -> bool {
+    CMS_MARKS.contains(&file_name(name).trim_end_matches("_contest"))
 }
 
 fn as_comment(file: &str, checksum: &str) -> String {
@@ -96,7 +104,10 @@ impl Package {
         let tops: HashSet<&str> = tops.collect();
         let present = fs::read_dir(folder).into_iter().flatten().flatten();
         let names = present.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        match names.filter(|name| !tops.contains(&**name)).min() {
+        match names
+            .filter(|name| !tops.contains(&**name) && !is_cms_mark(name))
+            .min()
+        {
             Some(name) if matches!(examine_folder(folder)?, Destination::Edited) => {
                 let message = format!("{} is no part of this export", shown(&folder.join(name)));
                 Err(Diagnostic::usage(message).help("choose another path, or move it away"))
@@ -144,19 +155,35 @@ fn examine_folder(folder: &Path) -> Result<Destination, Diagnostic> {
 
 fn examine_zip(path: &Path) -> io::Result<Destination> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
-    if !zip.comment().starts_with(MARK.as_bytes()) {
-        return Ok(Destination::Foreign);
-    }
-    let (mut digests, mut bytes) = (BTreeMap::new(), Vec::new());
+    let (mut digests, mut bytes, mut main) = (BTreeMap::new(), Vec::new(), None);
     for index in 0..zip.len() {
         let entry = zip.by_index(index)?;
+        if entry.is_dir() {
+            continue;
+        }
         let name = entry.name()?.into_owned();
         bytes.clear();
         entry.take(caps::TEST_MIB << 20).read_to_end(&mut bytes)?;
-        digests.insert(name, Digest::of(&bytes));
+        digests.insert(name.clone(), Digest::of(&bytes));
+        if MAIN_FILES.contains(&&*name) {
+            main = Some((name, String::from_utf8_lossy(&bytes).into_owned()));
+        }
     }
+    if zip.comment().starts_with(MARK.as_bytes()) {
+        return Ok(Destination::export(
+            zip.comment() == checksum(&digests).as_bytes(),
+        ));
+    }
+    // DOMjudge's import-contest zips the folder anew, which drops the comment.
+    let marked = main
+        .as_ref()
+        .and_then(|(name, text)| Some((name, split_checksum(text)?)));
+    let Some((name, (rest, line))) = marked else {
+        return Ok(Destination::Foreign);
+    };
+    digests.insert(name.clone(), Digest::of(rest.as_bytes()));
     Ok(Destination::export(
-        zip.comment() == checksum(&digests).as_bytes(),
+        line == as_comment(name, &checksum(&digests)),
     ))
 }
 

@@ -16,17 +16,27 @@ use walkdir::WalkDir;
 pub use checksum::{Replace, check_destination, save_marked_text};
 pub(crate) use write::DraftFolder;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Package {
     entries: BTreeMap<String, Entry>,
 }
 
+#[derive(Clone)]
 enum Entry {
     Bytes(Vec<u8>),
     Executable(Vec<u8>),
     /// Copied only when the package is written, so that tests are never all in memory.
     Copy(PathBuf, Digest),
     Link(String),
+}
+
+impl Entry {
+    fn of_file(path: &Path) -> std::io::Result<Self> {
+        match cairn_os::is_executable(&fs::metadata(path)?) {
+            true => fs::read(path).map(Self::Executable),
+            false => Ok(Self::Copy(path.to_owned(), Digest::of_file(path)?)),
+        }
+    }
 }
 
 impl Package {
@@ -39,10 +49,7 @@ impl Package {
             let read = || match () {
                 _ if kind.is_symlink() => Ok(Entry::Link(lossy(&fs::read_link(path)?))),
                 _ if !kind.is_file() => Ok(Entry::Bytes(Vec::new())),
-                _ if cairn_os::is_executable(&fs::metadata(path)?) => {
-                    fs::read(path).map(Entry::Executable)
-                }
-                _ => Ok(Entry::Copy(path.to_owned(), Digest::of_file(path)?)),
+                _ => Entry::of_file(path),
             };
             if !kind.is_dir() {
                 let entry = read().map_err(|error| Diagnostic::io("read", path, error))?;
@@ -72,6 +79,17 @@ impl Package {
             (input, copy(&test.input, test.input_digest)),
             (answer, copy(&test.answer, test.answer_digest)),
         ]);
+    }
+
+    /// Keeps the mode of a script.
+    pub(crate) fn add_file(&mut self, name: String, path: &Path) -> Result<(), Diagnostic> {
+        let entry = Entry::of_file(path).map_err(|error| Diagnostic::io("read", path, error))?;
+        self.entries.insert(name, entry);
+        Ok(())
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.entries.contains_key(name)
     }
 
     pub(crate) fn add_link(&mut self, name: String, target: String) {

@@ -1,10 +1,11 @@
 //! Writes a package beside its destination, and then moves it there in one step.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use cairn_problem::{Diagnostic, Fault};
+use cairn_problem::{Diagnostic, Fault, file_name};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
@@ -13,6 +14,8 @@ use super::{Entry, Package, Replace, check_destination, is_zip};
 
 /// On tests, which are mostly digits, higher levels take far longer and save little.
 const COMPRESSION_LEVEL: i64 = 3;
+
+const DRAFT_PREFIX: &str = ".cairn-draft-";
 
 impl Package {
     /// Writes a zip if `path` ends in `.zip`, else a folder. The same files give the same bytes.
@@ -49,10 +52,26 @@ impl Package {
     fn write_zip(&self, path: &Path) -> io::Result<()> {
         let mut zip = ZipWriter::new(BufWriter::new(File::create(path)?)).set_auto_large_file();
         zip.set_comment(self.zip_comment())?;
+        let oldest = SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT);
+        let later = DateTime::from_date_and_time(1980, 1, 3, 0, 0, 0).unwrap_or_default();
+        let (usual, mut folders) = (oldest.last_modified_time(later), HashSet::new());
         for (name, entry) in &self.entries {
-            let options = SimpleFileOptions::default()
-                .last_modified_time(DateTime::DEFAULT)
-                .unix_permissions(entry.mode());
+            // DOMjudge finds a solution that is a folder by the folder's own entry.
+            for (end, _) in name.match_indices('/') {
+                if folders.insert(&name[..end]) {
+                    zip.add_directory(&name[..=end], usual.unix_permissions(0o755))?;
+                }
+            }
+            // CMS skips a task whose files are older than its mark. Unpacking sets that back.
+            for (main, mark) in [("task.yaml", ".itime"), ("contest.yaml", ".itime_contest")] {
+                if let Some(folder) = name.strip_suffix(main)
+                    && file_name(name) == main
+                    && !self.has(&format!("{folder}{mark}"))
+                {
+                    zip.start_file(format!("{folder}{mark}"), oldest.unix_permissions(0o644))?;
+                }
+            }
+            let options = usual.unix_permissions(entry.mode());
             if let Entry::Link(target) = entry {
                 zip.add_symlink(name, target, options)?;
             } else {
@@ -81,9 +100,12 @@ impl Entry {
     }
 }
 
-/// A hidden folder on the destination's disk, which goes away when this is dropped.
+/// A hidden folder on the destination's disk, which goes away when this is dropped. If the process
+/// is killed first, the next one made beside it removes it.
 pub(crate) struct DraftFolder {
     folder: TempDir,
+    /// Tells other processes that the folder is in use.
+    _lock: File,
     destination: std::path::PathBuf,
 }
 
@@ -94,10 +116,19 @@ impl DraftFolder {
                 .or_else(|_| std::path::absolute(destination.components().as_path()))?;
             let parent = destination.parent().unwrap_or(&destination);
             fs::create_dir_all(parent)?;
-            Ok(Self {
-                folder: TempDir::with_prefix_in(".cairn-draft-", parent)?,
-                destination,
-            })
+            remove_abandoned_drafts(parent);
+            loop {
+                let folder = TempDir::with_prefix_in(DRAFT_PREFIX, parent)?;
+                let lock = File::open(folder.path()).and_then(|file| file.lock().map(|()| file));
+                // Until it is locked, another process may take it for abandoned.
+                if folder.path().exists() {
+                    return Ok(Self {
+                        folder,
+                        _lock: lock?,
+                        destination,
+                    });
+                }
+            }
         };
         prepare().map_err(|error| Diagnostic::io("create", destination, error).blame(Fault::Usage))
     }
@@ -120,5 +151,18 @@ impl DraftFolder {
                 fs::rename(&old, &self.destination).ok();
             }
         })
+    }
+}
+
+fn remove_abandoned_drafts(parent: &Path) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        if file_name(entry.path()).starts_with(DRAFT_PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && let Ok(folder) = File::open(entry.path())
+            && folder.try_lock().is_ok()
+        {
+            // One that cannot be removed is in nobody's way.
+            fs::remove_dir_all(entry.path()).ok();
+        }
     }
 }

@@ -36,7 +36,9 @@ impl Exporter<'_> {
             let tests = self.tests_where(|test| test.subtasks.contains(&number));
             if tests.is_empty() {
                 let message = format!("subtask \"{}\" has no tests", subtask.name);
-                return Err(Diagnostic::usage(message).at(&subtask.place, ""));
+                return Err(Diagnostic::subject(message)
+                    .named("empty-subtask")
+                    .at(&subtask.place, ""));
             }
             groups.push(Group {
                 name: names.take(&subtask.name, ""),

@@ -7,17 +7,23 @@ mod cms;
 mod groups;
 pub(crate) mod jury;
 mod kattis;
+mod kinds;
 mod polygon;
 mod program_files;
 mod solutions;
 
 use cairn_judge::{Progress, Runner};
-use cairn_problem::{Diagnostic, Expected, Limits, Memory, Problem, Test};
-use cairn_statement::Statement;
+use cairn_problem::{Diagnostic, Expected, Limits, Memory, Problem, Subtask, Test};
+use cairn_statement::{Statement, editorials};
 use serde_json::Value;
 
 use crate::archive::Package;
+use crate::languages;
+pub use cms::cms_contest;
 pub use kattis::domjudge_problem_list;
+
+const LOST_TOLERANCES: &str = "subtasks' own tolerances, for which the problem's is used";
+const LOST_VALIDATOR_ARGS: &str = "subtasks' own validator_args";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -38,8 +44,8 @@ pub enum Format {
 pub struct Exporter<'a> {
     pub problem: &'a Problem,
     pub tests: &'a [Test],
-    /// With its samples.
-    pub statement: &'a Statement,
+    /// With their samples; the main language first.
+    pub statements: &'a [Statement],
     /// The problem's label, if a whole contest is exported.
     pub label: Option<&'a str>,
     pub runner: &'a Runner<'a>,
@@ -51,6 +57,8 @@ pub struct Export {
     pub package: Package,
     /// What the package lacks or does differently, a sentence each.
     pub losses: Vec<String>,
+    /// Faults of the problem that the package carries along.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Format {
@@ -59,12 +67,9 @@ impl Format {
             return Err(Diagnostic::usage("the problem has no secret tests")
                 .help("add a [[suite]] to problem.toml, or files to cases/"));
         }
-        if let Some(what) = not_exportable(exporter.problem) {
-            return Err(Diagnostic::usage(format!(
-                "a problem with {what} cannot be exported"
-            )));
-        }
         let mut export = Export::default();
+        // Also for the formats that have no subtasks, since an empty one is a fault of the problem.
+        exporter.groups()?;
         match self {
             Self::Kattis | Self::Kattis2025 | Self::Domjudge => {
                 kattis::export(exporter, self, &mut export)?;
@@ -75,16 +80,64 @@ impl Format {
         if !exporter.problem.languages.is_empty() {
             export.lose("[languages]: the judge compiles with its own settings");
         }
-        if exporter.problem.editorial_path().is_some() {
-            export.lose("editorial.md is left out");
+        let factors = exporter
+            .problem
+            .time_factors()
+            .map(|(id, factor)| format!("{id} {factor}"));
+        export.lose_each(
+            "time factors, which the judge sets for itself",
+            &Vec::from_iter(factors),
+        );
+        exporter.lose_subtask_settings(self, &mut export);
+        export.warnings = exporter.failing_accepted();
+        for name in editorials(exporter.problem) {
+            export.lose(format!("{name} is left out"));
         }
         Ok(export)
     }
 }
 
+impl Exporter<'_> {
+    fn lose_subtask_settings(&self, format: Format, export: &mut Export) {
+        let having = |has_it: fn(&Subtask) -> bool| -> Vec<_> {
+            let subtasks = self.problem.subtasks.iter().filter(|it| has_it(it));
+            subtasks.map(|it| it.name.clone()).collect()
+        };
+        export.lose_each(
+            "subtasks' own time limits, for which the problem's is used",
+            &having(|it| it.time.is_some()),
+        );
+        if !matches!(format, Format::Kattis | Format::Kattis2025) {
+            export.lose_each(LOST_TOLERANCES, &having(|it| it.tolerance.is_some()));
+            export.lose_each(
+                LOST_VALIDATOR_ARGS,
+                &having(|it| it.validator_args.is_some()),
+            );
+        }
+    }
+
+    /// The statements, each with the word by which Polygon and CMS know its language.
+    fn statements_by_name(&self, export: &mut Export) -> Vec<(&'static str, &Statement)> {
+        let mut named: Vec<(_, &Statement)> = Vec::new();
+        for statement in self.statements {
+            let code = &statement.language;
+            match languages::name(code).or((named.is_empty()).then_some("english")) {
+                Some(name) if named.iter().all(|it| it.0 != name) => named.push((name, statement)),
+                _ => export.lose(format!(
+                    "the statement in `{code}`, which the format has no name for"
+                )),
+            }
+        }
+        named
+    }
+}
+
 impl Export {
     fn lose(&mut self, what: impl Into<String>) {
-        self.losses.push(what.into());
+        let what = what.into();
+        if !self.losses.contains(&what) {
+            self.losses.push(what);
+        }
     }
 
     /// One line for several things that are lost for one reason.
@@ -102,12 +155,15 @@ impl Export {
         mib
     }
 
-    fn add_images(&mut self, exporter: &Exporter, folder: &str) {
-        for image in exporter.statement.images() {
+    fn add_images(&mut self, statement: &Statement, folder: &str) {
+        for image in statement.images() {
             let name = format!("{folder}/{}", image.name);
             self.package.add(name, image.bytes.clone());
         }
-        self.losses.extend(exporter.statement.tex_losses());
+        statement
+            .tex_losses()
+            .into_iter()
+            .for_each(|it| self.lose(it));
     }
 
     /// For the formats that have no place for credit or an output limit.
@@ -140,22 +196,6 @@ pub fn short_name(problem: &Problem) -> String {
     let mut names = title.into_iter().chain([problem.slug()]).map(plain);
     let name = names.find(|name| !name.is_empty());
     name.map_or("problem".to_owned(), |name| name.to_lowercase())
-}
-
-fn not_exportable(problem: &Problem) -> Option<&'static str> {
-    use cairn_problem::{Checker, Task};
-    let has_own_terms = |it: &cairn_problem::Subtask| it.time.is_some() || it.tolerance.is_some();
-    match (&problem.task, &problem.checker) {
-        (Task::Files(_), _) => Some("[files]"),
-        (Task::OutputOnly, _) => Some("`output_only`"),
-        (Task::MultiPass { .. }, _) => Some("`passes`"),
-        (_, Checker::Compare(comparison)) if comparison.by_lines => Some("lines in any order"),
-        _ if !problem.graders.is_empty() => Some("[grader]"),
-        _ if problem.subtasks.iter().any(has_own_terms) => {
-            Some("a subtask's own `time` or `tolerance`")
-        }
-        (Task::Batch | Task::Interactive(_), _) => None,
-    }
 }
 
 /// The keys of a YAML file, in their order. Those that are null are left out.

@@ -49,6 +49,16 @@ impl ProgramFiles {
         Ok(source)
     }
 
+    pub fn of_cpp(main: String, text: String) -> Self {
+        Self {
+            language: "cpp".to_owned(),
+            language_name: "C++".to_owned(),
+            files: [(main.clone(), text.into_bytes())].into(),
+            units: vec![main.clone()],
+            main,
+        }
+    }
+
     pub fn is_c_family(&self) -> bool {
         matches!(&*self.language, "c" | "cpp")
     }

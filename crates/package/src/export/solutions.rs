@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use cairn_judge::{Judge, JudgeOptions, Report};
-use cairn_problem::{Diagnostic, Expected, file_name};
+use cairn_problem::{Diagnostic, Expected, Verdict, file_name};
 use cairn_toolchain::{Reach, public_type};
 
 use super::program_files::ProgramFiles;
@@ -16,7 +16,11 @@ pub(super) struct ExportedSolution {
     pub name: String,
     pub expected: Expected,
     pub score: Option<RangeInclusive<f64>>,
+    /// The verdicts allowed on subtasks, by their indices.
+    pub verdicts: Vec<(usize, Vec<Verdict>)>,
     pub is_reference: bool,
+    /// Whether a grader finds it by the name of its file.
+    pub is_module: bool,
     pub source: ProgramFiles,
 }
 
@@ -24,6 +28,10 @@ impl ExportedSolution {
     /// `verdict/name`, for messages.
     pub fn title(&self) -> String {
         self.name.trim_start_matches("submissions/").to_owned()
+    }
+
+    pub fn has_expectations(&self) -> bool {
+        self.score.is_some() || !self.verdicts.is_empty()
     }
 
     /// A path below `folder` for its one file, or for the folder of its files.
@@ -37,7 +45,9 @@ impl ExportedSolution {
         let place = places.take(&stem, extension);
         // A class is named after its file, so a folder has to carry the solution's name.
         let needed = file_name(&self.source.main);
-        match matches!(extension, ".java" | ".kt") && file_name(&place) != needed {
+        match (matches!(extension, ".java" | ".kt") || self.is_module)
+            && file_name(&place) != needed
+        {
             true => format!("{}/{needed}", places.take(&stem, "")),
             false => place,
         }
@@ -67,6 +77,23 @@ impl Exporter<'_> {
         Judge::new(self.runner)?.solutions(&solutions, self.tests, &options, self.progress)
     }
 
+    /// The judge will hold each solution in `accepted/` to its folder, and often derives from it.
+    pub(super) fn failing_accepted(&self) -> Vec<Diagnostic> {
+        let reports = match self.judge(|expected| expected == Expected::Accepted) {
+            Ok(reports) => reports,
+            Err(error) => return vec![error.within("the accepted solutions were not tried")],
+        };
+        let warning = |report: &Report| {
+            let message = format!("{} {}", report.solution.name, report.surprise(self.tests)?);
+            Some(
+                Diagnostic::subject(message)
+                    .named("failing-accepted")
+                    .help("the package has it as accepted; `cairn judge` shows more"),
+            )
+        };
+        reports.iter().filter_map(warning).collect()
+    }
+
     /// Those of `submissions/`, and the reference if it lies elsewhere. Each is one file if it can be.
     pub(super) fn solutions(
         &self,
@@ -90,13 +117,15 @@ impl Exporter<'_> {
             });
         }
         let (mut solutions, mut unfit) = (Vec::new(), Vec::new());
-        for listed in listed {
+        for listed in listed.into_iter().filter(|it| !it.is_outputs) {
             match self.portable_source(&listed.path) {
                 Some(source) => solutions.push(ExportedSolution {
                     is_reference: reference.is_some_and(|it| it.path == listed.path),
+                    is_module: false,
                     name: listed.name,
                     expected: listed.expected,
                     score: listed.score,
+                    verdicts: listed.subtasks,
                     source,
                 }),
                 None => unfit.push(listed.name),

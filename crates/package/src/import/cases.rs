@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
-use cairn_problem::{CASES_SUITE, Diagnostic, Digest, SAMPLE_SUITE, numbered};
+use cairn_problem::{CASES_SUITE, Diagnostic, Digest, SAMPLE_SUITE, file_name, numbered};
 
 use super::importer::Importer;
-use crate::names::{Unique, portable};
+use crate::names::{Unique, portable, split_extension};
 
 /// A test as the package has it.
 pub(super) struct PackageTest {
@@ -17,6 +17,7 @@ pub(super) struct PackageTest {
     /// The names of its files in the package.
     pub input: String,
     pub answer: Option<String>,
+    /// The text itself.
     pub transcript: Option<String>,
 }
 
@@ -31,11 +32,21 @@ pub(super) struct CopyOptions {
 pub(super) struct Cases {
     /// Each one's suite, and the name by which a subtask picks it.
     names: Vec<(String, String)>,
+    /// Each one's files, without their extensions.
+    pub places: Vec<String>,
+    /// The case for which an output-only task takes a file, by that file's name without extension.
+    outputs: HashMap<String, usize>,
 }
 
 impl Cases {
     pub fn len(&self) -> usize {
         self.names.len()
+    }
+
+    /// What an output of the package is called here, if it is for a test.
+    pub fn output_name(&self, name: &str) -> Option<String> {
+        let case = self.outputs.get(split_extension(&file_name(name)).0)?;
+        Some(format!("{}.out", file_name(&self.names[*case].1)))
     }
 
     /// Globs that match exactly these cases: one for each whole suite, and the names of the rest.
@@ -71,7 +82,9 @@ impl Importer<'_> {
         let samples = tests.iter().filter(|test| test.is_sample).count();
         let (mut names, mut indices) = (Unique::default(), Vec::new());
         let mut known = HashMap::<[Digest; 2], (usize, (bool, &str))>::new();
+        self.progress.begin("copying tests", tests.len() as u64);
         for test in tests {
+            self.progress.advance(1);
             let input = self.read_test(Some(&test.input), options)?;
             let answer = self.read_test(test.answer.as_ref(), options)?;
             let (index, home) = (self.cases.len(), (test.is_sample, test.group.as_str()));
@@ -93,10 +106,23 @@ impl Importer<'_> {
             self.write(&format!("cases/{place}.in"), input)?;
             self.write(&format!("cases/{place}.ans"), answer)?;
             if let Some(transcript) = &test.transcript {
-                self.copy(transcript, &format!("cases/{place}.interaction"))?;
+                self.write(&format!("cases/{place}.interaction"), transcript)?;
             }
             self.cases.names.push((suite, name));
+            self.cases.places.push(format!("cases/{place}"));
             indices.push(index);
+        }
+        for (test, &case) in tests.iter().zip(&indices) {
+            let stem = split_extension(&file_name(&test.input)).0.to_owned();
+            let cms_number = stem
+                .strip_prefix("input")
+                .map(|number| format!("output_{number:0>3}"));
+            self.cases.outputs.extend(
+                cms_number
+                    .into_iter()
+                    .chain([stem])
+                    .map(|name| (name, case)),
+            );
         }
         Ok(indices)
     }

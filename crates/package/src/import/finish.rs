@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use cairn_judge::{Judge, JudgeOptions, Runner};
-use cairn_problem::{Diagnostic, Expected, Limits, PROBLEM_FILE, Problem, caps, shown};
+use cairn_judge::{Data, Judge, JudgeOptions, Runner};
+use cairn_problem::{
+    Diagnostic, Expected, Limits, PROBLEM_FILE, Problem, caps, holds_outputs, shown,
+};
 use cairn_testset::build::{Built, Options, build};
 use cairn_toolchain::{Languages, Reach, Sources};
 
@@ -14,9 +16,19 @@ use super::importer::{Importer, JuryCommand, UNJUDGED};
 impl Importer<'_> {
     /// Leaves out what cannot run here, settles the time limit, and writes problem.toml.
     pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        let files = self.files;
+        self.note_each(
+            "these links lead to no file, and are left out",
+            &files.dangling,
+        );
+        self.note_each(
+            "these links leave the package, and their files are copied",
+            &files.borrowed,
+        );
         if self.cases.len() == 0 {
-            return Err(Diagnostic::usage("the package has no tests")
-                .help("if a generator makes them, run that first"));
+            let mut error = Diagnostic::usage("the package has no tests");
+            error.notes = std::mem::take(&mut self.notes);
+            return Err(error.help("if a generator makes them, run that first"));
         }
         if self.subtasks.len() > caps::SUBTASKS {
             self.subtasks.clear();
@@ -25,12 +37,21 @@ impl Importer<'_> {
                 caps::SUBTASKS
             ));
         }
+        let repeating = Vec::from_iter(self.files.repeating.take());
+        self.note_each(
+            "these files repeat a key, whose last value is used",
+            &repeating,
+        );
         self.set_aside_solutions()?;
-        self.choose_validators()?;
+        self.choose_validators();
         let judging = self.checker.iter().chain(&self.interactor);
         let stuck = judging.filter_map(|it| Some((it.path.clone(), self.obstacle(it)?)));
         for (path, why) in stuck.collect::<Vec<_>>() {
             self.note(format!("nothing can be judged until {path} builds: {why}"));
+        }
+        self.show_answers()?;
+        for (file, text) in &self.statements {
+            self.write(file, text)?;
         }
         if self.time.is_none() {
             self.derive_time()?;
@@ -47,6 +68,9 @@ impl Importer<'_> {
         };
         match Sources::of(program, &languages, &Reach::own_folder(None)) {
             Ok(sources) => Some(self.pool.tool(sources.language()).err()?.message),
+            Err(_) if let Some(language) = foreign_language(program) => {
+                Some(format!("it is in {language}, which Cairn cannot run"))
+            }
             Err(error) => Some(error.message.replace(&*program.to_string_lossy(), "it")),
         }
     }
@@ -73,14 +97,14 @@ impl Importer<'_> {
     }
 
     /// A validator that does not build, or that rejects a test, would stop every command.
-    fn choose_validators(&mut self) -> Result<(), Diagnostic> {
+    fn choose_validators(&mut self) {
         let mut working = Vec::new();
+        let own_args = Vec::from_iter(self.subtasks.iter_mut().map(|it| it.validator_args.take()));
         for validator in std::mem::take(&mut self.validators) {
             let (path, mut fault) = (validator.path.clone(), self.obstacle(&validator));
             self.validators = vec![validator];
             if fault.is_none() {
-                let error = self.build(&self.as_problem()?).err();
-                fault = error.map(|error| self.in_own_terms(&error));
+                fault = self.choose_arguments();
             }
             match fault {
                 Some(why) => self.note(format!("the validator {path} is not used: {why}")),
@@ -88,6 +112,66 @@ impl Importer<'_> {
             }
         }
         self.validators = working;
+        if self.validators.is_empty() || own_args.iter().all(Option::is_none) {
+            return;
+        }
+        self.subtasks
+            .iter_mut()
+            .zip(own_args)
+            .for_each(|(it, args)| it.validator_args = args);
+        if let Err(error) = self.as_problem().and_then(|it| self.build(&it)) {
+            self.subtasks
+                .iter_mut()
+                .for_each(|it| it.validator_args = None);
+            let why = self.in_own_terms(&error);
+            self.note(format!(
+                "the subtasks' own arguments for the validators are not used: {why}"
+            ));
+        }
+    }
+
+    /// Finds arguments with which the one validator accepts every test, or says why there are none.
+    fn choose_arguments(&mut self) -> Option<String> {
+        let (own, mut first_fault) = (self.validators[0].args.clone(), None);
+        let others = self
+            .other_validator_args
+            .iter()
+            .filter(|args| **args != own);
+        for args in Vec::from_iter([&own].into_iter().chain(others).cloned()) {
+            self.validators[0].args = args;
+            let Err(error) = self.as_problem().and_then(|it| self.build(&it)) else {
+                return None;
+            };
+            first_fault.get_or_insert_with(|| self.in_own_terms(&error));
+        }
+        first_fault
+    }
+
+    /// An answer that the package shows replaces the jury's, if each passes as the other's output.
+    fn show_answers(&mut self) -> Result<(), Diagnostic> {
+        for (case, shown) in std::mem::take(&mut self.shown_answers) {
+            let place = self.cases.places[case].clone();
+            let [input, answer] = ["in", "ans"].map(|it| self.root.join(format!("{place}.{it}")));
+            let own = fs::read(&answer).map_err(|error| Diagnostic::io("read", &answer, error))?;
+            if own.trim_ascii_end() == shown.trim_ascii_end().as_bytes() {
+                continue;
+            }
+            let problem = self.as_problem()?;
+            let runner = Runner::new(&problem, self.pool)?;
+            let passes = |output, answer| {
+                let check = Judge::new(&runner)
+                    .and_then(|it| it.check(Data::File(&input), output, Data::Bytes(answer)));
+                check.is_ok_and(|it| it.verdict.is_accepted() && it.score >= 1.0)
+            };
+            if passes(shown.as_bytes(), &own) && passes(&own, shown.as_bytes()) {
+                self.write(&format!("{place}.ans"), &shown)?;
+            } else {
+                self.show_in_statements(
+                    &format!("the answer that the package shows for {place}.in"),
+                    &shown,
+                );
+            }
+        }
         Ok(())
     }
 
@@ -111,14 +195,21 @@ impl Importer<'_> {
     fn set_aside_solutions(&mut self) -> Result<(), Diagnostic> {
         for solution in std::mem::take(&mut self.solutions) {
             let path = self.root.join(&solution.path);
-            let Some(why) = self.why_unbuildable(&path) else {
+            let why = match self.is_output_only && holds_outputs(&path) {
+                true => None,
+                false => self.why_unbuildable(&path),
+            };
+            let Some(why) = why else {
                 self.solutions.push(solution);
                 continue;
             };
             let place = solution.path.replacen("submissions", UNJUDGED, 1);
             let moved = fs::rename(&path, self.make_room(&place)?);
             moved.map_err(|error| Diagnostic::io("move", &path, error))?;
-            self.note(format!("skipped {place}: {why}"));
+            self.unjudged.entry(why).or_default().push(place);
+        }
+        for (why, places) in std::mem::take(&mut self.unjudged) {
+            self.note(format!("skipped {}: {why}", places.join(", ")));
         }
         Ok(())
     }
@@ -147,4 +238,28 @@ impl Importer<'_> {
         ));
         Ok(())
     }
+}
+
+/// The languages that packages hold, and that Cairn has no definition of.
+fn foreign_language(program: &Path) -> Option<&'static str> {
+    let files = if program.is_dir() {
+        cairn_problem::walk_files(program).ok()?
+    } else {
+        vec![program.to_owned()]
+    };
+    files.iter().find_map(|file| {
+        Some(match file.extension()?.to_str()? {
+            "ctd" => "Checktestdata",
+            "viva" => "VIVA",
+            "hs" => "Haskell",
+            "ml" => "OCaml",
+            "lisp" | "cl" => "Common Lisp",
+            "rb" => "Ruby",
+            "php" => "PHP",
+            "pl" => "Prolog or Perl",
+            "scala" => "Scala",
+            "py2" => "Python 2",
+            _ => return None,
+        })
+    })
 }

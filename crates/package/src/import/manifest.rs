@@ -41,19 +41,23 @@ fn size(memory: Memory) -> String {
 
 impl JuryCommand {
     fn line(&self) -> String {
-        let words = [&self.path].into_iter().chain(&self.args);
-        let quoted = shlex::Quoter::new()
-            .allow_nul(true)
-            .join(words.map(String::as_str));
-        quoted.expect("every byte is allowed")
+        joined([&self.path].into_iter().chain(&self.args))
     }
 
     fn keys(&self) -> Keys {
-        vec![
+        let mut keys = vec![
             key("program", self.line()),
             key("protocol", self.protocol.name()),
-        ]
+        ];
+        keys.extend(self.points.as_deref().map(|scale| key("points", scale)));
+        keys
     }
+}
+
+fn joined<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let quoted = quoter.join(words.into_iter().map(String::as_str));
+    quoted.expect("every byte is allowed")
 }
 
 impl Importer<'_> {
@@ -62,6 +66,9 @@ impl Importer<'_> {
             "format = {FORMAT}\nname = {}\n",
             Value::from(self.name.trim())
         );
+        if self.is_output_only {
+            text += "output_only = true\n";
+        }
         if let Some(first) = self
             .solutions
             .iter()
@@ -87,18 +94,23 @@ impl Importer<'_> {
         text += &table("[limits]", limits);
         text += &table("[constants]", self.constants.clone());
         text += &self.input_table();
+        text += &table("[files]", self.named_files.clone());
+        text += &table("[grader]", self.graders.clone());
         let comparison = || self.comparison.clone().into_iter().collect();
-        text += &table(
-            "[checker]",
-            self.checker
-                .as_ref()
-                .map_or_else(comparison, JuryCommand::keys),
-        );
-        text += &table(
-            "[interactor]",
-            self.interactor.iter().flat_map(JuryCommand::keys),
-        );
-        text + &self.scoring_tables()
+        let mut checker = self
+            .checker
+            .as_ref()
+            .map_or_else(comparison, JuryCommand::keys);
+        let mut interactor = Vec::from_iter(self.interactor.iter().flat_map(JuryCommand::keys));
+        let deciding = if interactor.is_empty() {
+            &mut checker
+        } else {
+            &mut interactor
+        };
+        deciding.extend(self.passes.map(|passes| key("passes", passes)));
+        text + &table("[checker]", checker)
+            + &table("[interactor]", interactor)
+            + &self.scoring_tables()
     }
 
     fn input_table(&self) -> String {
@@ -120,18 +132,26 @@ impl Importer<'_> {
             whole if whole.fract() == 0.0 => Value::from(whole as i64),
             _ => Value::from(value),
         };
-        let (mut text, mut names) = (String::new(), Unique::default());
+        let (mut text, mut unique, mut names) = (String::new(), Unique::default(), Vec::new());
         for subtask in &self.subtasks {
             let name = portable(&subtask.name).replace('.', "-");
             let name = match name.trim_start_matches(['_', '-']) {
                 "" => "group",
                 name => &name[..name.len().min(caps::NAME_LENGTH - 4)],
             };
-            let mut keys = vec![
-                key("name", names.take(name, "")),
-                key("points", number(subtask.points)),
-            ];
+            let name = unique.take(name, "");
+            names.push(name.clone());
+            let mut keys = vec![key("name", name), key("points", number(subtask.points))];
             keys.extend((subtask.scoring == Scoring::Sum).then(|| key("scoring", "sum")));
+            keys.extend(subtask.tolerance.map(|it| key("tolerance", it)));
+            if !self.validators.is_empty() {
+                keys.extend(
+                    subtask
+                        .validator_args
+                        .as_ref()
+                        .map(|it| key("validator_args", joined(it))),
+                );
+            }
             keys.push(key("tests", self.cases.globs(&subtask.tests)));
             text += &table("[[subtask]]", keys);
         }
@@ -139,15 +159,19 @@ impl Importer<'_> {
             return text;
         }
         for solution in &self.solutions {
-            let score = match solution.score {
-                Some([least, most]) if least == most => number(least),
-                Some(range) => range.map(number).to_vec().into(),
-                None => continue,
-            };
-            text += &table(
-                "[[submission]]",
-                [key("path", &*solution.path), key("score", score)],
-            );
+            let mut keys = vec![key("path", &*solution.path)];
+            keys.extend(solution.expectation.score.map(|range| match range {
+                [least, most] if least == most => key("score", number(least)),
+                range => key("score", range.map(number).to_vec()),
+            }));
+            let verdicts = solution.expectation.verdicts.iter();
+            let verdicts: toml::Table = verdicts
+                .map(|(at, allowed)| key(&names[*at], allowed.clone()))
+                .collect();
+            keys.extend((!verdicts.is_empty()).then(|| key("subtasks", verdicts)));
+            if keys.len() > 1 {
+                text += &table("[[submission]]", keys);
+            }
         }
         text
     }

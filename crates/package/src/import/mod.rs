@@ -1,8 +1,9 @@
-//! Turns a Kattis or Polygon package into a Cairn problem.
+//! Turns a Kattis, Polygon or CMS package into a Cairn problem.
 //!
 //! The tests become `cases/`, with their answers, so the problem needs no layout and no reference.
 
 mod cases;
+mod cms;
 mod finish;
 mod importer;
 mod kattis;
@@ -12,6 +13,7 @@ mod polygon;
 mod restore;
 mod statement;
 mod tex;
+mod yaml;
 
 use std::fs;
 use std::path::Path;
@@ -50,13 +52,18 @@ pub fn import(
         return Err(Diagnostic::usage(message).help("import into a new folder"));
     }
     let draft = DraftFolder::beside(destination)?;
+    progress.begin("reading the package", 0);
     let mut files = PackageFiles::open(package, draft.path())?;
     let (top, descriptor) = find_top(&files, package)?;
     files.enter(&top);
+    if descriptor == kattis::DESCRIPTOR {
+        files.constants = kattis::constants(&files)?;
+    }
 
     let mut importer = Importer::new(&files, draft.path().join("problem"), pool, progress);
     match descriptor {
         polygon::DESCRIPTOR => polygon::read(&mut importer)?,
+        cms::DESCRIPTOR => cms::read(&mut importer)?,
         _ => kattis::read(&mut importer)?,
     }
     if importer.name.trim().is_empty() {
@@ -78,7 +85,12 @@ pub fn import(
 
 /// The folder that the package is in, with a final slash, and the file that shows its format.
 fn find_top(files: &PackageFiles, package: &Path) -> Result<(String, &'static str), Diagnostic> {
-    let descriptors = [polygon::DESCRIPTOR, "problem.yaml", "domjudge-problem.ini"];
+    let descriptors = [
+        polygon::DESCRIPTOR,
+        kattis::DESCRIPTOR,
+        "domjudge-problem.ini",
+        cms::DESCRIPTOR,
+    ];
     let mut found = Vec::new();
     for name in files.names() {
         let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
@@ -97,13 +109,15 @@ fn find_top(files: &PackageFiles, package: &Path) -> Result<(String, &'static st
         [] => {
             let help = match () {
                 _ if files.has(PROBLEM_FILE) => "it is a Cairn problem already",
-                _ if files.has("task.yaml") => "CMS tasks can be exported, but not imported",
+                _ if files.has("task.yaml.orig") || files.has("task.toml") => {
+                    "run task-maker in it first, which writes task.yaml and the tests"
+                }
                 _ if files.names().any(|name| name.ends_with(".zip")) => {
                     "it holds zips: import those, one at a time"
                 }
                 _ => "for a plain folder of tests, use `cairn judge --tests DIR`",
             };
-            let message = format!("{package} has neither a problem.yaml nor a problem.xml");
+            let message = format!("{package} has no problem.yaml, problem.xml or task.yaml");
             Err(Diagnostic::usage(message).help(help))
         }
     }

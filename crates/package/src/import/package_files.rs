@@ -1,9 +1,11 @@
 //! The files of a package, from a folder or a zip, within stated limits.
 //!
 //! No name from the package ever becomes a path on disk here: a zip's files are unpacked under
-//! numbers, and links are followed by name. So nothing can be written or read outside it.
+//! numbers, and links are followed by name. So nothing can be written outside it, and nothing read
+//! but what a folder's links lead to within its own checkout.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -12,7 +14,7 @@ use cairn_problem::{Diagnostic, caps, read_up_to, shown, with_lf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::names::resolve;
+use crate::names::{resolve, split_extension};
 
 const MAX_GIB: u64 = 8;
 const MAX_FILES: usize = 250_000;
@@ -26,6 +28,14 @@ pub(super) struct PackageFiles {
     /// Each link's name and its target's.
     links: Vec<(String, String)>,
     size: u64,
+    /// Each constant's name, and the text that replaces `{{name}}` in programs and settings.
+    pub constants: Vec<(String, String)>,
+    /// The links that lead to no file.
+    pub dangling: Vec<String>,
+    /// The links to files of the checkout that the package lies in.
+    pub borrowed: Vec<String>,
+    /// The YAML files that repeat a key.
+    pub repeating: RefCell<BTreeSet<String>>,
 }
 
 impl PackageFiles {
@@ -54,9 +64,35 @@ impl PackageFiles {
                 self.add(name, found.into_path(), size)?;
             } else if found.depth() > 0 && found.file_type().is_symlink() {
                 let target = fs::read_link(found.path()).map_err(Diagnostic::usage)?;
-                self.add_link(name, &target.to_string_lossy())?;
+                let (target, parent) = (target.to_string_lossy(), split_folder(&name).0);
+                match (resolve(parent, &target), in_checkout(folder, found.path())) {
+                    (None, Some(real)) => self.borrow(name, &real)?,
+                    (None, None) if !found.path().exists() && checkout_of(folder).is_some() => {
+                        self.dangling.push(name)
+                    }
+                    _ => self.add_link(name, &target)?,
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Takes the files of a link's target. Links within that are not followed.
+    fn borrow(&mut self, name: String, real: &Path) -> Result<(), Diagnostic> {
+        for found in WalkDir::new(real)
+            .into_iter()
+            .filter_entry(|it| !is_clutter(&it.file_name().to_string_lossy()))
+        {
+            let found = found.map_err(Diagnostic::usage)?;
+            let inner = found.path().to_string_lossy()[real.to_string_lossy().len()..].to_owned();
+            if found.file_type().is_file() {
+                let size = found.metadata().map_err(Diagnostic::usage)?.len();
+                self.add(format!("{name}{inner}"), found.into_path(), size)?;
+            } else if found.file_type().is_symlink() {
+                self.dangling.push(format!("{name}{inner}"));
+            }
+        }
+        self.borrowed.push(name);
         Ok(())
     }
 
@@ -130,7 +166,7 @@ impl PackageFiles {
     }
 
     fn add_link(&mut self, name: String, target: &str) -> Result<(), Diagnostic> {
-        let folder = name.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let folder = split_folder(&name).0;
         let Some(target) = resolve(folder, target) else {
             let help = "if you trust it, import a copy made with `cp -rL`";
             return Err(leaves(&format!("{name} -> {target}")).help(help));
@@ -160,6 +196,13 @@ impl PackageFiles {
                 }
             }
             if self.files.len() == count {
+                let empty = links
+                    .iter()
+                    .filter(|(name, _)| self.program_files(name).is_empty());
+                let empty: Vec<_> = empty.map(|(name, _)| name.clone()).collect();
+                self.dangling.extend(empty);
+                self.dangling.sort();
+                self.borrowed.sort();
                 return Ok(());
             }
         }
@@ -172,6 +215,26 @@ impl PackageFiles {
             |(name, file): (String, _)| Some((name.strip_prefix(folder)?.to_owned(), file));
         let files = std::mem::take(&mut self.files).into_iter();
         self.files = files.filter_map(inside).collect();
+    }
+
+    pub fn fill_constants(&self, mut text: String) -> String {
+        for (name, value) in &self.constants {
+            text = text.replace(&format!("{{{{{name}}}}}"), value);
+        }
+        text
+    }
+
+    /// Whether a file is what a compiler made, and no source.
+    pub fn is_binary(&self, name: &str) -> bool {
+        let mut start = Vec::new();
+        let file = self
+            .files
+            .get(name)
+            .and_then(|(path, _)| File::open(path).ok());
+        file.is_some_and(|file| file.take(1024).read_to_end(&mut start).is_ok())
+            && cairn_checker::text::decode(&start).0.contains(&0)
+            || (self.has(name)
+                && [".exe", ".o", ".class", ".pyc"].contains(&split_extension(name).1))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -234,6 +297,34 @@ impl PackageFiles {
 fn is_clutter(part: &str) -> bool {
     let is_needed = [".timelimit", ".pdf", ".html"].contains(&part);
     (part.starts_with('.') && !is_needed) || part == "__MACOSX" || part == "__pycache__"
+}
+
+fn split_folder(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').unwrap_or(("", name))
+}
+
+/// The repository that a package lies in, or else its contest. A home folder is neither.
+fn checkout_of(package: &Path) -> Option<PathBuf> {
+    let package = package.canonicalize().ok()?;
+    let home = std::env::home_dir()
+        .and_then(|it| it.canonicalize().ok())
+        .unwrap_or("/".into());
+    let folders = package
+        .ancestors()
+        .take_while(|folder| !home.starts_with(folder));
+    let with = |mark| folders.clone().find(|folder| folder.join(mark).exists());
+    [".git", "contest.yaml", "problems.yaml"]
+        .into_iter()
+        .find_map(with)
+        .map(Path::to_owned)
+}
+
+/// Where a link leads, if that is in the package's checkout and not hidden there.
+fn in_checkout(package: &Path, link: &Path) -> Option<PathBuf> {
+    let real = link.canonicalize().ok()?;
+    let mut parts = real.strip_prefix(checkout_of(package)?).ok()?.iter();
+    let is_plain = parts.all(|part| !is_clutter(&part.to_string_lossy()));
+    (is_plain && !package.canonicalize().ok()?.starts_with(&real)).then_some(real)
 }
 
 fn leaves(path: &str) -> Diagnostic {

@@ -24,6 +24,7 @@ struct Adapted {
     main: String,
     files: Vec<String>,
     args: Vec<String>,
+    points: Option<String>,
 }
 
 fn read_origin(text: &str) -> Option<EmittedFrom> {
@@ -64,6 +65,7 @@ impl Importer<'_> {
                 path,
                 args: adapted.args,
                 protocol: adapted.protocol,
+                points: adapted.points,
             });
             match adapted.role {
                 Role::Interactor => self.interactor = command,

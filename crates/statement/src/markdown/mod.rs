@@ -10,8 +10,10 @@ use pulldown_cmark::{Alignment, Event, OffsetIter, Options, Parser, Tag, TextMer
 use super::Image;
 use super::document::{Align, Block, Inline, Row, Style, Table, plain_text};
 use super::math::Formula;
+use comments::Uncommented;
 use placeholders::Setting;
 
+mod comments;
 mod placeholders;
 
 const MAX_NESTING: usize = 24;
@@ -23,16 +25,24 @@ pub(super) fn read(
     path: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Block>, Diagnostic> {
-    let text = without_leading_html(&without_stray_spaces(&read_text(path)?));
+    let original = without_stray_spaces(&read_text(path)?);
+    let uncommented = Uncommented::of(&original).map_err(|range| {
+        Diagnostic::usage("this comment is never closed")
+            .at(&Place::new(&shown(path), &original, range), "")
+            .help("end it with `-->`, or write `\\<!--` to show it")
+    })?;
+    let text = &uncommented.text;
     let options = Options::ENABLE_MATH
         | Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_SMART_PUNCTUATION;
-    let events = Parser::new_ext(&text, options).into_offset_iter();
+    let events = Parser::new_ext(text, options).into_offset_iter();
     let mut reader = Reader {
         problem,
         file: shown(path),
-        text: &text,
+        text,
+        original: &original,
+        uncommented: &uncommented,
         events: TextMergeWithOffset::new(events).peekable(),
         depth: 0,
         warnings,
@@ -48,33 +58,12 @@ fn without_stray_spaces(text: &str) -> String {
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 
-/// After a comment or `<br>` that starts a paragraph, Markdown takes the text for HTML too. Removing
-/// those keeps every line's number.
-fn without_leading_html(text: &str) -> String {
-    let (mut kept, mut from) = (String::new(), 0);
-    for (event, range) in Parser::new(text).into_offset_iter() {
-        let block = text[range.clone()].trim_start();
-        let rest = match event {
-            Event::Start(Tag::HtmlBlock) if block.starts_with("<!--") => {
-                block.split_once("-->").map(|(_, rest)| rest)
-            }
-            Event::Start(Tag::HtmlBlock) => BREAKS.iter().find_map(|it| block.strip_prefix(it)),
-            _ => None,
-        };
-        if let Some(rest) = rest.filter(|rest| !rest.trim().is_empty()) {
-            let end = range.end - rest.trim_start_matches(' ').len();
-            kept += &text[from..range.start];
-            kept.extend(text[range.start..end].matches('\n'));
-            from = end;
-        }
-    }
-    kept + &text[from..]
-}
-
 struct Reader<'a> {
     problem: &'a Problem,
     file: String,
     text: &'a str,
+    original: &'a str,
+    uncommented: &'a Uncommented,
     events: Peekable<TextMergeWithOffset<'a, OffsetIter<'a>>>,
     depth: usize,
     warnings: &'a mut Vec<Diagnostic>,
@@ -183,9 +172,10 @@ impl<'a> Reader<'a> {
     fn inlines(&mut self) -> Read<Vec<Inline>> {
         let mut inlines = Vec::new();
         while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event)) {
-            inlines.extend(match event {
+            let inline = match event {
                 Event::Text(text) => {
-                    Some(Inline::Text(self.fill(&text, Setting::Prose, &range)?))
+                    let text = self.take_width(&text, inlines.last_mut(), &range)?;
+                    Some(Inline::Text(self.fill(text, Setting::Prose, &range)?))
                 }
                 Event::Code(code) => Some(Inline::Code(self.fill(&code, Setting::Code, &range)?)),
                 Event::InlineMath(tex) => Some(self.math(&tex, Inline::Math, &range)?),
@@ -197,9 +187,33 @@ impl<'a> Reader<'a> {
                     Some(self.span(tag, body, &range)?)
                 }
                 _ => Some(Inline::text(" ")),
-            });
+            };
+            inlines.extend(inline);
         }
         Ok(inlines)
+    }
+
+    /// Gives an image the `{width=40%}` that follows it, and returns the rest of the text.
+    fn take_width<'t>(
+        &self,
+        text: &'t str,
+        before: Option<&mut Inline>,
+        range: &Range<usize>,
+    ) -> Read<&'t str> {
+        let braces = text.strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        let (Some(Inline::Image { image, .. }), Some((setting, rest))) = (before, braces) else {
+            return Ok(text);
+        };
+        let Some(width) = setting.trim().strip_prefix("width") else {
+            return Ok(text);
+        };
+        image
+            .set_width(width.trim_matches(['=', ' ', '“', '”']))
+            .ok_or_else(|| {
+                self.diagnostic("cannot read this image's width", range, "")
+                    .help("write {width=40%}, {width=5cm} or {width=300px}")
+            })?;
+        Ok(rest)
     }
 
     fn span(&mut self, tag: Tag, body: Vec<Inline>, range: &Range<usize>) -> Read<Inline> {
@@ -236,11 +250,8 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// HTML is text, as in `vector<int>`. Only comments and `<br>` have their usual meaning.
-    fn html(&mut self, html: &str, range: &Range<usize>) -> Option<Inline> {
-        let mut pieces = html.split("<!--");
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        text.extend(pieces.filter_map(|piece| Some(piece.split_once("-->")?.1)));
+    /// HTML is text, as in `vector<int>`. Only `<br>` has its usual meaning.
+    fn html(&mut self, text: &str, range: &Range<usize>) -> Option<Inline> {
         if text.contains("</") || text.contains("<img") {
             let warning = self.diagnostic("HTML in a statement is shown as text", range, "");
             let help = "use Markdown: **bold**, ![description](picture.png), $x_1$";
@@ -265,7 +276,11 @@ impl<'a> Reader<'a> {
     }
 
     fn diagnostic(&self, message: impl ToString, range: &Range<usize>, label: &str) -> Diagnostic {
-        let place = Place::new(&self.file, self.text, range.clone());
+        let place = Place::new(
+            &self.file,
+            self.original,
+            self.uncommented.original_range(range),
+        );
         Diagnostic::usage(message.to_string()).at(&place, label)
     }
 }

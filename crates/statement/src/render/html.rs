@@ -6,48 +6,63 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::is_wide;
 use crate::document::{Block, Inline, Speaker, Style, Table, is_figure};
-use crate::{Booklet, Statement};
+use crate::image::TEXT_WIDTH;
+use crate::{Appearance, Booklet, Image, Statement};
 
 /// Lets the page neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 pub(crate) fn statement(statement: &Statement) -> String {
-    page(
-        &statement.title,
-        html! { article { (problem(&statement.title, statement)) } },
-    )
+    let body = html! { (masthead(&statement.appearance)) article { (problem(&statement.title, statement)) } };
+    page(&statement.title, &statement.language, body)
 }
 
 pub(crate) fn booklet(booklet: &Booklet) -> String {
+    let (language, heads) = booklet.cover();
     let problems = || booklet.problems.iter().enumerate();
     let body = html! {
         header {
+            (masthead(&booklet.appearance))
             h1 { (booklet.name) }
             table {
-                tr { th {} th { "Problem" } th { "Time limit" } th { "Memory limit" } }
+                tr { th {} @for head in &heads { th { (head) } } }
                 @for (index, (label, statement)) in problems() {
                     tr {
                         td { (label) }
                         td { a href={ "#problem-" (index + 1) } { (statement.title) } }
-                        td { (statement.time_limit()) }
-                        td { (statement.limits.memory) }
+                        @for limit in &statement.limits { td { (limit) } }
                     }
                 }
             }
         }
         @for (index, (label, statement)) in problems() {
-            article id={ "problem-" (index + 1) } {
+            article id={ "problem-" (index + 1) } lang=(statement.language) {
                 (problem(&format!("{label}. {}", statement.title), statement))
             }
         }
     };
-    page(&booklet.name, body)
+    page(&booklet.name, language, body)
 }
 
-fn page(title: &str, body: Markup) -> String {
+fn masthead(appearance: &Appearance) -> Markup {
+    html! {
+        @if let Some(logo) = &appearance.logo { p.center { img.logo alt="" src=(address(logo)); } }
+        @if let Some(date) = &appearance.date { p.center { (date) } }
+    }
+}
+
+fn address(image: &Image) -> String {
+    format!(
+        "data:{};base64,{}",
+        image.media_type,
+        STANDARD.encode(&image.bytes)
+    )
+}
+
+fn page(title: &str, language: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
-        html {
+        html lang=(language) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
@@ -64,7 +79,7 @@ fn page(title: &str, body: Markup) -> String {
 fn problem(heading: &str, statement: &Statement) -> Markup {
     html! {
         h1 { (heading) }
-        p.limits { (statement.limits_line()) }
+        p.limits { (statement.limits_line) }
         @for section in &statement.sections {
             @if !section.title.is_empty() { h2 { (inlines(&section.title)) } }
             (blocks(&section.blocks))
@@ -97,19 +112,19 @@ fn block(block: &Block) -> Markup {
         Block::Table(content) => table(content),
         Block::Rule => html! { hr; },
         Block::Sample {
-            number,
+            captions,
             input,
             output,
         } => html! {
             div.sample.wide[is_wide(input, output)] {
-                div { h3 { "Sample input " (number) } (verbatim(input)) }
-                div { h3 { "Sample output " (number) } (verbatim(output)) }
+                div { h3 { (captions[0]) } (verbatim(input)) }
+                div { h3 { (captions[1]) } (verbatim(output)) }
             }
         },
-        Block::Dialogue { number, turns } => html! {
+        Block::Dialogue { captions, turns } => html! {
             div.dialogue {
-                h3 { "Sample " (number) ": you read" }
-                h3.solution { "You write" }
+                h3 { (captions[0]) }
+                h3.solution { (captions[1]) }
                 @for (speaker, text) in turns {
                     div class=(if *speaker == Speaker::Judge { "judge" } else { "solution" }) { (verbatim(text)) }
                 }
@@ -157,7 +172,8 @@ fn inline(inline: &Inline) -> Markup {
         Inline::Styled(Style::Struck, body) => html! { s { (inlines(body)) } },
         Inline::Link { url, body } => html! { a href=(url) { (inlines(body)) } },
         Inline::Image { image, description } => html! {
-            img alt=(description) src={ "data:" (image.media_type) ";base64," (STANDARD.encode(&image.bytes)) };
+            img alt=(description) src=(address(image))
+                style=[image.width.map(|share| format!("width: {:.0}px", share * TEXT_WIDTH))];
         },
         Inline::Break => html! { br; },
     }

@@ -1,7 +1,17 @@
 // The look of a statement. The text follows, as calls to these functions.
 
-#set page(paper: "a4", margin: (x: 2.3cm, y: 2.4cm))
-#set text(font: "New Computer Modern", size: 11pt)
+#set page(
+  paper: "a4",
+  margin: (x: 2.3cm, y: 2.4cm),
+  footer: context text(size: 9pt)[#title #h(1fr) #date #h(1fr) #counter(page).display()],
+)
+// Chinese, Japanese and Korean draw the same characters differently. Absent fonts are passed over.
+#let fonts = (
+  zh: ("Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "SimSun"),
+  ja: ("Noto Serif CJK JP", "Noto Sans CJK JP", "Hiragino Mincho ProN", "Yu Mincho"),
+  ko: ("Noto Serif CJK KR", "Noto Sans CJK KR", "NanumMyeongjo", "Batang"),
+)
+#set text(font: ("New Computer Modern", ..fonts.at(language, default: ())), lang: language, size: 11pt)
 #set par(justify: true)
 #set list(indent: 1em)
 #set enum(indent: 1em)
@@ -31,8 +41,8 @@
   v(0.6em)
 }
 
-#let sample(number, input, output, wide) = {
-  let captions = ("input", "output").map(side => caption[Sample #side #number])
+#let sample(captions, input, output, wide) = {
+  let captions = captions.map(caption)
   let texts = (input, output).map(shown)
   let keep = block.with(breakable: wide or is-long(input, output))
   if wide {
@@ -43,12 +53,12 @@
 }
 
 // A turn is whether the judge speaks, and what is said.
-#let dialogue(number, ..turns) = block(
+#let dialogue(captions, ..turns) = block(
   breakable: is-long("", ..turns.pos().map(turn => turn.last())),
   grid(
     columns: (1fr, 1fr),
     gutter: 0.2em,
-    grid.header(caption[Sample #number: you read], caption[You write]),
+    grid.header(..captions.map(caption)),
     ..turns.pos().map(((judge, text)) => if judge { (shown(text), []) } else { ([], shown(text)) }).flatten(),
   ),
 )
@@ -56,17 +66,20 @@
 // The rows of a matrix or of cases.
 #let lines(align, ..rows) = math.mat(delim: none, align: align, column-gap: 0.8em, row-gap: 0.3em, ..rows)
 
-#let cover(name, ..cells) = page(footer: none, align(center + horizon, {
-  text(size: 26pt, strong(name))
+// Above a statement that stands alone.
+#let masthead() = if logo != none { align(center, image(logo, height: 1.6cm)) }
+
+#let cover(heads, ..cells) = page(footer: none, align(center + horizon, {
+  set par(justify: false)
+  if logo != none { image(logo, height: 3.5cm); v(1em) }
+  text(size: 26pt, strong(title))
+  if date != none { block(above: 1.6em, text(size: 14pt, date)) }
   v(2em)
   table(
     columns: 4,
     align: left,
-    ..([], [Problem], [Time limit], [Memory limit]).map(strong),
+    ..([], ..heads).map(strong),
     ..cells,
   )
   v(20%)
 }))
-
-#let footer(name) = context text(size: 9pt)[#name #h(1fr) #counter(page).display()]
-

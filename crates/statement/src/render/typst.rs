@@ -2,19 +2,26 @@
 
 use super::is_wide;
 use crate::document::{Block, Inline, Speaker, Style, Table, is_figure};
-use crate::{Booklet, Statement};
+use crate::{Appearance, Booklet, Statement, base_language};
+
+/// The definitions that a user's template follows, and may replace.
+pub(crate) const DEFAULTS: &str = include_str!("statement.typ");
 
 pub(crate) fn statement(statement: &Statement) -> String {
-    preamble(&statement.title) + &problem(&statement.title, statement)
+    preamble(&statement.title, &statement.language, &statement.appearance)
+        + "#masthead()\n"
+        + &problem(&statement.title, statement)
 }
 
 pub(crate) fn booklet(booklet: &Booklet) -> String {
     let cells = booklet.problems.iter().flat_map(|(label, statement)| {
-        let (time, memory) = (statement.time_limit(), statement.limits.memory.to_string());
-        [label, &statement.title, &time, &memory].map(|cell| string(cell))
+        let [time, memory] = &statement.limits;
+        [label, &statement.title, time, memory].map(|cell| string(cell))
     });
-    let mut source = preamble(&booklet.name);
-    source += &format!("#cover({}, {})\n", string(&booklet.name), listed(cells));
+    let (language, heads) = booklet.cover();
+    let heads = listed(heads.iter().map(|head| string(head)));
+    let mut source = preamble(&booklet.name, language, &booklet.appearance);
+    source += &format!("#cover(({heads}), {})\n", listed(cells));
     for (label, statement) in &booklet.problems {
         source += "#pagebreak(weak: true)\n";
         source += &problem(&format!("{label}. {}", statement.title), statement);
@@ -35,19 +42,27 @@ fn listed(arguments: impl Iterator<Item = String>) -> String {
     arguments.collect::<Vec<_>>().join(", ")
 }
 
-/// Without a date, the PDF's bytes do not depend on when it was made.
-fn preamble(title: &str) -> String {
-    let (template, title) = (include_str!("statement.typ"), string(title));
+/// Its first line holds the values that templates use. Without a date of its own, the PDF's bytes
+/// do not depend on when it was made.
+fn preamble(title: &str, language: &str, appearance: &Appearance) -> String {
+    let optional = |text: Option<&str>| text.map_or("none".to_owned(), string);
     format!(
-        "{template}#set document(title: {title}, date: none)\n#set page(footer: footer({title}))\n"
+        "#let (title, date, logo, language) = ({}, {}, {}, {})\n{DEFAULTS}{}\n\
+         #set document(title: title, date: none)\n",
+        string(title),
+        optional(appearance.date.as_deref()),
+        optional(appearance.logo.as_ref().map(|logo| &*logo.name)),
+        string(base_language(language)),
+        appearance.template.as_ref().map_or("", |(_, text)| text),
     )
 }
 
 fn problem(heading: &str, statement: &Statement) -> String {
     let mut source = format!(
-        "#problem({}, {})\n\n",
+        "#set text(lang: {})\n#problem({}, {})\n\n",
+        string(base_language(&statement.language)),
         string(heading),
-        string(&statement.limits_line())
+        string(&statement.limits_line)
     );
     for section in &statement.sections {
         if !section.title.is_empty() {
@@ -86,22 +101,27 @@ fn block(block: &Block) -> String {
         Block::Table(content) => table(content),
         Block::Rule => "line(length: 100%, stroke: 0.5pt)".to_owned(),
         Block::Sample {
-            number,
+            captions,
             input,
             output,
         } => {
             let wide = is_wide(input, output);
             format!(
-                "sample({number}, {}, {}, {wide})",
+                "sample(({}), {}, {}, {wide})",
+                listed(captions.iter().map(|it| string(it))),
                 string(input),
                 string(output)
             )
         }
-        Block::Dialogue { number, turns } => {
+        Block::Dialogue { captions, turns } => {
             let turns = turns.iter().map(|(speaker, text)| {
                 format!("({}, {})", *speaker == Speaker::Judge, string(text))
             });
-            format!("dialogue({number}, {})", listed(turns))
+            format!(
+                "dialogue(({}), {})",
+                listed(captions.iter().map(|it| string(it))),
+                listed(turns)
+            )
         }
     }
 }

@@ -17,24 +17,36 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 #endif
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
 
 enum cairn_protocol { CAIRN_TESTLIB, CAIRN_KATTIS, CAIRN_CMS };
 enum cairn_role { CAIRN_VALIDATOR, CAIRN_CHECKER, CAIRN_INTERACTOR };
 enum cairn_verdict { CAIRN_ACCEPTED, CAIRN_WRONG, CAIRN_BROKEN };
 // When Kattis wants to be told a score.
 enum cairn_scores { CAIRN_NEVER, CAIRN_PARTIAL, CAIRN_ALWAYS };
+// How the number of testlib's quitp is read.
+enum cairn_scale { CAIRN_UNSTATED, CAIRN_SHARE, CAIRN_PERCENT, CAIRN_POINTS };
 enum { CAIRN_MOST_WORDS = 256, CAIRN_MOST_TEXT = 4096 };
 
 static const struct cairn_program {
     enum cairn_role role;
     enum cairn_protocol protocol;
+    enum cairn_scale scale;
     const char *interpreter, *file, *arguments[CAIRN_MOST_WORDS - 8];
 } cairn_programs[] = {CAIRN_PROGRAMS};
+
+// What each test is worth, by a hash of its input. A sample's worth is negative.
+static const struct {
+    unsigned long long hash;
+    double worth;
+} cairn_worths[] = {CAIRN_WORTHS{0, 0}};
 
 // The files of one test, whichever protocol named them.
 static struct {
     const char *self, *input, *output, *answer, *feedback, *from_solution, *to_solution;
-    // What the test can score; 0 if the judge did not say.
+    // What the test can score in the judge's own group; 0 if the judge did not say.
     double worth;
     char *folder;
 } cairn_test;
@@ -209,19 +221,40 @@ static void cairn_give_share(double share) {
     cairn_result.share = share < 1 - 1e-9 ? share : 1;
 }
 
-static void cairn_give_points(double points) {
-    const double worth = cairn_test.worth > 0 ? cairn_test.worth : points <= 1 ? 1 : 100;
-    cairn_give_share(points / worth);
+// What the test is worth in Cairn, or `otherwise` if it is in no subtask.
+static double cairn_worth(double otherwise) {
+    unsigned long long hash = 0xcbf29ce484222325ULL;
+    FILE *input = fopen(cairn_test.input, "rb");
+    if (!input) cairn_fail(cairn_test.input);
+    for (int byte; (byte = getc(input)) != EOF;)
+        if (byte != '\r') hash = (hash ^ (unsigned)byte) * 0x100000001b3ULL;
+    fclose(input);
+    for (size_t at = 0; cairn_worths[at].hash; ++at)
+        if (cairn_worths[at].hash == hash) return cairn_worths[at].worth;
+    return cairn_test.worth > 0 ? cairn_test.worth : otherwise;
+}
+
+static void cairn_give_points(double points, enum cairn_scale scale) {
+    const double worth = cairn_worth(scale == CAIRN_UNSTATED && points <= 1 ? 1 : 100);
+    // Cairn compares scores to six places.
+    cairn_give_share(worth < 0 || (points - worth < 1e-6 && worth - points < 1e-6) ? 1 : points / worth);
     if (cairn_result.verdict == CAIRN_WRONG) cairn_result.verdict = CAIRN_ACCEPTED;
 }
 
-static void cairn_read_testlib(int status, const char *said) {
+static void cairn_read_testlib(int status, const char *said, enum cairn_scale scale) {
     double score;
+    // The verdict comes last, after any lines of the program's own log.
+    for (const char *line = said; (line = strchr(line, '\n')) && *++line;)
+        if (!strncmp(line, "points ", 7) || !strncmp(line, "partially correct (", 19)) said = line;
     if (sscanf(said, " partially correct (%lf)", &score) == 1) cairn_give_share(score / 100);
     else if (status == 0) cairn_give_share(1);
     else if (status == 1 || status == 2 || status == 4 || status == 8) cairn_give_share(0);
-    else if (status == 7 && (sscanf(said, " points %lf", &score) == 1 || sscanf(said, "%lf", &score) == 1))
-        score <= 1 ? cairn_give_share(score) : cairn_give_points(score);
+    else if (status != 7) return;
+    else if (sscanf(said, " points %lf", &score) != 1 && sscanf(said, " points points_info=%lf", &score) != 1 &&
+             sscanf(said, "%lf", &score) != 1) return;
+    else if (scale == CAIRN_PERCENT) cairn_give_share(score / 100);
+    else if (scale == CAIRN_SHARE || (scale == CAIRN_UNSTATED && score <= 1)) cairn_give_share(score);
+    else cairn_give_points(score, scale);
 }
 
 static void cairn_read_kattis(int status, const char *feedback) {
@@ -232,8 +265,9 @@ static void cairn_read_kattis(int status, const char *feedback) {
     if (status == 43) cairn_give_share(0);
     else if (status != 42) return;
     else if (sscanf(cairn_read(cairn_join(feedback, "score_multiplier.txt")), "%lf", &score) == 1) cairn_give_share(score);
-    else if (sscanf(cairn_read(cairn_join(feedback, "score.txt")), "%lf", &score) == 1) cairn_give_points(score);
+    else if (sscanf(cairn_read(cairn_join(feedback, "score.txt")), "%lf", &score) == 1) cairn_give_points(score, CAIRN_UNSTATED);
     else cairn_give_share(1);
+    remove(cairn_join(feedback, "score_multiplier.txt")), remove(cairn_join(feedback, "score.txt"));
 }
 
 static void cairn_read_cms(int status, const char *printed) {
@@ -250,10 +284,30 @@ static const char *cairn_descriptor_path(int stream) {
     return cairn_join("/dev/fd", number);
 }
 
+#ifdef __linux__
+static int cairn_held[2];
+
+static void cairn_let_go(int number) { signal(number, SIG_IGN), close(cairn_held[0]), close(cairn_held[1]); }
+
+// In CMS a solution opens its input first, so a manager that opens its own input first waits for
+// ever. Both ends of the solution's input are held open until the manager has used it.
+static void cairn_allow_any_order(const char *to_solution) {
+    cairn_held[0] = open(to_solution, O_WRONLY | O_CLOEXEC);
+    cairn_held[1] = open(to_solution, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const int watch = inotify_init1(IN_CLOEXEC);
+    signal(SIGIO, cairn_let_go);
+    inotify_add_watch(watch, to_solution, IN_MODIFY | IN_CLOSE_WRITE);
+    fcntl(watch, F_SETOWN, getpid()), fcntl(watch, F_SETFL, O_ASYNC);
+}
+#else
+static void cairn_allow_any_order(const char *to_solution) { (void)to_solution; }
+#endif
+
 static void cairn_run(const struct cairn_program *program) {
     const char *words[CAIRN_MOST_WORDS] = {0}, **word = words;
     const char *printed = cairn_scratch("adapter.stdout"), *said = cairn_scratch("adapter.stderr");
-    const char *feedback = cairn_test.folder ? cairn_test.folder : ".";
+    // The judge's own folder is the one that lasts from pass to pass.
+    const char *feedback = CAIRN_HAS_PASSES ? cairn_test.feedback : cairn_test.folder ? cairn_test.folder : ".";
     const char *reads = cairn_test.from_solution, *writes = cairn_test.to_solution;
     const int talks = program->role == CAIRN_INTERACTOR;
     if (program->interpreter) *word++ = program->interpreter;
@@ -269,6 +323,7 @@ static void cairn_run(const struct cairn_program *program) {
     } else if (program->protocol == CAIRN_KATTIS) {
         *word++ = cairn_test.input, *word++ = cairn_test.answer, *word++ = cairn_join(feedback, "");
     } else if (talks) {
+        if (writes) cairn_allow_any_order(writes);
         *word++ = reads ? reads : cairn_descriptor_path(0);
         *word++ = writes ? writes : cairn_descriptor_path(1);
         reads = cairn_test.input, writes = printed;
@@ -288,7 +343,7 @@ static void cairn_run(const struct cairn_program *program) {
     if (program->role == CAIRN_VALIDATOR) cairn_give_share(status == (program->protocol == CAIRN_KATTIS ? 42 : 0));
     // Python's status for a crash is testlib's for a wrong answer.
     else if (status == 1 && strstr(cairn_result.message, "Traceback (most recent call last)")) return;
-    else if (program->protocol == CAIRN_TESTLIB) cairn_read_testlib(status, cairn_result.message);
+    else if (program->protocol == CAIRN_TESTLIB) cairn_read_testlib(status, cairn_result.message, program->scale);
     else if (program->protocol == CAIRN_KATTIS) cairn_read_kattis(status, feedback);
     else cairn_read_cms(status, cairn_read(printed));
 }
@@ -328,10 +383,13 @@ static void cairn_give_feedback(const char *name, const char *text) {
 
 static int cairn_report_to_kattis(void) {
     char score[64];
-    cairn_give_feedback("judgemessage.txt", cairn_result.message);
-    cairn_give_feedback("teammessage.txt", cairn_result.team_message);
+    if (!CAIRN_HAS_PASSES) {
+        cairn_give_feedback("judgemessage.txt", cairn_result.message);
+        cairn_give_feedback("teammessage.txt", cairn_result.team_message);
+    }
     if (!cairn_test.feedback || cairn_result.verdict == CAIRN_BROKEN) fputs(cairn_result.message, stderr);
     if (cairn_result.verdict != CAIRN_ACCEPTED) return cairn_result.verdict == CAIRN_WRONG ? 43 : 1;
+    if (CAIRN_HAS_PASSES && !access(cairn_join(cairn_test.feedback, "nextpass.in"), F_OK)) return 42;
     // A problem that passes or fails has no use for a part of the score.
     if (CAIRN_SCORES == CAIRN_NEVER) return cairn_result.share < 1 ? 43 : 42;
     sprintf(score, "%.17g\n", cairn_result.share * cairn_test.worth);
@@ -339,9 +397,10 @@ static int cairn_report_to_kattis(void) {
     return 42;
 }
 
+// The package tells Polygon that points are a percentage.
 static int cairn_report_to_testlib(void) {
     const int is_partial = cairn_result.verdict == CAIRN_ACCEPTED && cairn_result.share < 1;
-    if (is_partial) fprintf(stderr, "points %.10f ", cairn_result.share);
+    if (is_partial) fprintf(stderr, "points %.8f ", 100 * cairn_result.share);
     else fputs(cairn_result.verdict == CAIRN_ACCEPTED ? "ok " : cairn_result.verdict == CAIRN_WRONG ? "wrong answer " : "FAIL ", stderr);
     fputs(cairn_result.message, stderr);
     return is_partial ? 7 : cairn_result.verdict == CAIRN_ACCEPTED ? 0 : cairn_result.verdict == CAIRN_WRONG ? 1 : 3;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cairn_problem::{Diagnostic, Protocol};
 use toml::Table;
 
-use super::{JuryProgram, origin_lines};
+use super::{JuryProgram, Worths, origin_lines};
 use crate::archive::Package;
 use crate::code::literal;
 
@@ -19,6 +19,9 @@ pub struct Adapter<'a> {
     /// The protocol in which the adapter is called.
     pub judge: Protocol,
     pub scores: Scores,
+    pub worths: Worths,
+    /// Whether the programs may ask for another pass.
+    pub has_passes: bool,
 }
 
 /// When a Kattis judge wants `score.txt`.
@@ -110,6 +113,8 @@ impl Adapter<'_> {
     fn source(&self, launch_setting: &str) -> Result<String, Diagnostic> {
         let programs = self.programs.iter().map(initialiser);
         let programs = programs.collect::<Result<Vec<_>, _>>()?;
+        let worth = |(hash, worth)| format!(" \\\n    {{{hash:#x}ULL, {worth:?}}},");
+        let worths: String = self.worths.iter().map(worth).collect();
         let setting = |(name, value)| literal(&format!("{name}={value}")) + ", ";
         let environment: String = self.constants().into_iter().map(setting).collect();
         Ok(format!(
@@ -117,6 +122,8 @@ impl Adapter<'_> {
              #define CAIRN_JUDGE {}\n\
              #define CAIRN_SCORES {}\n\
              #define CAIRN_PROGRAMS {}\n\
+             #define CAIRN_HAS_PASSES {}\n\
+             #define CAIRN_WORTHS{worths}\n\
              #define CAIRN_ENVIRONMENT {environment}\n\
              {launch_setting}\n{BODY}",
             self.judge.name(),
@@ -124,6 +131,7 @@ impl Adapter<'_> {
             c_name(self.judge),
             c_name(self.scores),
             programs.join(", "),
+            u8::from(self.has_passes),
         ))
     }
 
@@ -140,7 +148,14 @@ impl Adapter<'_> {
             );
             let (main, args) = (jury.source.main.clone(), jury.program.args.clone());
             let files: Vec<_> = jury.source.files.keys().cloned().collect();
-            toml::toml! { role = role protocol = protocol main = main files = files args = args }
+            let mut table = toml::toml! { role = role protocol = protocol main = main files = files args = args };
+            table.extend(jury.program.points.map(|scale| {
+                (
+                    "points".to_owned(),
+                    format!("{scale:?}").to_lowercase().into(),
+                )
+            }));
+            table
         };
         let programs: Vec<_> = self.programs.iter().map(describe).collect();
         let mut origin = Table::from_iter([("program".to_owned(), programs.into())]);
@@ -202,7 +217,11 @@ fn initialiser(jury: &JuryProgram) -> Result<String, Diagnostic> {
     let arguments = String::from_iter(jury.program.args.iter().map(|it| literal(it) + ", "));
     let (role, protocol) = (c_name(jury.role), c_name(jury.program.protocol));
     let file = literal(&file);
+    let scale = jury
+        .program
+        .points
+        .map_or("CAIRN_UNSTATED".to_owned(), c_name);
     Ok(format!(
-        "{{{role}, {protocol}, {interpreter}, {file}, {{{arguments}NULL}}}}"
+        "{{{role}, {protocol}, {scale}, {interpreter}, {file}, {{{arguments}NULL}}}}"
     ))
 }

@@ -16,7 +16,7 @@ Tokens split(const std::string& text) {
         const bool white = is_white(*start);
         const auto end = std::find_if(start, text.end(), [&](char byte) { return is_white(byte) != white; });
         if (!white || MODE == Mode::exact) tokens.emplace_back(start, end);
-        else if (MODE == Mode::lines && end != text.end()) tokens.insert(tokens.end(), std::count(start, end, '\n'), "\n");
+        else if ((MODE == Mode::lines || MODE == Mode::unordered_lines) && end != text.end()) tokens.insert(tokens.end(), std::count(start, end, '\n'), "\n");
         start = end;
     }
     if (IGNORES_CASE)
@@ -55,6 +55,17 @@ void put_in_order(Tokens& tokens) {
     for (size_t place = 0; place < keyed.size(); ++place) tokens[place] = std::move(keyed[place].second);
 }
 
+// Each line that has any becomes one token.
+void join_lines(Tokens& tokens) {
+    Tokens lines(1);
+    for (const std::string& token : tokens) {
+        if (token != "\n") lines.back() += token + ' ';
+        else if (!lines.back().empty()) lines.emplace_back();
+    }
+    if (lines.back().empty()) lines.pop_back();
+    tokens = std::move(lines);
+}
+
 std::string shown(const Tokens& tokens, size_t place) {
     if (place >= tokens.size()) return "nothing more";
     if (is_white(tokens[place][0])) return MODE == Mode::lines ? "a new line" : "other whitespace";
@@ -66,7 +77,8 @@ std::string shown(const Tokens& tokens, size_t place) {
 // Empty if the output is right.
 std::string difference(const std::string& output_text, const std::string& answer_text) {
     Tokens output = split(output_text), answer = split(answer_text);
-    if (MODE == Mode::unordered) {
+    if (MODE == Mode::unordered_lines) join_lines(output), join_lines(answer);
+    if (MODE == Mode::unordered || MODE == Mode::unordered_lines) {
         put_in_order(output);
         put_in_order(answer);
     }

@@ -47,13 +47,17 @@ pub fn comparison_source(comparison: &Comparison, protocol: Protocol) -> String 
     let tolerance = |given: Option<f64>| format!("{:e}", given.unwrap_or(-1.0));
     let code = format!(
         "{include}\
-         enum class Mode {{ tokens, lines, exact, unordered }};\n\
+         enum class Mode {{ tokens, lines, exact, unordered, unordered_lines }};\n\
          const Mode MODE = Mode::{};\n\
          const bool IGNORES_CASE = {};\n\
          // Negative if there is none.\n\
          const double ABSOLUTE_TOLERANCE = {}, RELATIVE_TOLERANCE = {};\n\n\
          {COMPARISON}\n{main}",
-        comparison.mode,
+        if comparison.by_lines {
+            "unordered_lines"
+        } else {
+            comparison.mode.name()
+        },
         comparison.ignore_case,
         tolerance(comparison.absolute_tolerance),
         tolerance(comparison.relative_tolerance),

@@ -2,9 +2,11 @@
 
 mod adapter;
 mod comparison;
+mod worths;
 
+use cairn_checker::Comparison;
 use cairn_judge::jury_reach;
-use cairn_problem::{Checker, Diagnostic, Digest, Program, Protocol, Task};
+use cairn_problem::{Checker, Diagnostic, Digest, Program, Protocol, Task, Test};
 use serde::Deserialize;
 
 use super::Exporter;
@@ -12,6 +14,7 @@ use super::program_files::ProgramFiles;
 use crate::CppValidator;
 pub(super) use adapter::{Adapter, Launch, Scores, static_folder};
 pub(super) use comparison::comparison_source;
+pub(super) use worths::Worths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -67,6 +70,12 @@ impl JuryProgram<'_> {
         self.source.mentions(words.iter().copied())
     }
 
+    /// Whether it calls testlib's `quitp`, or prints what that does.
+    pub fn gives_testlib_points(&self) -> bool {
+        let words = ["quitp", "\"points", "'points"];
+        self.program.protocol == Protocol::Testlib && self.source.mentions(words.into_iter())
+    }
+
     pub fn refusal(&self, why: &str) -> Diagnostic {
         let (role, name) = (self.role, &self.program.name);
         let role = format!("{role:?}").to_lowercase();
@@ -118,7 +127,10 @@ impl<'a> Exporter<'a> {
         };
         let (interactor, checker) = match &self.problem.task {
             Task::Batch | Task::Files(_) | Task::OutputOnly => (None, checker),
-            Task::MultiPass { interactor, .. } => (interactor.as_ref(), checker),
+            Task::MultiPass {
+                interactor: None, ..
+            } => (None, checker),
+            Task::MultiPass { interactor, .. } => (interactor.as_ref(), None),
             // Only a testlib interactor leaves something for a checker to read.
             Task::Interactive(it) if it.protocol == Protocol::Testlib => (Some(it), checker),
             Task::Interactive(it) => (Some(it), None),
@@ -127,6 +139,21 @@ impl<'a> Exporter<'a> {
         programs
             .filter_map(|(role, program)| Some(self.jury_program(role, program?)))
             .collect()
+    }
+
+    /// The comparison of what a testlib interactor writes with the answer, if there is one.
+    pub(super) fn comparison_after_interaction(&self) -> Result<Option<Comparison>, Diagnostic> {
+        let has_answer = |test: &Test| test.answer.metadata().is_ok_and(|it| it.len() > 0);
+        match (&self.problem.task, &self.problem.checker) {
+            (Task::Interactive(interactor), Checker::Compare(comparison))
+                if interactor.protocol == Protocol::Testlib
+                    && self.tests.iter().any(has_answer)
+                    && self.runner.answer_rules()?.is_some() =>
+            {
+                Ok(Some(*comparison))
+            }
+            _ => Ok(None),
+        }
     }
 
     pub(super) fn may_give_scores(&self) -> Result<bool, Diagnostic> {

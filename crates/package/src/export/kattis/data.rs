@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use cairn_problem::{Diagnostic, Scoring, Test, numbered};
-use serde_json::json;
+use cairn_problem::{Checker, Diagnostic, Scoring, Test, numbered};
+use serde_json::{Value, json};
 
+use super::flags::flags_for;
 use super::{KattisExporter, Validation};
-use crate::export::groups::{Group, total_points};
+use crate::export::groups::total_points;
 use crate::export::jury::Scores;
 use crate::export::{Export, Keys, amount, yaml};
 use crate::names::portable;
@@ -20,7 +21,7 @@ impl KattisExporter<'_> {
         // A judge may reuse the result of a linked test, which is wrong if groups score it differently.
         let mut tests = TestWriter {
             export,
-            may_link: validation.scores == Scores::Never,
+            may_link: validation.scores == Scores::Never && !self.has_own_tolerances(validation),
             placed: HashMap::new(),
         };
         let samples = self.exporter.tests.iter().filter(|test| test.is_sample());
@@ -30,6 +31,20 @@ impl KattisExporter<'_> {
                 let name = format!("data/{}.interaction", test.name);
                 let text = format!("{}\n", transcript.trim_end_matches('\n'));
                 tests.export.package.add(name, text);
+                // Otherwise the judge would offer the input itself, which may hold secrets.
+                if self.is_legacy() {
+                    continue;
+                }
+                for (extension, mark) in [("in", '<'), ("ans", '>')] {
+                    let lines = transcript
+                        .lines()
+                        .filter_map(|line| line.trim_start().strip_prefix(mark));
+                    let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+                    tests
+                        .export
+                        .package
+                        .add(format!("data/{}.{extension}.download", test.name), text);
+                }
             }
         }
         if !self.is_scoring() {
@@ -45,7 +60,7 @@ impl KattisExporter<'_> {
         }
     }
 
-    fn folder(&self, group: usize) -> String {
+    pub(super) fn folder(&self, group: usize) -> String {
         let number = numbered(group, self.groups.len());
         format!("secret/{number}-{}", self.groups[group].name)
     }
@@ -53,22 +68,79 @@ impl KattisExporter<'_> {
     /// Judges run tests by name, so numbers of one width keep Cairn's order.
     fn add_numbered(&self, tests: &mut TestWriter, folder: &str, members: &[usize]) {
         for &index in members {
-            let (test, number) = (
+            tests.add(
+                &format!("{folder}/{}", self.numbered_name(index)),
                 &self.exporter.tests[index],
-                numbered(index, self.exporter.tests.len()),
             );
-            let stem = match test.is_sample() {
-                true => format!("sample-{}", test.stem()),
-                false => portable(test.stem()),
-            };
-            tests.add(&format!("{folder}/{number}-{stem}"), test);
         }
     }
 
-    fn validator_args(&self, group: &Group) -> Option<Vec<String>> {
+    pub(super) fn numbered_name(&self, index: usize) -> String {
+        let (test, number) = (
+            &self.exporter.tests[index],
+            numbered(index, self.exporter.tests.len()),
+        );
+        match test.is_sample() {
+            true => format!("{number}-sample-{}", test.stem()),
+            false => format!("{number}-{}", portable(test.stem())),
+        }
+    }
+
+    /// The input validators' arguments for a group, or for `None` those of the other tests.
+    fn validator_args(&self, group: Option<usize>) -> Result<Option<Vec<String>>, Diagnostic> {
+        let problem = self.exporter.problem;
+        let subtask = group.and_then(|number| problem.subtasks.get(number));
+        if self.passes_validator_args()? {
+            let own = subtask.and_then(|it| it.validator_args.clone());
+            return Ok(own
+                .or(Some(problem.validators[0].args.clone()))
+                .filter(|it| !it.is_empty()));
+        }
+        let narrowed = subtask.filter(|it| it.spec.is_some());
+        Ok(narrowed.map(|it| vec!["--group".to_owned(), it.name.clone()]))
+    }
+
+    /// Whether the default validator's flags differ from group to group.
+    pub(super) fn has_own_tolerances(&self, validation: &Validation) -> bool {
         let mut subtasks = self.exporter.problem.subtasks.iter();
-        let is_narrowed = subtasks.any(|it| it.name == group.name && it.spec.is_some());
-        is_narrowed.then(|| vec!["--group".to_owned(), group.name.clone()])
+        self.is_scoring() && !validation.is_custom && subtasks.any(|it| it.tolerance.is_some())
+    }
+
+    /// The output validator's arguments for a group, where they are its own.
+    fn output_args(&self, group: Option<usize>, validation: &Validation) -> Option<Vec<String>> {
+        let problem = self.exporter.problem;
+        match &problem.checker {
+            Checker::Compare(comparison) if self.has_own_tolerances(validation) => {
+                let mut own = comparison.to_owned();
+                if let Some(tolerance) =
+                    group.and_then(|number| problem.subtasks.get(number)?.tolerance)
+                {
+                    (own.absolute_tolerance, own.relative_tolerance) =
+                        (Some(tolerance), Some(tolerance));
+                }
+                flags_for(&own).filter(|flags| !flags.is_empty())
+            }
+            // The adapter is told what a test of the group can score.
+            _ if validation.wants_worth => {
+                group.map(|it| vec![format!("worth={}", self.groups[it].worth())])
+            }
+            _ => None,
+        }
+    }
+
+    fn legacy_arguments(
+        &self,
+        group: Option<usize>,
+        validation: &Validation,
+    ) -> Result<[(&'static str, Value); 2], Diagnostic> {
+        let joined = |args: Option<Vec<String>>| json!(args.map(|args| args.join(" ")));
+        Ok([
+            ("input_validator_flags", joined(self.validator_args(group)?)),
+            (
+                "output_validator_flags",
+                joined(self.output_args(group, validation)),
+            ),
+        ])
     }
 
     fn add_legacy_settings(
@@ -97,20 +169,16 @@ impl KattisExporter<'_> {
         );
         add("", settings("continue", "ignore_sample", total, None))?;
         add("secret/", settings("continue", any, total, None))?;
-        add(
-            "sample/",
-            settings("continue", "first_error", 0.0, Some(0.0)),
-        )?;
+        let mut samples = settings("continue", "first_error", 0.0, Some(0.0));
+        samples.extend(self.legacy_arguments(None, validation)?);
+        add("sample/", samples)?;
         for (number, group) in self.groups.iter().enumerate() {
             let (on_reject, flags) = match group.scoring {
                 Scoring::Min => ("break", "min"),
                 Scoring::Sum => ("continue", "first_error sum accept_if_any_accepted"),
             };
             let mut own = settings(on_reject, flags, group.points, Some(group.worth()));
-            let input_flags = self.validator_args(group).map(|args| args.join(" "));
-            let worth = worth_argument(group, validation);
-            own.push(("input_validator_flags", json!(input_flags)));
-            own.push(("output_validator_flags", json!(worth)));
+            own.extend(self.legacy_arguments(Some(number), validation)?);
             add(&format!("{}/", self.folder(number)), own)?;
         }
         Ok(())
@@ -134,8 +202,14 @@ impl KattisExporter<'_> {
             let name = format!("data/{folder}/test_group.yaml");
             yaml(&Keys(keys)).map(|text| export.package.add(name, text))
         };
-        if flags.is_some() {
-            add("sample", None, vec![], flags.clone())?;
+        let args = self.validator_args(None)?;
+        if flags.is_some() || args.is_some() {
+            add(
+                "sample",
+                None,
+                vec![("input_validator_args", json!(args))],
+                flags.clone(),
+            )?;
         }
         if flags.is_some() || self.is_scoring() {
             let total = self.is_scoring().then(|| total_points(&self.groups));
@@ -149,25 +223,21 @@ impl KattisExporter<'_> {
             };
             let keys = vec![
                 ("score_aggregation", json!(aggregation)),
-                ("input_validator_args", json!(self.validator_args(group))),
+                (
+                    "input_validator_args",
+                    json!(self.validator_args(Some(number))?),
+                ),
             ];
-            let worth = worth_argument(group, validation).map(|worth| vec![worth]);
+            let own = self.output_args(Some(number), validation);
             add(
                 &self.folder(number),
                 Some(group.points),
                 keys,
-                worth.or(flags.clone()),
+                own.or(flags.clone()),
             )?;
         }
         Ok(())
     }
-}
-
-/// Tells the adapter what a test of the group can score.
-fn worth_argument(group: &Group, validation: &Validation) -> Option<String> {
-    validation
-        .wants_worth
-        .then(|| format!("worth={}", group.worth()))
 }
 
 struct TestWriter<'a> {

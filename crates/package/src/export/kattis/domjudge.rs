@@ -17,12 +17,25 @@ pub(super) fn add_own_files(exporter: &Exporter, export: &mut Export) -> Result<
     export.package.add("domjudge-problem.ini", settings);
 
     if typst_is_installed() {
-        export.package.add("problem.pdf", exporter.statement.pdf()?);
+        export
+            .package
+            .add("problem.pdf", exporter.statements[0].pdf()?);
     } else {
         export
             .package
-            .add("problem.html", exporter.statement.html());
+            .add("problem.html", exporter.statements[0].html());
         export.lose("the statement is HTML, because a PDF needs the typst program");
+    }
+    // DOMjudge shows one statement, and offers any attachment.
+    for statement in &exporter.statements[1..] {
+        let (extension, bytes) = match typst_is_installed() {
+            true => ("pdf", statement.pdf()?),
+            false => ("html", statement.html().into_bytes()),
+        };
+        export.package.add(
+            format!("attachments/problem.{}.{extension}", statement.language),
+            bytes,
+        );
     }
     if !exporter.problem.subtasks.is_empty() {
         export.lose("subtasks: in DOMjudge a solution must pass every test");

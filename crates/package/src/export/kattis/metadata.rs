@@ -1,9 +1,11 @@
 //! problem.yaml.
 
-use cairn_problem::{About, Diagnostic, Digest, Problem, Task};
+use std::collections::BTreeSet;
+
+use cairn_problem::{About, Diagnostic, Digest, Problem};
 use serde_json::{Value, json};
 
-use super::{KattisExporter, Validation};
+use super::{KattisExporter, Validation, language_code};
 use crate::export::jury::Scores;
 use crate::export::{Export, Format, Keys, yaml};
 
@@ -31,7 +33,7 @@ impl KattisExporter<'_> {
                 "problem_format_version",
                 json!((!self.is_legacy()).then_some("2025-09")),
             ),
-            ("name", json!(problem.name)),
+            ("name", self.name()),
             ("uuid", json!(uuid(problem))),
             ("license", json!(license(about, export))),
         ];
@@ -61,27 +63,45 @@ impl KattisExporter<'_> {
                  {seconds} s is only noted in .timelimit"
             ));
         }
+        if problem.task.passes() > 1 {
+            limits["validation_passes"] = json!(problem.task.passes());
+        }
         keys.push(("limits", limits));
         export.package.add("problem.yaml", yaml(&Keys(keys))?);
         Ok(())
     }
 
-    /// The kind of task, as `type` or `validation` says it.
-    fn task_words(&self) -> Vec<&'static str> {
-        match self.exporter.problem.task {
-            Task::Batch | Task::Files(_) | Task::OutputOnly => vec![],
-            Task::Interactive(_) | Task::MultiPass { .. } => vec!["interactive"],
+    /// The legacy version has one name, and leaves the others to the statements.
+    fn name(&self) -> Value {
+        match self.exporter.statements {
+            [first, rest @ ..]
+                if self.is_legacy() || (first.language == "en" && rest.is_empty()) =>
+            {
+                json!(first.title)
+            }
+            all => all
+                .iter()
+                .map(|it| (it.language.clone(), it.title.clone()))
+                .collect(),
         }
     }
 
     fn legacy_keys(&self, validation: &Validation) -> Vec<(&'static str, Value)> {
         let about = &self.exporter.problem.about;
-        let mut words = [vec!["custom"], self.task_words()].concat();
+        let mut words = vec!["custom"];
+        words.extend(self.task_words.first());
+        // DOMjudge takes one word after `custom`, and any number in `type`.
+        let kind = match &self.task_words[..] {
+            both @ [_, _] => Some(both.join(" ")),
+            _ => self.is_scoring().then(|| "scoring".to_owned()),
+        };
         words.extend((validation.scores == Scores::Always).then_some("score"));
-        let flags = (!validation.flags.is_empty()).then(|| validation.flags.join(" "));
+        // The groups' flags would be added to these.
+        let is_shared = !validation.flags.is_empty() && !self.has_own_tolerances(validation);
+        let flags = is_shared.then(|| validation.flags.join(" "));
         let grading = json!({"show_test_data_groups": true});
         vec![
-            ("type", json!(self.is_scoring().then_some("scoring"))),
+            ("type", json!(kind)),
             ("author", json!(about.author)),
             ("source", json!(about.source)),
             (
@@ -103,12 +123,19 @@ impl KattisExporter<'_> {
             (Some(name), Some(url)) => json!({"name": name, "url": url}),
             (name, _) => json!(name),
         };
+        let languages = BTreeSet::from_iter(
+            self.exporter
+                .problem
+                .graders
+                .keys()
+                .map(|id| language_code(id)),
+        );
         let scoring = if self.is_scoring() {
             "scoring"
         } else {
             "pass-fail"
         };
-        let kind = match self.task_words() {
+        let kind = match self.task_words.clone() {
             words if words.is_empty() => json!(scoring),
             words => json!([vec![scoring], words].concat()),
         };
@@ -116,6 +143,10 @@ impl KattisExporter<'_> {
             ("type", kind),
             ("credits", json!(about.author)),
             ("source", source),
+            (
+                "languages",
+                json!((!languages.is_empty()).then_some(languages)),
+            ),
         ]
     }
 }

@@ -1,13 +1,14 @@
 //! The programs of a Polygon package, each of which must be one file.
 
-use cairn_problem::{Checker, Diagnostic, Expected, Protocol};
+use cairn_problem::{Checker, Diagnostic, Expected, PointsScale, Program, Protocol};
 
-use crate::export::jury::{Adapter, JuryProgram, Role, Scores, comparison_source};
+use crate::export::jury::{Adapter, JuryProgram, Role, Scores, Worths, comparison_source};
 use crate::export::program_files::{ProgramFiles, TESTLIB};
 use crate::export::{Export, Exporter};
-use crate::names::{Unique, split_extension};
+use crate::names::{Unique, is_header, split_extension};
 use crate::polygon_xml::{
-    Asset, Assets, Executables, Files, Resources, Solutions, SourceFile, Validators,
+    Asset, Assets, Executables, Files, Named, Resources, Solutions, SourceFile, Stages, Users,
+    Validators,
 };
 
 /// The emitted validator needs 128-bit integers, which Polygon's 32-bit compilers lack.
@@ -26,20 +27,24 @@ int main(int argc, char** argv) {
 "#;
 
 pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<(Files, Assets), Diagnostic> {
+    let programs = exporter.judging_programs()?;
     let mut folder = FilesFolder {
         export,
+        worths: exporter.worths(&programs)?,
         names: Unique::default(),
         resources: Vec::new(),
         executables: Vec::new(),
     };
     let mut assets = Assets::default();
-    for jury in exporter.judging_programs()? {
+    for jury in programs {
         match jury.role {
             Role::Interactor => assets.interactor = Some(folder.program("interactor", jury)?),
             _ => assets.checker = Some(folder.program("check", jury)?),
         }
     }
-    if let (Checker::Compare(comparison), None) = (&exporter.problem.checker, &assets.interactor) {
+    if let Checker::Compare(comparison) = &exporter.problem.checker
+        && (assets.interactor.is_none() || exporter.comparison_after_interaction()?.is_some())
+    {
         let source = comparison_source(comparison, Protocol::Testlib);
         assets.checker = Some(folder.file("check", ".cpp", CPP, source));
     }
@@ -53,13 +58,35 @@ pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<(Files, As
     let layout = exporter.layout_validator(Protocol::Testlib);
     let mut validator = Vec::from_iter(layout.map(|it| folder.file("layout", ".cpp", CPP, it)));
     for jury in exporter.outside_validators()? {
+        // Polygon passes these itself.
+        let bare = Program {
+            args: Vec::new(),
+            ..jury.program.clone()
+        };
+        let is_polygons = jury
+            .program
+            .args
+            .first()
+            .is_some_and(|it| it == "--testset");
+        let jury = if is_polygons {
+            JuryProgram {
+                program: &bare,
+                ..jury
+            }
+        } else {
+            jury
+        };
         match folder.program("validator", jury) {
             Ok(asset) => validator.push(asset),
             Err(refusal) => folder.export.lose(refusal.message),
         }
     }
     assets.validators = Validators { validator };
+    folder.graders(exporter)?;
+    let attached = exporter.add_attachments("files/attachments", folder.export)?;
+    let file = Vec::from_iter(attached.iter().map(|path| Asset::new(path, "").source));
     let files = Files {
+        attachments: (!file.is_empty()).then_some(Resources { file }),
         resources: Resources {
             file: folder.resources,
         },
@@ -75,6 +102,7 @@ pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<(Files, As
 struct FilesFolder<'a> {
     export: &'a mut Export,
     names: Unique,
+    worths: Worths,
     resources: Vec<SourceFile>,
     executables: Vec<Asset>,
 }
@@ -104,10 +132,64 @@ impl FilesFolder<'_> {
         }
         let extension = split_extension(&jury.source.main).1.to_owned();
         let mut text = jury.source.main_text().clone();
-        if !jury.speaks(Protocol::Testlib) {
+        // The package tells Polygon that points are a percentage.
+        let needs_scaling = jury.role != Role::Validator
+            && jury.gives_testlib_points()
+            && jury.program.points != Some(PointsScale::Percent);
+        if needs_scaling && !jury.source.is_c_family() {
+            self.export.lose(format!(
+                "the points of {}: Polygon will take them for a percentage",
+                jury.program.name
+            ));
+        }
+        if !jury.speaks(Protocol::Testlib) || (needs_scaling && jury.source.is_c_family()) {
             text.splice(..0, self.prelude(jury)?.into_bytes());
         }
         Ok(self.file(stem, &extension, kind, text))
+    }
+
+    /// A grader is a resource that is compiled with the solutions in its language.
+    fn graders(&mut self, exporter: &Exporter) -> Result<(), Diagnostic> {
+        for grader in exporter.graders()? {
+            let (Some(kind), true) = (source_type(&grader), grader.is_c_family()) else {
+                self.export.lose(format!("the grader for {}, and its solutions: only C and C++ are linked alike in Polygon", grader.language_name));
+                continue;
+            };
+            for (name, text) in grader.files {
+                let (path, types) = (format!("files/{name}"), format!("{}.*", grader.language));
+                if let Some(shared) = self.resources.iter_mut().find(|it| it.path == path) {
+                    shared.for_types = shared
+                        .for_types
+                        .take()
+                        .map(|others| format!("{others};{types}"));
+                    continue;
+                }
+                if self.export.package.has(&path) {
+                    return Err(Diagnostic::usage(format!(
+                        "the grader's {name} has the name of another file of the package"
+                    ))
+                    .help("rename it"));
+                }
+                let named = |name: &str| {
+                    vec![Named {
+                        name: name.to_owned(),
+                    }]
+                };
+                self.resources.push(SourceFile {
+                    kind: if is_header(&name) { "h.g++" } else { kind }.to_owned(),
+                    path: path.clone(),
+                    for_types: Some(types),
+                    stages: Some(Stages {
+                        stage: named("compile"),
+                    }),
+                    assets: Some(Users {
+                        asset: named("solution"),
+                    }),
+                });
+                self.export.package.add(path, text);
+            }
+        }
+        Ok(())
     }
 
     fn prelude(&mut self, jury: JuryProgram) -> Result<String, Diagnostic> {
@@ -127,6 +209,8 @@ impl FilesFolder<'_> {
             programs: vec![jury],
             judge: Protocol::Testlib,
             scores: Scores::Never,
+            worths: self.worths.clone(),
+            has_passes: false,
         };
         adapter.prelude()
     }
@@ -159,6 +243,7 @@ fn tag(expected: Expected) -> &'static str {
 
 fn solutions(exporter: &Exporter, export: &mut Export) -> Result<Solutions, Diagnostic> {
     let mut all = exporter.solutions(export)?;
+    all.retain(|it| exporter.problem.graders.is_empty() || it.source.is_c_family());
     all.sort_by_key(|solution| (solution.expected, !solution.is_reference));
     let (mut places, mut listed) = (Unique::default(), Vec::new());
     let (mut unfit, mut vague, mut scored) = (Vec::new(), Vec::new(), Vec::new());
@@ -178,7 +263,7 @@ fn solutions(exporter: &Exporter, export: &mut Export) -> Result<Solutions, Diag
         if solution.expected == Expected::BruteForce {
             brutes.push(solution.title());
         }
-        scored.extend(solution.score.as_ref().map(|_| solution.title()));
+        scored.extend(solution.has_expectations().then(|| solution.title()));
         let place = solution.place_in("solutions/", &mut places);
         listed.push(Asset {
             tag: Some(tag.to_owned()),
@@ -192,6 +277,6 @@ fn solutions(exporter: &Exporter, export: &mut Export) -> Result<Solutions, Diag
     );
     export.lose_each("tagged only as rejected", &vague);
     export.lose_each("tagged as slow or accepted, which allows no crash", &brutes);
-    export.lose_each("expected scores", &scored);
+    export.lose_each("expected scores and verdicts on subtasks", &scored);
     Ok(Solutions { solution: listed })
 }

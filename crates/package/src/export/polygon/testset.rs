@@ -24,9 +24,18 @@ pub(super) fn add(exporter: &Exporter, export: &mut Export) -> Result<Testset, D
     let rest = (0..exporter.tests.len()).filter(|index| !placed.contains(index));
     listed.extend(rest.map(|index| (index, TestXml::default())));
 
+    let has_secrets = exporter
+        .problem
+        .hidden
+        .as_ref()
+        .is_some_and(|it| !it.is_empty());
+    if has_secrets && exporter.tests.iter().any(Test::is_sample) {
+        export
+            .lose("the samples are ordinary tests, because Polygon would show their hidden values");
+    }
     let mut shown = BTreeSet::new();
     for (index, test) in &mut listed {
-        let is_sample = exporter.tests[*index].is_sample() && shown.insert(*index);
+        let is_sample = exporter.tests[*index].is_sample() && !has_secrets && shown.insert(*index);
         // Some readers take `sample="false"` for a sample, so that is never written.
         test.sample = is_sample.then_some(true);
     }

@@ -34,14 +34,22 @@ impl Folder {
         let mut reader = Reader {
             importer,
             is_interactive: metadata.is("interactive"),
+            shows_dialogue: metadata.is("interactive") || metadata.is("multi-pass"),
             found: Vec::new(),
+            shown: Vec::new(),
         };
         let mut data = reader.folder("data", &Value::Null)?;
         let options = CopyOptions {
             merges_repeats: metadata.is("scoring"),
             converts_crlf: false,
         };
-        data.renumber(&reader.importer.add_cases(&reader.found, options)?);
+        let cases = reader.importer.add_cases(&reader.found, options)?;
+        data.renumber(&cases);
+        let shown = reader
+            .shown
+            .into_iter()
+            .map(|(test, text)| (cases[test], text));
+        reader.importer.shown_answers.extend(shown);
         Ok(data)
     }
 
@@ -82,7 +90,10 @@ impl Folder {
 struct Reader<'d, 'a> {
     importer: &'d mut Importer<'a>,
     is_interactive: bool,
+    shows_dialogue: bool,
     found: Vec<PackageTest>,
+    /// Answers that the statement shows, by the indices of the tests.
+    shown: Vec<(usize, String)>,
 }
 
 fn overlaid(inherited: &Value, own: &Value) -> Value {
@@ -110,6 +121,7 @@ impl Reader<'_, '_> {
             tests: Vec::new(),
             folders: Vec::new(),
         };
+        let mut lone_answers = Vec::new();
         for child in files.children(path) {
             if path == "data" && ![SAMPLES, SECRET].contains(&child) {
                 if !files.has(child) {
@@ -121,17 +133,38 @@ impl Reader<'_, '_> {
             } else if !files.has(child) {
                 folder.folders.push(self.folder(child, &folder.settings)?);
             } else if let Some(stem) = child.strip_suffix(".in") {
-                folder.tests.push(self.test(stem, &folder.settings)?);
+                // One whose answer is a link to nothing is listed with the others.
+                if !files
+                    .dangling
+                    .iter()
+                    .any(|it| it.ends_with(&format!("{stem}.ans")))
+                {
+                    folder.tests.push(self.test(stem, &folder.settings)?);
+                }
             } else if let Some(stem) = child.strip_suffix(".interaction")
                 && !files.has(&format!("{stem}.in"))
             {
-                self.importer
-                    .note("a sample that is only an .interaction, with no .in, is left out");
+                let what = format!("the dialogue {child}, which has no .in,");
+                self.importer.show_in_statements(&what, &files.text(child)?);
+            } else if let Some(stem) = child.strip_suffix(".ans")
+                && !files.has(&format!("{stem}.in"))
+            {
+                lone_answers.push(child.to_owned());
             }
         }
-        folder
+        self.importer
+            .note_each("answers without an input are left out", &lone_answers);
+        for empty in folder
             .folders
-            .retain(|inner| inner.all_tests().next().is_some());
+            .extract_if(.., |inner| inner.all_tests().next().is_none())
+        {
+            if !empty.is_sample() {
+                self.importer.note(format!(
+                    "{}/ has no tests, so it is left out with any points that it has",
+                    empty.path
+                ));
+            }
+        }
         Ok(folder)
     }
 
@@ -151,6 +184,18 @@ impl Reader<'_, '_> {
                 .note("arguments for the solutions (`args`) are left out");
         }
         let is_sample = stem.starts_with("data/sample/");
+        let mut transcript = None;
+        if is_sample && self.shows_dialogue {
+            transcript = file("interaction").map(|it| files.text(&it)).transpose()?;
+        } else if is_sample && let Some(shown) = file("ans.statement").or(file("out")) {
+            self.shown.push((self.found.len(), files.text(&shown)?));
+        }
+        if let Some(shown) = file("in.statement")
+            && files.text(&shown)? != files.text(&format!("{stem}.in"))?
+        {
+            self.importer
+                .show_in_statements(&format!("the input {shown}"), &files.text(&shown)?);
+        }
         let inner = stem.splitn(3, '/').last().unwrap_or_default();
         let (group, rest) = inner.split_once('/').unwrap_or(("", inner));
         self.found.push(PackageTest {
@@ -159,11 +204,7 @@ impl Reader<'_, '_> {
             stem: rest.replace('/', "-"),
             input: format!("{stem}.in"),
             answer,
-            transcript: if is_sample && self.is_interactive {
-                file("interaction")
-            } else {
-                None
-            },
+            transcript,
         });
         let case = self.found.len() - 1;
         Ok(GroupTest { case, settings })

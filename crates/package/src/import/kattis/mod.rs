@@ -4,15 +4,19 @@ mod data;
 mod jury;
 mod scoring;
 mod solutions;
-mod yaml;
 
 use cairn_problem::{Diagnostic, file_name, parse_size, parse_time};
 use serde_json::Value;
 
 use super::importer::Importer;
+use super::package_files::PackageFiles;
+use super::statement::Original;
+use super::yaml;
+use crate::names::is_header;
 use crate::names::split_extension;
 use data::Folder;
 
+pub(super) const DESCRIPTOR: &str = "problem.yaml";
 const DEFAULT_MEMORY: &str = "2048";
 const DEFAULT_OUTPUT: &str = "8";
 const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
@@ -31,8 +35,24 @@ impl Metadata {
     }
 }
 
+/// Each constant, and each of its variants as `name.variant`.
+pub(super) fn constants(files: &PackageFiles) -> Result<Vec<(String, String)>, Diagnostic> {
+    let (yaml, mut constants) = (yaml::load(files, DESCRIPTOR)?, Vec::new());
+    for (name, given) in yaml["constants"].as_object().into_iter().flatten() {
+        let value = yaml::text(given).or_else(|| yaml::text(&given["value"]));
+        constants.extend(value.iter().flat_map(|value| {
+            [name.clone(), format!("{name}.value")].map(|name| (name, value.clone()))
+        }));
+        let variants = given.as_object().into_iter().flatten();
+        constants.extend(variants.filter_map(|(variant, value)| {
+            Some((format!("{name}.{variant}"), yaml::text(value)?))
+        }));
+    }
+    Ok(constants)
+}
+
 pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
-    let yaml = yaml::load(importer.files, "problem.yaml")?;
+    let yaml = yaml::load(importer.files, DESCRIPTOR)?;
     importer.format = match yaml::text(&yaml["problem_format_version"]).as_deref() {
         None | Some("legacy" | "legacy-icpc") => "kattis",
         Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft") => "kattis-2025",
@@ -48,23 +68,17 @@ pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
         kinds: [yaml::words(&yaml["type"]), yaml::words(&yaml["validation"])].concat(),
         yaml,
     };
-    if let Some(kind) = ["multi-pass", "submit-answer"]
-        .iter()
-        .find(|it| metadata.is(it))
-    {
-        return Err(Diagnostic::usage(format!(
-            "Cairn cannot judge a {kind} problem"
-        )));
+    importer.is_output_only = metadata.is("submit-answer");
+    if metadata.is("multi-pass") {
+        importer.passes = Some(
+            metadata.yaml["limits"]["validation_passes"]
+                .as_i64()
+                .unwrap_or(2),
+        );
     }
     read_credit(importer, &metadata.yaml);
     read_limits(importer, &metadata)?;
-    for (name, value) in metadata.yaml["constants"].as_object().into_iter().flatten() {
-        if let Some(value) = yaml::text(value).or_else(|| yaml::text(&value["value"])) {
-            let spellings = [name.clone(), format!("{name}.value")];
-            let placeholders = spellings.map(|name| (format!("{{{{{name}}}}}"), value.clone()));
-            importer.placeholders.extend(placeholders);
-        }
-    }
+    add_statements(importer, &metadata)?;
 
     let data = Folder::import(importer, &metadata)?;
     if metadata.is("scoring") {
@@ -72,11 +86,15 @@ pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
     }
     jury::add_output_validator(importer, &metadata, &data)?;
     jury::add_input_validators(importer, &data)?;
-    solutions::add(importer)?;
+    solutions::add(importer, &data)?;
+    add_included_files(importer)?;
+    for name in importer.files.children("attachments") {
+        importer.copy(name, name)?;
+    }
     for (folder, what) in [
-        ("include", "files that are compiled with every solution"),
-        ("graders", "a custom grader"),
-        ("attachments", "attachments"),
+        ("answer_validators", "validators of answers"),
+        ("solution", "the editorial"),
+        ("graders", "a program that adds up scores"),
         ("generators", "generators"),
         ("static_validator", "a static validator"),
     ] {
@@ -84,7 +102,7 @@ pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
             importer.note(format!("{folder}/ is left out ({what})"));
         }
     }
-    add_statement(importer)
+    Ok(())
 }
 
 fn read_credit(importer: &mut Importer, yaml: &Value) {
@@ -149,46 +167,79 @@ fn read_limits(importer: &mut Importer, metadata: &Metadata) -> Result<(), Diagn
     Ok(())
 }
 
-fn add_statement(importer: &mut Importer) -> Result<(), Diagnostic> {
+/// What is compiled with every solution: a grader, or headers that the solutions include.
+fn add_included_files(importer: &mut Importer) -> Result<(), Diagnostic> {
     let files = importer.files;
-    let mut names = [
-        files.children("statement"),
-        files.children("problem_statement"),
-    ]
-    .concat();
+    for folder in files.children("include") {
+        let all = files.children(folder);
+        let has_main = |name: &&str| {
+            let is_entry = ["__main__.py", "main.py"].contains(&&*file_name(name));
+            is_entry
+                || files
+                    .text(name)
+                    .is_ok_and(|it| it.contains(" main(") || it.contains(" main ("))
+        };
+        let sources: Vec<_> = all.iter().copied().filter(|it| !is_header(it)).collect();
+        match (sources.iter().copied().find(has_main), &sources[..]) {
+            (Some(main), _) | (None, &[main]) => {
+                let others: Vec<_> = all.iter().copied().filter(|it| *it != main).collect();
+                importer.add_grader(main, &others, "solution")?;
+            }
+            (None, []) => {
+                for header in all {
+                    for solution in &importer.solutions {
+                        let folder = match solution.path.rsplit_once('/') {
+                            Some((folder, _)) if !importer.root.join(&solution.path).is_dir() => {
+                                folder
+                            }
+                            _ => &solution.path,
+                        };
+                        importer.copy(header, &format!("{folder}/{}", file_name(header)))?;
+                    }
+                }
+            }
+            (None, _) => importer.note(format!(
+                "{folder}/ is left out: none of its files is a grader's main one"
+            )),
+        }
+    }
+    Ok(())
+}
+
+fn add_statements(importer: &mut Importer, metadata: &Metadata) -> Result<(), Diagnostic> {
+    let (files, mut originals) = (importer.files, Vec::new());
+    let mut names = ["statement", "problem_statement"]
+        .map(|it| files.children(it))
+        .concat();
     names.extend(
         ["problem.pdf", "problem.html", "problem.txt"]
             .iter()
             .filter(|it| files.has(it)),
     );
-    for name in &names {
+    for name in names {
         importer.keep_original_statement(name)?;
+        let file = file_name(name);
+        let (stem, extension @ (".md" | ".tex")) = split_extension(&file) else {
+            continue;
+        };
+        let code = match stem.split_once('.') {
+            Some(("problem", code)) => Some(code),
+            None if stem == "problem" => None,
+            _ => continue,
+        };
+        let Ok(language) = code.map(cairn_statement::parse_language).transpose() else {
+            importer.note(format!(
+                "{name} is not converted: its name gives no language"
+            ));
+            continue;
+        };
+        originals.push(Original {
+            language,
+            title: code.and_then(|code| yaml::text(&metadata.yaml["name"][code])),
+            text: files.text(name)?,
+            is_tex: extension == ".tex",
+            folder: name.split('/').next().unwrap_or_default().to_owned(),
+        });
     }
-    names.retain(|name| {
-        file_name(name).starts_with("problem.")
-            && [".md", ".tex"].contains(&split_extension(name).1)
-    });
-    let is_english =
-        |name: &str| name.contains(".en.") || file_name(name).matches('.').count() == 1;
-    let Some(name) = names
-        .into_iter()
-        .min_by_key(|name| (!is_english(name), *name))
-    else {
-        importer.note_lack_of_statement();
-        return Ok(());
-    };
-    let (text, folder) = (
-        files.text(name)?,
-        name.split('/').next().unwrap_or_default(),
-    );
-    if importer.name.is_empty() {
-        let title = text
-            .split_once("\\problemname{")
-            .and_then(|(_, rest)| rest.split_once('}'));
-        importer.name = title.map_or("", |(title, _)| title).to_owned();
-    }
-    match name.ends_with(".md") {
-        true => importer.add_markdown_statement(&text, folder),
-        false => importer.add_tex_statement(&text, folder),
-    }
+    importer.add_statements(originals)
 }

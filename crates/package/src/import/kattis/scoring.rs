@@ -31,6 +31,7 @@ fn subtask(folder: &Folder, points: f64, scoring: Scoring, tests: Vec<usize>) ->
         points,
         scoring,
         tests,
+        ..ImportedSubtask::default()
     }
 }
 

@@ -1,29 +1,42 @@
 //! Converts the TeX that statements are usually written in to Markdown. Formulas stay as they are.
 
+mod comments;
+mod symbols;
+
 use std::collections::BTreeSet;
 
 use crate::names::split_extension;
+use comments::{command_name, without_comments};
 
 const MAX_DEPTH: usize = 64;
 /// Commands that only arrange the page, and those of them that have an argument.
 const LAYOUT: &str = "noindent centering medskip bigskip smallskip hline newpage clearpage small \
     large footnotesize normalsize raggedright toprule midrule bottomrule nextsample remainingsamples \
-    bf it tt em rm hfill";
-const LAYOUT_WITH_ARGUMENT: &str = "problemname plainproblemname vspace hspace label";
+    rm hfill raggedleft Large scriptsize tiny pagebreak nopagebreak indent relax protect";
+const LAYOUT_WITH_ARGUMENT: &str = "plainproblemname vspace hspace label cline";
+/// Commands whose arguments are not text for contestants.
+const UNPRINTED: &str = "newcommand renewcommand providecommand newenvironment setlength usepackage \
+    input include ref pageref todo fixme comment ignore phantom";
+/// Environments that only arrange their text.
+const PLAIN_ENVIRONMENTS: &str = "center flushleft flushright figure table quote quotation small";
 
 pub(super) struct Converted {
     pub markdown: String,
+    pub title: Option<String>,
     /// The commands that were not understood. The text in their arguments is kept.
     pub dropped: BTreeSet<String>,
 }
 
 pub(super) fn to_markdown(tex: &str, pictures: &[String]) -> Converted {
+    let mut dropped = BTreeSet::new();
+    let tex = without_comments(tex, &mut dropped);
     let mut converter = Converter {
-        rest: tex,
+        rest: &tex,
+        title: None,
         pictures,
         environments: Vec::new(),
         depth: 0,
-        dropped: BTreeSet::new(),
+        dropped,
     };
     let mut text = String::new();
     while !converter.rest.is_empty() {
@@ -37,12 +50,14 @@ pub(super) fn to_markdown(tex: &str, pictures: &[String]) -> Converted {
     }
     Converted {
         markdown: markdown.trim_end().to_owned() + "\n",
+        title: converter.title,
         dropped: converter.dropped,
     }
 }
 
 struct Converter<'a> {
     rest: &'a str,
+    title: Option<String>,
     pictures: &'a [String],
     /// The open lists.
     environments: Vec<&'a str>,
@@ -73,17 +88,24 @@ impl<'a> Converter<'a> {
             match letter {
                 '}' => break,
                 '{' if self.depth < MAX_DEPTH => text += &self.group(),
-                '\\' => text += &self.command(),
+                '\\' => match self.switched_style() {
+                    // A switch lasts to the end of the group, whose brace it takes.
+                    Some(styled) => {
+                        text += &styled;
+                        break;
+                    }
+                    None => text += &self.command(),
+                },
                 '$' if self.eat("$") => text += &self.formula("$$", "$$"),
                 '$' => text += &self.formula("$", "$"),
-                '%' => drop(self.until("\n")),
+
                 '~' => text.push(' '),
                 '`' if self.eat("`") => text.push('“'),
                 '`' => text.push('‘'),
                 '\'' if self.eat("'") => text.push('”'),
                 '-' if self.eat("--") => text.push('—'),
                 '-' if self.eat("-") => text.push('–'),
-                '*' | '_' | '<' | '#' | '[' => text.extend(['\\', letter]),
+                '*' | '_' | '<' | '>' | '|' | '#' | '[' => text.extend(['\\', letter]),
                 // Indented text would be code in Markdown.
                 '\n' => {
                     self.rest = self.rest.trim_start_matches([' ', '\t']);
@@ -94,6 +116,20 @@ impl<'a> Converter<'a> {
         }
         self.depth -= 1;
         text
+    }
+
+    /// The rest of the group, after a command such as `\bf`.
+    fn switched_style(&mut self) -> Option<String> {
+        let name = command_name(self.rest);
+        let mark = match name {
+            _ if self.depth == 1 || self.depth >= MAX_DEPTH => return None,
+            "bf" | "bfseries" => "**",
+            "it" | "itshape" | "em" | "sl" => "*",
+            "tt" | "ttfamily" => "`",
+            _ => return None,
+        };
+        self.eat(name);
+        Some(styled(mark, self.group().trim()))
     }
 
     fn formula(&mut self, end: &str, fence: &str) -> String {
@@ -125,12 +161,13 @@ impl<'a> Converter<'a> {
     }
 
     fn command(&mut self) -> String {
-        let length = match self.rest.find(|letter: char| !letter.is_ascii_alphabetic()) {
-            Some(0) => self.rest.chars().next().map_or(0, char::len_utf8),
-            length => length.unwrap_or(self.rest.len()),
-        };
-        let (name, after) = self.rest.split_at(length);
-        self.rest = after;
+        let name = command_name(self.rest);
+        self.eat(name);
+        if let Some(symbol) = symbols::symbol(name) {
+            // TeX takes the blanks after a command for its end.
+            self.rest = self.rest.trim_start_matches(' ');
+            return escaped(symbol);
+        }
         let is_among = |list: &str| list.split(' ').any(|known| known == name);
         match name {
             "(" => self.formula("\\)", "$"),
@@ -138,16 +175,29 @@ impl<'a> Converter<'a> {
             "\\" | "par" | "newline" => "\n\n".to_owned(),
             " " | "," | ";" | "\n" | "quad" => " ".to_owned(),
             "%" | "&" | "$" | "#" | "_" | "{" | "}" => format!("\\{name}"),
-            "ldots" | "dots" => "…".to_owned(),
+            _ if symbols::is_accent(name) => {
+                let letter = self.letter();
+                escaped(&symbols::accented(name, &letter))
+            }
+            "problemname" => {
+                self.title = Some(unescaped(&self.argument()));
+                String::new()
+            }
+            "sout" => styled("~~", &self.argument()),
+            "def" => {
+                self.rest = &self.rest[self.rest.find('{').unwrap_or(0)..];
+                self.skip_arguments(name)
+            }
+            _ if is_among(UNPRINTED) => self.skip_arguments(name),
             "section" => format!("\n\n## {}\n\n", self.argument()),
             "subsection" | "paragraph" => format!("\n\n### {}\n\n", self.argument()),
-            "emph" | "textit" | "textsl" | "underline" => format!("*{}*", self.argument()),
-            "textbf" => format!("**{}**", self.argument()),
-            "texttt" | "t" => format!("`{}`", self.argument().replace('\\', "")),
+            "emph" | "textit" | "textsl" | "underline" => styled("*", &self.argument()),
+            "textbf" => styled("**", &self.argument()),
+            "texttt" | "t" => styled("`", &self.argument()),
             "verb" => {
                 let fence = self.rest.chars().next().unwrap_or('|').to_string();
                 self.eat(&fence);
-                format!("`{}`", self.until(&fence))
+                styled("`", &escaped(self.until(&fence)))
             }
             "footnote" => format!(" ({})", self.argument()),
             "url" => format!("<{}>", self.plain_argument()),
@@ -155,10 +205,20 @@ impl<'a> Converter<'a> {
                 let address = self.plain_argument();
                 format!("[{}]({address})", self.argument())
             }
-            "includegraphics" => self.picture(),
+            "includegraphics" => {
+                let options = self
+                    .rest
+                    .strip_prefix('[')
+                    .and_then(|it| it.split_once(']'));
+                let width = options.and_then(|(it, _)| {
+                    it.split(',')
+                        .find_map(|it| it.trim().strip_prefix("width="))
+                });
+                self.picture(width.unwrap_or_default())
+            }
             "illustration" => {
-                self.plain_argument();
-                format!("{}{}\n\n", self.picture(), self.argument())
+                let width = format!("{}\\textwidth", self.plain_argument());
+                format!("{}{}\n\n", self.picture(&width), self.argument())
             }
             "item" => self.item(),
             "begin" => self.begin(),
@@ -180,14 +240,53 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn picture(&mut self) -> String {
-        let wanted = self.plain_argument();
+    /// The letter that an accent goes on.
+    fn letter(&mut self) -> String {
+        self.rest = self.rest.trim_start_matches(' ');
+        match self.rest.chars().next() {
+            Some('{') => self.argument(),
+            Some('\\') if self.eat("\\i") => "i".to_owned(),
+            Some(letter) if letter.is_alphabetic() => {
+                self.rest = &self.rest[letter.len_utf8()..];
+                letter.to_string()
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn skip_arguments(&mut self, command: &str) -> String {
+        let mut dropped = std::mem::take(&mut self.dropped);
+        if command.ends_with("command") && self.eat("\\") {
+            self.eat(command_name(self.rest));
+        }
+        while self.open_argument() {
+            self.group();
+        }
+        dropped.insert(format!("\\{command}"));
+        self.dropped = dropped;
+        String::new()
+    }
+
+    fn picture(&mut self, width: &str) -> String {
+        let wanted = self.plain_argument().trim_start_matches("./");
         let is_it = |name: &&String| *name == wanted || split_extension(name).0 == wanted;
         let Some(name) = self.pictures.iter().find(is_it) else {
             self.dropped.insert(format!("the picture {wanted}"));
             return String::new();
         };
-        format!("\n\n![](<{name}>)\n\n")
+        let (number, unit) = width.split_at(
+            width
+                .find(|it: char| !it.is_ascii_digit() && it != '.')
+                .unwrap_or(0),
+        );
+        let width = match (number.parse::<f64>(), unit.trim()) {
+            (Ok(share), "\\textwidth" | "\\linewidth") if share >= 0.01 => {
+                format!("{{width={:.0}%}}", share * 100.0)
+            }
+            (Ok(length), "cm" | "mm" | "in") if length > 0.0 => format!("{{width={width}}}"),
+            _ => String::new(),
+        };
+        format!("\n\n![](<{name}>){width}\n\n")
     }
 
     fn item(&mut self) -> String {
@@ -218,8 +317,19 @@ impl<'a> Converter<'a> {
                 self.until(&end);
                 self.dropped.insert("a tikzpicture".to_owned());
             }
-            _ if self.eat("[") => drop(self.until("]")),
-            _ => {}
+            other => {
+                if !PLAIN_ENVIRONMENTS.split(' ').any(|known| known == other) {
+                    self.dropped.insert(format!("\\begin{{{name}}}"));
+                }
+                if self.eat("[") {
+                    self.until("]");
+                }
+                while matches!(other, "minipage" | "wrapfigure" | "subfigure")
+                    && self.open_argument()
+                {
+                    self.until("}");
+                }
+            }
         }
         "\n\n".to_owned()
     }
@@ -233,7 +343,7 @@ impl<'a> Converter<'a> {
                 self.rest = cell;
                 self.group().replace('\n', " ").trim().to_owned()
             };
-            let cells: Vec<_> = row.split('&').map(convert).collect();
+            let cells: Vec<_> = cells(row).map(convert).collect();
             if cells.iter().any(|cell| !cell.is_empty()) {
                 let is_first = text.trim().is_empty();
                 text += &format!("| {} |\n", cells.join(" | "));
@@ -242,6 +352,43 @@ impl<'a> Converter<'a> {
         }
         self.rest = after;
         text + "\n"
+    }
+}
+
+fn cells(row: &str) -> impl Iterator<Item = &str> {
+    let mut is_escaped = false;
+    row.split(move |letter| {
+        let ends_cell = letter == '&' && !is_escaped;
+        is_escaped = letter == '\\';
+        ends_cell
+    })
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |letter: char| {
+        letter
+            .is_ascii_punctuation()
+            .then_some('\\')
+            .into_iter()
+            .chain([letter])
+    };
+    text.chars().flat_map(escape).collect()
+}
+
+fn unescaped(markdown: &str) -> String {
+    let pieces: Vec<_> = markdown
+        .split("\\\\")
+        .map(|it| it.replace('\\', ""))
+        .collect();
+    pieces.join("\\")
+}
+
+fn styled(mark: &str, markdown: &str) -> String {
+    match mark {
+        _ if markdown.is_empty() => String::new(),
+        "`" if markdown.contains('`') => format!("`` {} ``", unescaped(markdown)),
+        "`" => format!("`{}`", unescaped(markdown)),
+        _ => format!("{mark}{markdown}{mark}"),
     }
 }
 
@@ -260,17 +407,58 @@ mod tests {
         let converted = to_markdown(tex, &["plan.png".to_owned()]);
         assert_eq!(
             converted.markdown,
-            "Add *all* of $a_1, \\ldots, a_n$ now.\n\n![](<plan.png>)\n\n## Input\n\n\
+            "Add *all* of $a_1, \\ldots, a_n$ now.\n\n![](<plan.png>){width=3cm}\n\n## Input\n\n\
              Print “`no_way`”:\n\n- one\n"
         );
         assert_eq!(Vec::from_iter(converted.dropped), ["\\odd"]);
+    }
+
+    #[test]
+    fn what_tex_would_not_print_is_not_converted() {
+        for hidden in [
+            "% secret & \\\\\n",
+            "\\begin{comment}\nsecret\n\n}\\end{comment}",
+            "\\iffalse secret \\ifx\\a\\b secret \\else secret \\fi secret \\fi",
+            "\\iftrue\\else secret\\fi",
+            "\\ifjury secret\\fi",
+            "\\todo[inline]{secret {too}}",
+            "\\newcommand{\\x}[1]{secret}",
+            "\\def\\x#1{secret}",
+        ] {
+            for tex in [
+                "one {} two",
+                "\\begin{tabular}{l}one {} two\\end{tabular}",
+                "$one {} two$",
+            ] {
+                if tex.starts_with('$') && hidden.contains('{') {
+                    continue;
+                }
+                let markdown = to_markdown(&tex.replace("{}", hidden), &[]).markdown;
+                assert!(
+                    markdown.contains("two") && !markdown.contains("secret"),
+                    "{markdown}"
+                );
+            }
+        }
+        assert_eq!(
+            to_markdown("\\verb|%| 5\\% \\iffalse a\\else b\\fi", &[]).markdown,
+            "`%` 5\\%  b\n"
+        );
+    }
+
+    #[test]
+    fn symbols_and_accents_are_kept() {
+        let tex = r#"\texttt{\textless\textgreater{}\textasciicircum\textbar\textbackslash\textasciitilde} \textless{} G\"odel caf\'{e} {\tt a\_b} \^{}"#;
+        let converted = to_markdown(tex, &[]);
+        assert_eq!(converted.markdown, "`<>^|\\~` \\< Gödel café `a_b` \\^\n");
+        assert!(converted.dropped.is_empty());
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn any_text_is_converted(tex in r"(\\(begin|end)\{(tabular|itemize)\}|\\(emph|verb|item)|[{}$&%\\é\[ ]){0,200}") {
+        fn any_text_is_converted(tex in r"(\\(begin|end)\{(tabular|itemize)\}|\\(emph|verb|item|iffalse|fi|def|tt|c|todo)|[{}$&%\\é\[ ]){0,200}") {
             prop_assert!(to_markdown(&tex, &[]).markdown.ends_with('\n'));
         }
     }

@@ -1,45 +1,42 @@
 //! Reads a full Polygon package.
 
+mod statement;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use cairn_checker::{Comparison, Mode};
-use cairn_problem::{Diagnostic, Expected, Memory, Protocol, Scoring, numbered};
+use cairn_problem::{Diagnostic, Expected, Memory, Protocol, Scoring, file_name, numbered};
 
 use super::cases::{CopyOptions, PackageTest};
 use super::importer::{ImportedSubtask, Importer, JuryCommand};
 use crate::checker_table::checker_table;
+use crate::names::is_header;
 use crate::names::split_extension;
 use crate::polygon_xml::{Asset, COMPLETE_GROUP, ProblemXml, TestGroup, Testset};
 
 pub(super) const DESCRIPTOR: &str = "problem.xml";
 /// Polygon states no output limit.
 const OUTPUT_LIMIT: Memory = Memory::from_mib(256);
-const SECTIONS: [(&str, &str); 6] = [
-    ("legend", ""),
-    ("input", "Input"),
-    ("output", "Output"),
-    ("interaction", "Interaction"),
-    ("scoring", "Scoring"),
-    ("notes", "Notes"),
-];
 
 pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
     let parsed = quick_xml::de::from_str(&importer.files.text(DESCRIPTOR)?);
     let xml: ProblemXml = parsed.map_err(|it| Diagnostic::usage(format!("{DESCRIPTOR}: {it}")))?;
     if xml.judging.run_count.is_some_and(|runs| runs > 1) {
         return Err(Diagnostic::usage(
-            "the problem runs a solution twice, which Cairn cannot",
-        ));
+            "the problem runs a solution twice in Polygon's way, and Cairn knows only Kattis's",
+        )
+        .help("rewrite the interactor to write nextpass.in, and set `passes`"));
     }
-    let files = [&xml.judging.input_file, &xml.judging.output_file];
-    if let Some(file) = files
-        .iter()
-        .find(|it| !["", "stdin", "stdout"].contains(&it.as_str()))
-    {
-        importer.note(format!(
-            "solutions use the file {file}, and Cairn gives them only standard streams"
-        ));
+    for (key, file) in [
+        ("input", &xml.judging.input_file),
+        ("output", &xml.judging.output_file),
+    ] {
+        if !["", "stdin", "stdout"].contains(&file.as_str()) && xml.assets.interactor.is_none() {
+            importer
+                .named_files
+                .insert(key.to_owned(), file.clone().into());
+        }
     }
     let names = &xml.names.name;
     let name = names
@@ -65,17 +62,30 @@ pub(super) fn read(importer: &mut Importer) -> Result<(), Diagnostic> {
     }
     importer.time = Some(Duration::from_millis(testset.time_limit));
     (importer.memory, importer.output) = (Memory::from_bytes(testset.memory_limit), OUTPUT_LIMIT);
-    let cases = add_tests(importer, testset, xml.assets.interactor.is_some())?;
-    add_subtasks(importer, testset, &cases);
-    add_jury(importer, &xml)?;
-    for solution in &xml.assets.solutions.solution {
-        importer.add_solution(&solution.source.path, expectation(solution), None)?;
-    }
-    add_statement(
+    statement::add(importer, &xml)?;
+    let examples = statement::examples(importer, name.map_or("english", |name| &name.language));
+    let cases = add_tests(
         importer,
-        &xml,
-        name.map_or("english", |name| &name.language),
-    )
+        testset,
+        xml.assets.interactor.is_some(),
+        &examples,
+    )?;
+    add_subtasks(importer, testset, &cases);
+    add_jury(importer, &xml, &testset.name)?;
+    for solution in &xml.assets.solutions.solution {
+        importer.add_solution(
+            &solution.source.path,
+            expectation(solution),
+            Default::default(),
+        )?;
+    }
+    for attachment in xml.files.attachments.iter().flat_map(|it| &it.file) {
+        importer.copy(
+            &attachment.path,
+            &format!("attachments/{}", file_name(&attachment.path)),
+        )?;
+    }
+    Ok(())
 }
 
 /// Fills in a pattern such as `tests/%02d`.
@@ -93,6 +103,7 @@ fn add_tests(
     importer: &mut Importer,
     testset: &Testset,
     is_interactive: bool,
+    examples: &[[String; 2]],
 ) -> Result<Vec<usize>, Diagnostic> {
     let (tests, mut found) = (&testset.tests.test, Vec::new());
     let mut order: Vec<_> = (0..tests.len()).collect();
@@ -107,13 +118,34 @@ fn add_tests(
                     .help("download a full package from Polygon, or run this one's doall.sh"),
             );
         }
+        let is_sample = tests[index].sample == Some(true);
+        let mut transcript = None;
+        if is_sample && let Some([shown_input, shown_answer]) = examples.get(found.len()) {
+            let is_own = importer
+                .files
+                .text(&input)
+                .is_ok_and(|it| it.trim_end() == shown_input.trim_end());
+            match (is_interactive, is_own) {
+                (true, true) => {}
+                (true, false) => {
+                    transcript = Some(statement::transcript(shown_input, shown_answer))
+                }
+                (false, true) => importer
+                    .shown_answers
+                    .push((found.len(), shown_answer.clone())),
+                (false, false) => {
+                    let what = format!("what the package shows for sample {}", found.len() + 1);
+                    importer.show_in_statements(&what, &format!("{shown_input}\n{shown_answer}"));
+                }
+            }
+        }
         found.push(PackageTest {
-            is_sample: tests[index].sample == Some(true),
+            is_sample,
             group: tests[index].group.clone().unwrap_or_default(),
             stem: numbered(index, tests.len()),
             answer: importer.files.has(&answer).then_some(answer),
             input,
-            transcript: None,
+            transcript,
         });
     }
     let options = CopyOptions {
@@ -156,6 +188,7 @@ fn add_subtasks(importer: &mut Importer, testset: &Testset, cases: &[usize]) {
                     points: group.points.filter(|&points| points > 0.0).unwrap_or(sum),
                     scoring: Scoring::Min,
                     tests: tests.map(|(case, _)| *case).collect(),
+                    ..ImportedSubtask::default()
                 });
             }
             _ => {
@@ -192,6 +225,7 @@ fn by_points(name: &str, tests: &[(usize, f64)]) -> Vec<ImportedSubtask> {
         points: equal[0].1 * equal.len() as f64,
         scoring: Scoring::Sum,
         tests: equal.iter().map(|(case, _)| *case).collect(),
+        ..ImportedSubtask::default()
     };
     tests.chunk_by(|a, b| a.1 == b.1).map(subtask).collect()
 }
@@ -215,15 +249,32 @@ fn standard_comparison(checker: &Asset) -> Option<Comparison> {
     Some(comparison)
 }
 
-fn add_jury(importer: &mut Importer, xml: &ProblemXml) -> Result<(), Diagnostic> {
-    let command = |importer: &mut Importer, asset: &Asset| {
-        Ok::<_, Diagnostic>(JuryCommand {
-            path: importer.copy_program(&asset.source.path, "jury")?,
-            args: Vec::new(),
-            protocol: Protocol::Testlib,
-        })
+fn add_jury(importer: &mut Importer, xml: &ProblemXml, testset: &str) -> Result<(), Diagnostic> {
+    let scale = if xml.judging.points_are_percent == Some(true) {
+        "percent"
+    } else {
+        "points"
     };
-    for resource in &xml.files.resources.file {
+    let command = |importer: &mut Importer, asset: &Asset| {
+        let path = importer.copy_program(&asset.source.path, "jury")?;
+        let mut command = JuryCommand::new(path, Vec::new(), Protocol::Testlib);
+        command.points = Some(scale.to_owned());
+        Ok::<_, Diagnostic>(command)
+    };
+    let (graders, resources): (Vec<_>, Vec<_>) = xml
+        .files
+        .resources
+        .file
+        .iter()
+        .partition(|it| it.is_for_solutions());
+    let (headers, graders): (Vec<_>, Vec<_>) = graders
+        .iter()
+        .map(|it| &*it.path)
+        .partition(|it| is_header(it));
+    for grader in graders {
+        importer.add_grader(grader, &headers, "solution")?;
+    }
+    for resource in resources {
         match split_extension(&resource.path).1 {
             ".h" | ".hpp" | ".py" if importer.files.has(&resource.path) => {
                 importer.copy_program(&resource.path, "jury")?;
@@ -249,9 +300,29 @@ fn add_jury(importer: &mut Importer, xml: &ProblemXml) -> Result<(), Diagnostic>
         }
     }
     for validator in &assets.validators.validator {
-        let validator = command(importer, validator)?;
+        let mut validator = command(importer, validator)?;
+        validator.args = vec!["--testset".to_owned(), testset.to_owned()];
         importer.validators.push(validator);
     }
+    let of_group = |group: &str| {
+        ["--testset", testset, "--group", group]
+            .map(str::to_owned)
+            .to_vec()
+    };
+    for subtask in importer
+        .subtasks
+        .iter_mut()
+        .filter(|it| !it.name.is_empty())
+    {
+        subtask.validator_args = Some(of_group(&subtask.name));
+    }
+    // The last group's constraints are usually the problem's.
+    let of_groups = importer
+        .subtasks
+        .iter()
+        .rev()
+        .filter_map(|it| it.validator_args.clone());
+    importer.other_validator_args = of_groups.chain([Vec::new()]).collect();
     Ok(())
 }
 
@@ -268,33 +339,4 @@ fn expectation(solution: &Asset) -> Result<Expected, String> {
         "rejected" | "time-limit-exceeded-or-memory-limit-exceeded" => Expected::Rejected,
         tag => return Err(format!("its tag is \"{tag}\"")),
     })
-}
-
-fn add_statement(
-    importer: &mut Importer,
-    xml: &ProblemXml,
-    language: &str,
-) -> Result<(), Diagnostic> {
-    let whole = xml
-        .statements
-        .statement
-        .iter()
-        .filter(|it| it.language == language);
-    for statement in whole.filter(|it| importer.files.has(&it.path)) {
-        importer.keep_original_statement(&statement.path)?;
-    }
-    let (folder, mut text) = (format!("statement-sections/{language}"), String::new());
-    for (file, heading) in SECTIONS {
-        let name = format!("{folder}/{file}.tex");
-        if importer.files.has(&name) {
-            importer.keep_original_statement(&name)?;
-            text.extend((!heading.is_empty()).then(|| format!("\\section{{{heading}}}")));
-            text += &(importer.files.text(&name)? + "\n");
-        }
-    }
-    if text.is_empty() {
-        importer.note_lack_of_statement();
-        return Ok(());
-    }
-    importer.add_tex_statement(&text, &folder)
 }

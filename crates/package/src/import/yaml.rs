@@ -2,6 +2,7 @@
 
 use cairn_problem::Diagnostic;
 use serde_json::Value;
+use serde_saphyr::DuplicateKeyPolicy;
 
 use crate::import::package_files::PackageFiles;
 
@@ -10,7 +11,12 @@ pub(super) fn load(files: &PackageFiles, name: &str) -> Result<Value, Diagnostic
     if !files.has(name) {
         return Ok(Value::Null);
     }
-    let parsed = serde_saphyr::from_str::<Option<Value>>(&files.text(name)?);
+    let text = files.fill_constants(files.text(name)?);
+    let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins };
+    let parsed = serde_saphyr::from_str_with_options::<Option<Value>>(&text, options);
+    if parsed.is_ok() && serde_saphyr::from_str::<Option<Value>>(&text).is_err() {
+        files.repeating.borrow_mut().insert(name.to_owned());
+    }
     let parsed = parsed.map_err(|why| {
         Diagnostic::usage(format!("{name} is not YAML"))
             .note(why.to_string().replace("<input>", name))

@@ -1,0 +1,107 @@
+//! Nothing that a package hides comes into view, and nothing that it holds vanishes without a note.
+
+use std::os::unix::fs::symlink;
+
+use super::import::{SMALLEST, import, package, scores};
+use crate::support::{Folder, SUM_C};
+
+fn with(files: &[(&str, &str)]) -> Folder {
+    package(&[&SMALLEST, files].concat())
+}
+
+#[test]
+fn tex_loses_its_comments_and_keeps_its_symbols() {
+    let tex = r"\problemname{Sum}
+Shown. % secret
+\begin{comment}
+secret
+
+secret
+\end{comment}
+\iffalse secret \ifx a b secret \fi secret \else Otherwise. \fi
+a\textless{}b\textgreater{}c\textasciicircum{}d\textbar{}e\textbackslash{}f\textasciitilde{}g
+\unheardof{kept}
+";
+    let dir = with(&[
+        ("problem_statement/problem.en.tex", tex),
+        (
+            "problem_statement/problem.sv.tex",
+            "\\problemname{Summa}\nHej.\n",
+        ),
+    ]);
+    import(&dir, "package").exits(0).says("without \\unheardof");
+    dir.cairn(&["-C", "new", "statement", "-o", "out.html"])
+        .exits(0);
+    let page = dir.read("new/out.html");
+    for text in ["Shown.", "Otherwise.", "a&lt;b&gt;c^d|e\\f~g", "kept"] {
+        assert!(page.contains(text), "{text}: {page}");
+    }
+    assert!(!dir.read("new/statement.md").contains("secret"));
+    assert_eq!(dir.read("new/statement.sv.md"), "# Summa\n\nHej.\n");
+}
+
+#[test]
+fn groups_keep_their_validator_arguments_and_what_is_missing_is_listed() {
+    let validator = "#include <stdio.h>\n#include <stdlib.h>\nint main(int argc, char **argv) {\n\
+        int n; return scanf(\"%d\", &n) == 1 && argc == 2 && n <= atoi(argv[1]) ? 42 : 43; }\n";
+    let group = |points, most| {
+        format!(
+            "accept_score: 1\naccept_score: {points}\ngrader_flags: min\ninput_validator_flags: '{most}'\n"
+        )
+    };
+    let dir = package(&[
+        ("problem.yaml", "type: scoring\nlimits: {time_limit: 1}\n"),
+        ("data/secret/g1/testdata.yaml", &group(30, 1)),
+        ("data/secret/g1/a.in", "1\n2\n"),
+        ("data/secret/g1/a.ans", "2\n"),
+        ("data/secret/g2/testdata.yaml", &group(50, 2)),
+        ("data/secret/g2/b.in", "2\n2 3\n"),
+        ("data/secret/g2/b.ans", "5\n"),
+        ("data/secret/g3/testdata.yaml", &group(20, 3)),
+        ("input_validators/count.c", validator),
+        ("input_validators/a.exe", "MZ"),
+        ("input_validators/format.ctd", "EOF"),
+        ("submissions/accepted/sum.c", SUM_C),
+    ]);
+    symlink("../g2/gone.in", dir.join("package/data/secret/g3/gone.in")).unwrap();
+    import(&dir, "package")
+        .exits(0)
+        .says("repeat a key, whose last value is used")
+        .says("data/secret/g3/ has no tests")
+        .says("lead to no file, and are left out: data/secret/g3/gone.in")
+        .says("it is in Checktestdata")
+        .never_says("a.exe");
+    assert_eq!(scores(&dir), [80.0]);
+    dir.write("new/cases/g1/long.in", "2\n1 1\n");
+    dir.write("new/cases/g1/long.ans", "2\n");
+    dir.cairn(&["-C", "new", "gen"])
+        .exits(1)
+        .says("g1-long is invalid in subtask");
+}
+
+#[test]
+fn constants_are_filled_in_and_links_reach_into_the_checkout() {
+    let dir = with(&[("statement/problem.en.md", "At most {{most}}.\n")]);
+    dir.write("package/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 1}\nconstants: {most: 12, start: 0}\n");
+    dir.write(".git/HEAD", "");
+    dir.write("common/sum.c", SUM_C.replace("sum = 0", "sum = {{start}}"));
+    dir.write("package/submissions/accepted/README", "");
+    symlink(
+        "../../../common/sum.c",
+        dir.join("package/submissions/accepted/sum.c"),
+    )
+    .unwrap();
+    import(&dir, "package")
+        .exits(0)
+        .says("leave the package, and their files are copied");
+    assert_eq!(scores(&dir), [100.0]);
+    assert_eq!(dir.read("new/statement.md"), "At most 12.\n");
+}
+
+#[test]
+fn what_an_interrupted_run_left_is_removed_by_the_next() {
+    let dir = with(&[]);
+    dir.write(".cairn-draft-abc/problem/cases/1.in", "1\n");
+    import(&dir, "package").exits(0);
+    assert!(!dir.exists(".cairn-draft-abc"));
+}
