@@ -4,7 +4,9 @@ use std::fs::File;
 use std::process::Command;
 
 use crate::support::{Folder, Run, needs};
-use cairn_generate::{Generator, Scale, Seed, Version, arbitrary_spec};
+use cairn_generate::{
+    Generator, PROMISES, Scale, Seed, Version, arbitrary_promise, arbitrary_spec,
+};
 use cairn_package::CppValidator;
 use cairn_problem::Protocol;
 use cairn_spec::{Constants, Fragment, Spec};
@@ -89,7 +91,11 @@ fn descriptions() -> Vec<(String, Vec<String>)> {
         (layout.to_string(), constraints.collect())
     });
     let count = std::env::var("CAIRN_TEST_SPECS").map_or(40, |count| count.parse().unwrap());
-    written.chain((0..count).map(arbitrary_spec)).collect()
+    let promises = (0..PROMISES).map(arbitrary_promise);
+    written
+        .chain((0..count).map(arbitrary_spec))
+        .chain(promises)
+        .collect()
 }
 
 /// Changes of one byte, which know nothing of the layout and often leave the text valid.

@@ -36,7 +36,9 @@ impl Generator {
                 self.spec.ranges().of(var),
                 &input.column(var).stored,
             );
-            if !variable.is_number() && !matches!(variable.kind, Kind::Character { .. }) {
+            if variable.found.is_some()
+                || !variable.is_number() && !matches!(variable.kind, Kind::Character { .. })
+            {
                 continue;
             }
             let (at, other) = (random.index(stored.len()), random.index(stored.len()));

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use cairn_spec::{Expr, Input, SeriesId, SpecError, TotalKind};
 
-use crate::engine::draw::PartialInput;
+use crate::engine::draw::{PartialInput, build_strings};
 use crate::engine::plan::Step;
 use crate::generator::Generator;
 use crate::lattice::Window;
+use crate::random::{Random, Seed};
 use crate::shrink::weight;
 use crate::style::Band;
 
@@ -118,10 +119,31 @@ impl Search<'_> {
             }
             (place, repetition) = (place + 1, 0);
         }
-        if self.partial.open_all().is_ok() && self.generator.spec.satisfied_by(&self.partial.input)
+        if self.partial.open_all().is_ok()
+            && let Some(input) = self.with_copied_strings()
+            && self.generator.spec.satisfied_by(&input)
         {
-            self.found.push(self.partial.input.clone());
+            self.found.push(input);
         }
+    }
+
+    /// The input with each string that comes from a list taken from the position that is being tried.
+    fn with_copied_strings(&self) -> Option<Input> {
+        let (model, tried) = (self.partial.model, &self.partial.input);
+        let mut copy = PartialInput::new(model);
+        copy.input = tried.clone();
+        for (position, string) in model
+            .ids()
+            .filter_map(|var| Some((var, model.string_at(var)?)))
+        {
+            build_strings(
+                &mut copy,
+                &mut Random::new(Seed::for_test(0, "copy", 0)),
+                self.generator.plan.step(string),
+            )?;
+            (copy.input.column(position) == tried.column(position)).then_some(())?;
+        }
+        Some(copy.input)
     }
 
     fn push(&mut self, place: usize, repetition: usize) {

@@ -24,7 +24,7 @@ mod vary;
 mod version;
 
 #[cfg(feature = "arbitrary")]
-pub use arbitrary::arbitrary_spec;
+pub use arbitrary::{PROMISES, arbitrary_promise, arbitrary_spec};
 pub use bounds::Bound;
 pub use corrupt::Corruption;
 pub use derive::Probe;

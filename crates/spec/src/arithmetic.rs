@@ -56,6 +56,15 @@ pub fn power(base: i128, exponent: i128) -> Option<i128> {
     Some(base.saturating_pow(exponent).clamp(-INFINITY, INFINITY))
 }
 
+/// Never negative; that of 0 and 0 is 0.
+pub fn gcd(left: i128, right: i128) -> i128 {
+    let (mut left, mut right) = (left.unsigned_abs(), right.unsigned_abs());
+    while right != 0 {
+        (left, right) = (right, left % right);
+    }
+    left as i128
+}
+
 /// Miller-Rabin with the bases that are known to decide every 64-bit number.
 pub fn is_prime(value: i128) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];

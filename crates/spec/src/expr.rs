@@ -1,8 +1,8 @@
-//! Expressions and tests after lowering: integers only, with names resolved.
+//! Expressions after lowering: integers only, with names resolved.
 
 use std::sync::Arc;
 
-use crate::{SeriesId, VarId, arithmetic};
+use crate::{SeriesId, Test, VarId, arithmetic};
 
 /// An expression has no value where an index is out of range; a rule then does not apply.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +19,39 @@ pub enum Expr {
     Total(Arc<Total>),
     /// 1 if the test holds, else 0.
     Holds(Box<Test>),
+    /// The variable at a row and a column, from 1, of the current matrix.
+    Cell(VarId, Box<Expr>, Box<Expr>),
+    /// The second position, from 1, of a rule about all pairs.
+    OtherPosition,
+    /// The first position, from 1, at which the total's term is the key; 0 if there is none.
+    Find(Box<Key>, Arc<Total>),
+    /// The total over the positions of the current run from the first to the second.
+    Slice(Arc<Total>, Box<Expr>, Box<Expr>),
+}
+
+/// A value that can be looked up.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    Number(Expr),
+    /// A whole string, by its character variable.
+    Text(VarId),
+}
+
+impl Key {
+    /// For a string, its first character, which stands for all of it in a walk.
+    pub fn as_expr(&self) -> Expr {
+        match self {
+            Key::Number(expr) => expr.clone(),
+            Key::Text(var) => Expr::At(*var, Box::new(Expr::Const(1))),
+        }
+    }
+
+    fn rewrite(&self, replace: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Key {
+        match self {
+            Key::Number(expr) => Key::Number(expr.rewrite(replace)),
+            Key::Text(_) => self.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +64,7 @@ pub enum Op {
     Power,
     Min,
     Max,
+    Gcd,
 }
 
 /// Folds `term` over the repetitions of `series` that lie in the current repetition of `scope`
@@ -50,29 +84,10 @@ pub enum TotalKind {
     Max,
     Min,
     Xor,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Test {
-    Compare(Expr, Relation, Expr),
-    /// The list is sorted.
-    In(Expr, Vec<i128>),
-    Prime(Expr),
-    /// Two strings, given by their character variables, are the same.
-    SameText(VarId, VarId),
-    Not(Box<Test>),
-    /// Stops at the first part that fails.
-    All(Vec<Test>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Relation {
-    Less,
-    AtMost,
-    Equal,
-    NotEqual,
-    AtLeast,
-    Greater,
+    Product,
+    Gcd,
+    /// How many different values there are.
+    Distinct,
 }
 
 impl Op {
@@ -87,6 +102,7 @@ impl Op {
             Op::Power => arithmetic::power(left, right),
             Op::Min => Some(left.min(right)),
             Op::Max => Some(left.max(right)),
+            Op::Gcd => Some(arithmetic::gcd(left, right)),
         }
     }
 }
@@ -95,12 +111,14 @@ impl TotalKind {
     /// The total of nothing.
     pub fn empty(self) -> i128 {
         match self {
-            TotalKind::Sum | TotalKind::Xor => 0,
+            TotalKind::Sum | TotalKind::Xor | TotalKind::Gcd | TotalKind::Distinct => 0,
+            TotalKind::Product => 1,
             TotalKind::Max => -arithmetic::INFINITY,
             TotalKind::Min => arithmetic::INFINITY,
         }
     }
 
+    /// `Distinct` must be given each value once.
     #[inline]
     pub fn fold(self, total: i128, term: i128) -> i128 {
         match self {
@@ -108,43 +126,9 @@ impl TotalKind {
             TotalKind::Max => total.max(term),
             TotalKind::Min => total.min(term),
             TotalKind::Xor => total ^ term,
-        }
-    }
-}
-
-impl Relation {
-    #[inline]
-    pub fn holds<T: Ord>(self, left: T, right: T) -> bool {
-        match self {
-            Relation::Less => left < right,
-            Relation::AtMost => left <= right,
-            Relation::Equal => left == right,
-            Relation::NotEqual => left != right,
-            Relation::AtLeast => left >= right,
-            Relation::Greater => left > right,
-        }
-    }
-
-    /// The relation that says the same with its sides exchanged.
-    #[must_use]
-    pub fn flipped(self) -> Self {
-        match self {
-            Relation::Less => Relation::Greater,
-            Relation::AtMost => Relation::AtLeast,
-            Relation::AtLeast => Relation::AtMost,
-            Relation::Greater => Relation::Less,
-            symmetric => symmetric,
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Relation::Less => "<",
-            Relation::AtMost => "<=",
-            Relation::Equal => "=",
-            Relation::NotEqual => "!=",
-            Relation::AtLeast => ">=",
-            Relation::Greater => ">",
+            TotalKind::Product => arithmetic::multiply(total, term),
+            TotalKind::Gcd => arithmetic::gcd(total, term),
+            TotalKind::Distinct => total + 1,
         }
     }
 }
@@ -194,9 +178,9 @@ impl Expr {
             return;
         }
         match self {
-            Expr::Const(_) | Expr::Value(_) | Expr::Repetition(_) => {}
+            Expr::Const(_) | Expr::Value(_) | Expr::Repetition(_) | Expr::OtherPosition => {}
             Expr::At(_, inner) | Expr::Abs(inner) => inner.walk(visit),
-            Expr::Binary(_, left, right) => {
+            Expr::Binary(_, left, right) | Expr::Cell(_, left, right) => {
                 left.walk(visit);
                 right.walk(visit);
             }
@@ -205,6 +189,15 @@ impl Expr {
                 total.term.walk(visit);
             }
             Expr::Holds(test) => test.walk(visit),
+            Expr::Find(key, list) => {
+                key.as_expr().walk(visit);
+                Expr::Total(Arc::clone(list)).walk(visit);
+            }
+            Expr::Slice(total, from, to) => {
+                from.walk(visit);
+                to.walk(visit);
+                Expr::Total(Arc::clone(total)).walk(visit);
+            }
         }
     }
 
@@ -224,9 +217,14 @@ impl Expr {
     /// The variable that this very node reads.
     pub fn variable(&self) -> Option<VarId> {
         match self {
-            Expr::Value(var) | Expr::At(var, _) => Some(*var),
+            Expr::Value(var) | Expr::At(var, _) | Expr::Cell(var, ..) => Some(*var),
             _ => None,
         }
+    }
+
+    /// Whether this very node has no value where its index is out of range.
+    pub fn is_indexed(&self) -> bool {
+        matches!(self, Expr::At(..) | Expr::Cell(..))
     }
 
     /// Every variable that is read, in the order of the layout.
@@ -248,7 +246,20 @@ impl Expr {
             return new;
         }
         match self {
-            Expr::Const(_) | Expr::Value(_) | Expr::Repetition(_) => self.clone(),
+            Expr::Const(_) | Expr::Value(_) | Expr::Repetition(_) | Expr::OtherPosition => {
+                self.clone()
+            }
+            Expr::Cell(var, row, column) => Expr::Cell(
+                *var,
+                row.rewrite(replace).into(),
+                column.rewrite(replace).into(),
+            ),
+            Expr::Find(key, list) => Expr::Find(key.rewrite(replace).into(), Arc::clone(list)),
+            Expr::Slice(total, from, to) => Expr::Slice(
+                Arc::clone(total),
+                from.rewrite(replace).into(),
+                to.rewrite(replace).into(),
+            ),
             Expr::At(var, index) => Expr::At(*var, Box::new(index.rewrite(replace))),
             Expr::Abs(inner) => match inner.rewrite(replace) {
                 Expr::Const(value) => Expr::Const(value.abs()),
@@ -267,66 +278,6 @@ impl Expr {
                 ..**total
             })),
             Expr::Holds(test) => test.rewrite(replace).indicator(),
-        }
-    }
-}
-
-impl Test {
-    /// This test as an expression: 1 where it holds, else 0.
-    pub fn indicator(self) -> Expr {
-        Expr::Holds(Box::new(self))
-    }
-
-    /// See [`Expr::walk`].
-    pub fn walk(&self, visit: &mut dyn FnMut(&Expr) -> bool) {
-        match self {
-            Test::Compare(left, _, right) => {
-                left.walk(visit);
-                right.walk(visit);
-            }
-            Test::In(inner, _) | Test::Prime(inner) => inner.walk(visit),
-            Test::SameText(first, second) => {
-                visit(&Expr::At(*first, Box::new(Expr::Const(1))));
-                visit(&Expr::At(*second, Box::new(Expr::Const(1))));
-            }
-            Test::Not(inner) => inner.walk(visit),
-            Test::All(parts) => parts.iter().for_each(|part| part.walk(visit)),
-        }
-    }
-
-    pub fn contains(&self, wanted: impl Fn(&Expr) -> bool) -> bool {
-        self.clone().indicator().contains(wanted)
-    }
-
-    pub fn variables(&self) -> Vec<VarId> {
-        self.clone().indicator().variables()
-    }
-
-    /// See [`Expr::rewrite`].
-    #[must_use]
-    pub fn rewrite(&self, replace: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Test {
-        match self {
-            Test::Compare(left, relation, right) => {
-                Test::Compare(left.rewrite(replace), *relation, right.rewrite(replace))
-            }
-            Test::In(inner, values) => Test::In(inner.rewrite(replace), values.clone()),
-            Test::Prime(inner) => Test::Prime(inner.rewrite(replace)),
-            Test::SameText(..) => self.clone(),
-            Test::Not(inner) => Test::Not(Box::new(inner.rewrite(replace))),
-            Test::All(parts) => Test::All(parts.iter().map(|part| part.rewrite(replace)).collect()),
-        }
-    }
-
-    /// Reads a comparison as `var relation other`, whichever side the variable stands on.
-    pub fn about(&self, var: VarId) -> Option<(Relation, &Expr)> {
-        match self {
-            Test::Compare(Expr::Value(own), relation, other) if *own == var => {
-                Some((*relation, other))
-            }
-            Test::Compare(other, relation, Expr::Value(own)) if *own == var => {
-                Some((relation.flipped(), other))
-            }
-            _ => None,
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Finds where a list of edges fails to be simple, connected, a tree or acyclic.
+//! Finds where a list of edges lacks a property.
 
-use crate::GraphProperty;
+use crate::{GraphProperty, Incidence, Relation};
 
 /// Disjoint sets of the vertices `0..count`.
 pub struct Components {
@@ -49,6 +49,10 @@ pub(crate) enum GraphFault {
     ClosesCycle(usize),
     OnCycle(usize),
     Disconnected,
+    ClosesOddCycle(usize),
+    /// Vertices count from 0.
+    NoPath(i64, i64),
+    Degree(i64, usize),
 }
 
 /// The vertices are `0..vertices`. An end outside them is another rule's fault, and does no harm here.
@@ -56,9 +60,20 @@ pub(crate) fn find_fault(
     property: GraphProperty,
     edges: impl ExactSizeIterator<Item = (i64, i64)> + Clone,
     vertices: i128,
+    arguments: &[i128],
 ) -> Option<GraphFault> {
-    let (edges, count) = numbered(edges, vertices);
-    if property != GraphProperty::Connected
+    if let GraphProperty::Degree(incidence, relation) = property {
+        return degree_fault(edges, vertices, incidence, relation, arguments[0]);
+    }
+    let mut edges: Vec<_> = edges.collect();
+    // The ends of a path are numbered as one more edge.
+    let path = arguments
+        .first_chunk()
+        .map(|&[from, to]| (from as i64, to as i64));
+    edges.extend(path);
+    let (mut edges, count) = numbered(edges.iter().copied(), vertices);
+    let ends = path.and_then(|_| edges.pop());
+    if property.forbids_loops()
         && let Some(place) = edges.iter().position(|(from, to)| from == to)
     {
         return Some(GraphFault::Loop(place));
@@ -73,17 +88,50 @@ pub(crate) fn find_fault(
             crate::check::first_repeat(keys).map(GraphFault::Repeated)
         }
         GraphProperty::Acyclic => edge_on_cycle(&edges, count).map(GraphFault::OnCycle),
-        GraphProperty::Tree | GraphProperty::Connected => {
+        GraphProperty::Degree(..) => None,
+        GraphProperty::Bipartite => {
+            // Each vertex has a copy on either side.
+            let mut sides = Components::new(2 * count);
+            let closes = edges.iter().position(|&(from, to)| {
+                sides.join(2 * from, 2 * to + 1);
+                sides.join(2 * from + 1, 2 * to);
+                sides.root(2 * from) == sides.root(2 * from + 1)
+            });
+            closes.map(GraphFault::ClosesOddCycle)
+        }
+        GraphProperty::Reaches | GraphProperty::Joins => {
+            let ((from, to), path) = (ends?, path?);
+            if property == GraphProperty::Joins {
+                edges.extend(reversed(&edges));
+            }
+            (!reached(&edges, count, from)[to as usize])
+                .then_some(GraphFault::NoPath(path.0, path.1))
+        }
+        GraphProperty::StronglyConnected if vertices <= 1 => None,
+        GraphProperty::StronglyConnected if count as i128 != vertices => {
+            Some(GraphFault::Disconnected)
+        }
+        GraphProperty::StronglyConnected => {
+            let missed = |edges: &[(u32, u32)]| {
+                reached(edges, count, 0)
+                    .iter()
+                    .position(|it| !it)
+                    .map(|it| it as i64)
+            };
+            let onward = missed(&edges).map(|to| GraphFault::NoPath(0, to));
+            onward.or_else(|| Some(GraphFault::NoPath(missed(&reversed(&edges))?, 0)))
+        }
+        GraphProperty::Tree | GraphProperty::Connected | GraphProperty::Forest => {
             let mut components = Components::new(count);
             let mut pieces = vertices;
             for (place, &(from, to)) in edges.iter().enumerate() {
                 if components.join(from, to) {
                     pieces -= 1;
-                } else if property == GraphProperty::Tree {
+                } else if property != GraphProperty::Connected {
                     return Some(GraphFault::ClosesCycle(place));
                 }
             }
-            (pieces != 1).then_some(GraphFault::Disconnected)
+            (pieces != 1 && property != GraphProperty::Forest).then_some(GraphFault::Disconnected)
         }
     }
 }
@@ -151,4 +199,53 @@ fn edge_on_cycle(edges: &[(u32, u32)], count: usize) -> Option<usize> {
         vertex = edges[way_back[vertex]].0 as usize;
     }
     Some(way_back[vertex])
+}
+
+fn reversed(edges: &[(u32, u32)]) -> Vec<(u32, u32)> {
+    edges.iter().map(|&(from, to)| (to, from)).collect()
+}
+
+fn reached(edges: &[(u32, u32)], count: usize, start: u32) -> Vec<bool> {
+    let mut edges = edges.to_vec();
+    edges.sort_unstable();
+    let (mut is_reached, mut stack) = (vec![false; count], vec![start]);
+    while let Some(vertex) = stack.pop() {
+        if !std::mem::replace(&mut is_reached[vertex as usize], true) {
+            let leaving = edges[edges.partition_point(|edge| edge.0 < vertex)..].iter();
+            stack.extend(
+                leaving
+                    .take_while(|edge| edge.0 == vertex)
+                    .map(|edge| edge.1),
+            );
+        }
+    }
+    is_reached
+}
+
+fn degree_fault(
+    edges: impl Iterator<Item = (i64, i64)>,
+    vertices: i128,
+    incidence: Incidence,
+    relation: Relation,
+    bound: i128,
+) -> Option<GraphFault> {
+    let mut ends = Vec::new();
+    for (from, to) in edges {
+        ends.extend((incidence != Incidence::In).then_some(from));
+        ends.extend((incidence != Incidence::Out).then_some(to));
+    }
+    ends.sort_unstable();
+    let mut degrees: Vec<_> = ends
+        .chunk_by(|a, b| a == b)
+        .map(|run| (run[0], run.len()))
+        .collect();
+    let bare = (0..)
+        .zip(&degrees)
+        .take_while(|(vertex, it)| it.0 == *vertex)
+        .count() as i64;
+    degrees.extend((i128::from(bare) < vertices).then_some((bare, 0)));
+    let (vertex, degree) = degrees
+        .into_iter()
+        .find(|it| !relation.holds(it.1 as i128, bound))?;
+    Some(GraphFault::Degree(vertex, degree))
 }

@@ -125,7 +125,12 @@ impl Input {
     }
 
     pub fn clear_runs(&mut self, series: SeriesId) {
-        self.runs[series.0].starts.truncate(1);
+        self.keep_runs(series, 0);
+    }
+
+    /// Drops all but the first `count` runs. The columns are left as they are.
+    pub fn keep_runs(&mut self, series: SeriesId, count: usize) {
+        self.runs[series.0].starts.truncate(count + 1);
     }
 
     pub(crate) fn series_count(&self) -> usize {

@@ -12,6 +12,7 @@
 
 pub mod arithmetic;
 mod check;
+mod condition;
 mod constants;
 mod error;
 mod expr;
@@ -21,24 +22,30 @@ mod layout;
 mod lower;
 mod model;
 mod number;
+mod pairs;
+mod pattern;
 mod place;
+pub mod plane;
+pub mod regions;
+mod rule;
 pub mod solve;
 mod spec;
 pub mod syntax;
 mod text;
 mod words;
 
+pub use condition::{Relation, Test};
 pub use constants::Constants;
 pub use error::{Fragment, InputError, Label, Span, SpecError};
-pub use expr::{Expr, Op, Relation, Test, Total, TotalKind};
+pub use expr::{Expr, Key, Op, Total, TotalKind};
 pub use graph::Components;
 pub use input::{Column, Input};
-pub use model::{
-    Demand, Graph, GraphProperty, Item, Kind, Line, Model, Node, Presence, Rule, Series, SeriesId,
-    VarId, Variable,
-};
+pub use model::{Item, Kind, Line, Model, Node, Presence, Series, SeriesId, VarId, Variable};
 pub use number::Number;
+pub use pairs::{PairIndex, Pairs, Rest};
+pub use pattern::Pattern;
 pub use place::Place;
+pub use rule::{Demand, Graph, GraphProperty, Incidence, PlaneProperty, Points, Region, Rule};
 pub use spec::Spec;
 pub use words::{Fact, Function, Word};
 
@@ -52,3 +59,5 @@ pub const MAX_VARIABLES: usize = 256;
 pub const MAX_RULES: usize = 2_000;
 /// The most terms in one constraint or length.
 pub const MAX_TERMS: usize = 500;
+/// The longest list whose pairs are compared one by one.
+pub const MAX_PAIRED: usize = 5_000;

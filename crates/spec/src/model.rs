@@ -1,4 +1,4 @@
-//! What a layout declares (variables, series, lines) and the rules that constrain them.
+//! What a layout declares: variables, series and lines.
 
 use crate::{Expr, Number, Op, Span, Test};
 
@@ -45,6 +45,10 @@ pub struct Variable {
     pub is_array: bool,
     /// Its values pass the signed 64-bit range.
     pub is_unsigned: bool,
+    /// A string that takes the rest of its line, spaces included.
+    pub is_line: bool,
+    /// Set for the position of a string in the list that it comes from, which is not written in the input.
+    pub found: Option<Expr>,
     pub span: Span,
 }
 
@@ -101,47 +105,6 @@ pub enum Item {
     Token(VarId),
     /// One such token for each repetition of the series.
     Tokens(SeriesId, VarId),
-}
-
-/// A demand on every repetition of `series` that passes the guards, in their order.
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub series: SeriesId,
-    pub guards: Vec<Test>,
-    pub demand: Demand,
-    pub span: Span,
-    /// The part of the constraint that this rule stands for, such as `l <= r`.
-    pub text: String,
-}
-
-#[derive(Clone, Debug)]
-pub enum Demand {
-    Test(Test),
-    /// Within a run no two repetitions agree in all of these. A character variable of a series
-    /// below the rule's stands for its whole string.
-    Distinct(Vec<VarId>),
-    Graph(Graph),
-}
-
-/// The run is the list of edges of a graph on the vertices `first..=last`.
-#[derive(Clone, Debug)]
-pub struct Graph {
-    pub property: GraphProperty,
-    pub from: VarId,
-    pub to: VarId,
-    pub first: Expr,
-    pub last: Expr,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GraphProperty {
-    Tree,
-    /// No loops, and no two edges between the same vertices in either direction.
-    Simple,
-    /// With the edges taken as undirected.
-    Connected,
-    /// With the edges taken as directed.
-    Acyclic,
 }
 
 /// The variables, series and lines of a layout.
@@ -214,24 +177,6 @@ impl Variable {
     }
 }
 
-impl Rule {
-    pub fn test(&self) -> Option<&Test> {
-        match &self.demand {
-            Demand::Test(test) => Some(test),
-            _ => None,
-        }
-    }
-
-    /// The variables that the demand reads, in the order of the layout.
-    pub fn variables(&self) -> Vec<VarId> {
-        match &self.demand {
-            Demand::Test(test) => test.variables(),
-            Demand::Distinct(members) => members.clone(),
-            Demand::Graph(Graph { from, to, .. }) => vec![*from.min(to), *from.max(to)],
-        }
-    }
-}
-
 impl Model {
     pub fn var(&self, var: VarId) -> &Variable {
         &self.variables[var.0]
@@ -252,6 +197,27 @@ impl Model {
     /// The length of the series that `var` repeats in.
     pub fn count_of(&self, var: VarId) -> &Expr {
         &self.series[self.var(var).series.0].count
+    }
+
+    /// The variable that holds a string's position in its list.
+    pub fn position_of(&self, string: VarId) -> Option<VarId> {
+        self.ids().find(|&var| self.string_at(var) == Some(string))
+    }
+
+    /// The string whose position in a list `var` holds.
+    pub fn string_at(&self, var: VarId) -> Option<VarId> {
+        match &self.var(var).found {
+            Some(Expr::Find(key, _)) => key.as_expr().variable(),
+            _ => None,
+        }
+    }
+
+    /// The length of a string; any other variable stands for itself.
+    pub fn holder(&self, var: VarId) -> VarId {
+        match self.var(var).kind {
+            Kind::Character { length } => length,
+            _ => var,
+        }
     }
 
     pub fn parent(&self, series: SeriesId) -> SeriesId {
@@ -278,6 +244,7 @@ impl Model {
                 Expr::At(var, _) => homes.push(self.parent(self.var(*var).series)),
                 Expr::Repetition(series) => homes.push(*series),
                 Expr::Total(total) => homes.push(total.scope),
+                Expr::Cell(var, ..) => homes.push(self.parent(self.parent(self.var(*var).series))),
                 _ => {}
             }
             !matches!(part, Expr::Total(_))

@@ -1,15 +1,37 @@
 //! A position in an input, at which expressions are evaluated.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::{Expr, Input, SeriesId, Test, Total, TotalKind, arithmetic};
+use crate::{Expr, Input, Key, SeriesId, Test, Total, TotalKind, VarId, arithmetic};
 
 /// The current repetition of every series.
 #[derive(Clone, Debug)]
 pub struct Place {
     at: Vec<usize>,
     /// The latest value of each total, so that `a[i] <= max(a)` stays linear.
-    totals: Vec<(Arc<Total>, usize, i128)>,
+    totals: Known<i128>,
+    /// For each list, the first position of each of its values.
+    lists: Known<HashMap<Vec<i64>, usize>>,
+    /// For each total of slices, a segment tree of its terms.
+    trees: Known<Vec<i128>>,
+    /// The value of [`Expr::OtherPosition`].
+    pub other: i128,
+}
+
+/// What was worked out for each total, in one repetition of its scope.
+type Known<T> = Vec<(Arc<Total>, usize, T)>;
+
+fn recall<T>(known: &Known<T>, total: &Arc<Total>, scope: usize) -> Option<usize> {
+    known
+        .iter()
+        .position(|it| Arc::ptr_eq(&it.0, total) && it.1 == scope)
+}
+
+fn remember<T>(known: &mut Known<T>, total: &Arc<Total>, scope: usize, value: T) -> usize {
+    known.retain(|it| !Arc::ptr_eq(&it.0, total));
+    known.push((Arc::clone(total), scope, value));
+    known.len() - 1
 }
 
 impl Place {
@@ -17,6 +39,9 @@ impl Place {
         Self {
             at: vec![0; input.series_count()],
             totals: Vec::new(),
+            lists: Vec::new(),
+            trees: Vec::new(),
+            other: 0,
         }
     }
 
@@ -49,6 +74,14 @@ impl Place {
     /// Must be called after a change to a value that a total reads.
     pub fn forget_totals(&mut self) {
         self.totals.clear();
+        self.lists.clear();
+        self.trees.clear();
+    }
+
+    /// Enough after a change within the current repetition of `scope`, if no wider total reads it.
+    pub fn forget_totals_in(&mut self, scope: SeriesId) {
+        self.totals.retain(|known| known.0.scope != scope);
+        self.trees.retain(|known| known.0.scope != scope);
     }
 
     #[inline]
@@ -78,6 +111,20 @@ impl Place {
                 op.apply(self.eval(input, left)?, self.eval(input, right)?)
             }
             Expr::Total(total) => self.total(input, total),
+            Expr::OtherPosition => Some(self.other),
+            Expr::Cell(var, row, column) => {
+                let series = input.column(*var).series;
+                let rows = input.parent(series);
+                let row = usize::try_from(self.eval(input, row)? - 1).ok()?;
+                let column = usize::try_from(self.eval(input, column)? - 1).ok()?;
+                let row = input.run(rows, self.at(input.parent(rows))).nth(row)?;
+                input.value(*var, input.run(series, row).nth(column)?)
+            }
+            Expr::Find(key, list) => self.find(input, key, list),
+            Expr::Slice(total, from, to) => {
+                let (from, to) = (self.eval(input, from)?, self.eval(input, to)?);
+                Some(self.slice(input, total, from, to))
+            }
             Expr::Holds(test) => self.test(input, test).map(i128::from),
         }
     }
@@ -91,10 +138,18 @@ impl Place {
             Test::In(inner, values) => values.binary_search(&self.eval(input, inner)?).is_ok(),
             Test::Prime(inner) => arithmetic::is_prime(self.eval(input, inner)?),
             Test::SameText(first, second) => {
-                let owner = |var| self.at(input.parent(input.column(var).series));
-                input.string(*first, owner(*first))? == input.string(*second, owner(*second))?
+                self.string(input, *first)? == self.string(input, *second)?
             }
             Test::Not(inner) => !self.test(input, inner)?,
+            Test::Matches(var, pattern) => pattern.matches(self.string(input, *var)?),
+            Test::Any(parts) => {
+                for part in parts {
+                    if self.test(input, part)? {
+                        return Some(true);
+                    }
+                }
+                false
+            }
             Test::All(parts) => {
                 for part in parts {
                     if !self.test(input, part)? {
@@ -115,28 +170,107 @@ impl Place {
 
     fn total(&mut self, input: &Input, total: &Arc<Total>) -> Option<i128> {
         let scope = self.at(total.scope);
-        let slot = self
-            .totals
-            .iter()
-            .position(|(known, ..)| Arc::ptr_eq(known, total));
-        if let Some((_, known_scope, value)) = slot.map(|slot| &self.totals[slot])
-            && *known_scope == scope
-        {
-            return Some(*value);
+        if let Some(slot) = recall(&self.totals, total, scope) {
+            return Some(self.totals[slot].2);
         }
         let value = self.fold(input, total)?;
-        match slot {
-            Some(slot) => self.totals[slot] = (Arc::clone(total), scope, value),
-            None => self.totals.push((Arc::clone(total), scope, value)),
-        }
+        remember(&mut self.totals, total, scope, value);
         Some(value)
+    }
+
+    /// The character codes of the string here.
+    pub fn string<'a>(&self, input: &'a Input, var: VarId) -> Option<&'a [i64]> {
+        input.string(var, self.at(input.parent(input.column(var).series)))
+    }
+
+    /// Appends a spelling of the key that no other value has, even as part of a tuple.
+    pub fn spell(&mut self, input: &Input, key: &Key, spelling: &mut Vec<i64>) -> Option<()> {
+        match key {
+            Key::Number(expr) => {
+                let value = self.eval(input, expr)?;
+                spelling.extend([value as i64, (value >> 64) as i64]);
+            }
+            Key::Text(var) => spelling.extend(self.string(input, *var)?.iter().chain(&[0])),
+        }
+        Some(())
+    }
+
+    /// Visits the repetitions that a total takes in, with their places in it from 0, and comes back.
+    fn each_term(&mut self, input: &Input, total: &Total, mut visit: impl FnMut(&mut Self, usize)) {
+        let outside = self.at.clone();
+        for (place, repetition) in input
+            .within(total.series, total.scope, self.at(total.scope))
+            .enumerate()
+        {
+            self.seek(input, total.series, repetition);
+            if self.passes(input, &total.guards) {
+                visit(self, place);
+            }
+        }
+        self.at = outside;
+    }
+
+    fn find(&mut self, input: &Input, key: &Key, list: &Arc<Total>) -> Option<i128> {
+        let scope = self.at(list.scope);
+        let slot = recall(&self.lists, list, scope).unwrap_or_else(|| {
+            let listed = match (key, list.term.variable()) {
+                (Key::Text(_), Some(var)) => Key::Text(var),
+                _ => Key::Number(list.term.clone()),
+            };
+            let mut positions = HashMap::new();
+            self.each_term(input, list, |here, place| {
+                let mut spelling = Vec::new();
+                if here.spell(input, &listed, &mut spelling).is_some() {
+                    positions.entry(spelling).or_insert(place + 1);
+                }
+            });
+            remember(&mut self.lists, list, scope, positions)
+        });
+        let mut spelling = Vec::new();
+        self.spell(input, key, &mut spelling)?;
+        // Spelling the key may have looked up another list.
+        let slot = recall(&self.lists, list, scope).unwrap_or(slot);
+        Some(
+            self.lists[slot]
+                .2
+                .get(&spelling)
+                .map_or(0, |&position| position as i128),
+        )
+    }
+
+    fn slice(&mut self, input: &Input, total: &Arc<Total>, from: i128, to: i128) -> i128 {
+        let (scope, kind) = (self.at(total.scope), total.kind);
+        let length = input.run(total.series, scope).len();
+        let slot = recall(&self.trees, total, scope).unwrap_or_else(|| {
+            let mut tree = vec![kind.empty(); 2 * length];
+            self.each_term(input, total, |here, place| {
+                tree[length + place] = here.eval(input, &total.term).unwrap_or(kind.empty())
+            });
+            for node in (1..length).rev() {
+                tree[node] = kind.fold(tree[2 * node], tree[2 * node + 1]);
+            }
+            remember(&mut self.trees, total, scope, tree)
+        });
+        let leaf = |position: i128| length + position.clamp(0, length as i128) as usize;
+        let (tree, mut value) = (&self.trees[slot].2, kind.empty());
+        let (mut left, mut right) = (leaf(from - 1), leaf(to));
+        while left < right {
+            if left % 2 == 1 {
+                value = kind.fold(value, tree[left]);
+            }
+            if right % 2 == 1 {
+                value = kind.fold(value, tree[right - 1]);
+            }
+            (left, right) = (left.div_ceil(2), right / 2);
+        }
+        value
     }
 
     fn fold(&mut self, input: &Input, total: &Total) -> Option<i128> {
         let repetitions = input.within(total.series, total.scope, self.at(total.scope));
         if let (Expr::Value(var), []) = (&total.term, total.guards.as_slice()) {
             let column = input.column(*var);
-            if column.series == total.series {
+            if column.series == total.series && total.kind != TotalKind::Distinct {
                 return Some(fold_plain(
                     total.kind,
                     column.stored.get(repetitions)?,
@@ -144,18 +278,17 @@ impl Place {
                 ));
             }
         }
-        let outside = self.at.clone();
-        let mut value = total.kind.empty();
-        for repetition in repetitions {
-            self.seek(input, total.series, repetition);
-            if self.passes(input, &total.guards)
-                && let Some(term) = self.eval(input, &total.term)
-            {
-                value = total.kind.fold(value, term);
+        let (mut value, mut different) = (total.kind.empty(), Vec::new());
+        self.each_term(input, total, |here, _| {
+            match (here.eval(input, &total.term), total.kind) {
+                (Some(term), TotalKind::Distinct) => different.push(term),
+                (Some(term), kind) => value = kind.fold(value, term),
+                (None, _) => {}
             }
-        }
-        self.at = outside;
-        Some(value)
+        });
+        different.sort_unstable();
+        different.dedup();
+        Some(value + different.len() as i128)
     }
 }
 
@@ -163,7 +296,10 @@ fn fold_plain(kind: TotalKind, stored: &[i64], bias: i128) -> i128 {
     let value = |stored: &i64| i128::from(*stored) + bias;
     match kind {
         TotalKind::Sum => stored.iter().map(value).sum(),
-        TotalKind::Xor => stored.iter().map(value).fold(0, |total, term| total ^ term),
+        TotalKind::Xor | TotalKind::Product | TotalKind::Gcd | TotalKind::Distinct => stored
+            .iter()
+            .map(value)
+            .fold(kind.empty(), |total, term| kind.fold(total, term)),
         TotalKind::Max => stored.iter().max().map_or(kind.empty(), value),
         TotalKind::Min => stored.iter().min().map_or(kind.empty(), value),
     }

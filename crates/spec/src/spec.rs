@@ -31,10 +31,18 @@ impl Spec {
         let mut model = layout::parse(layout, constants)?;
         let conditions = parse_conditions(constraints, Scope::new(&model, constants))?;
         lower::make_words(&mut model, &conditions)?;
+        lower::add_positions(&mut model, constants, &conditions)?;
         let rules = Scope::new(&model, constants).rules(&conditions, &[])?;
         let mut ranges = Ranges::unbounded(&model);
         if !ranges.narrow(&model, &rules.iter().collect::<Vec<_>>()) {
             return Err(solve::explain(&model, &rules));
+        }
+        for _ in 0..model.variables.len() {
+            if !ranges.bound_by_elements(&model, &rules)
+                || !ranges.narrow(&model, &rules.iter().collect::<Vec<_>>())
+            {
+                break;
+            }
         }
         solve::settle_bounds(&mut model, &ranges)?;
         let (declared, constants) = (rules.len(), constants.clone());
@@ -86,6 +94,7 @@ impl Spec {
             return Err(solve::explain(model, rules));
         }
         for rule in rules.iter() {
+            solve::check_limits(model, ranges, rules, rule)?;
             if let Some(test) = rule.test() {
                 solve::check_arithmetic(model, ranges, &test.clone().indicator(), rule.span)?;
             }
@@ -110,6 +119,10 @@ impl Spec {
     /// Whether a text is valid, in little memory. After a no, only [`Spec::read`] can tell for sure,
     /// and say why.
     pub fn vouches_for(&self, mut source: impl BufRead) -> bool {
+        if !text::can_skim(&self.model) {
+            let mut text = Vec::new();
+            return source.read_to_end(&mut text).is_ok() && self.read(&text).is_ok();
+        }
         text::skim(self, &mut source).is_some_and(|input| self.satisfied_by(&input))
     }
 
@@ -177,7 +190,7 @@ fn parse_conditions(
     let mut conditions = Vec::new();
     for fragment in constraints {
         conditions.extend(
-            syntax::parse_condition(fragment, &scope)?
+            syntax::parse_condition(&fragment.text, fragment.span(), &scope)?
                 .into_iter()
                 .map(|condition| (condition, fragment.span())),
         );

@@ -1,8 +1,10 @@
 //! Says the constraints and the subtasks in mathematics and in words.
 
+mod sentences;
+
 use cairn_problem::{Problem, Scoring, Subtask};
 use cairn_spec::syntax::{Condition, Set, Term, TermKind};
-use cairn_spec::{Fragment, Kind, Number, Op, Relation, Spec, Variable};
+use cairn_spec::{Fragment, Function, Kind, Number, Op, Relation, Spec, TotalKind, Variable, Word};
 
 use super::document::{Align, Block, Inline, Table};
 use super::math::Formula;
@@ -145,53 +147,6 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn sentence(&self, condition: &Condition) -> Vec<Inline> {
-        match condition {
-            Condition::Member {
-                items,
-                set: Set::Characters { members, .. },
-            } => {
-                let phrase = match items.len() {
-                    1 => "{0} has only the characters {1}",
-                    _ => "{0} have only the characters {1}",
-                };
-                let subject = vec![math(&self.list(items))];
-                self.phrases
-                    .fill(phrase, [subject, character_ranges(members)])
-            }
-            Condition::Fact(Term {
-                kind: TermKind::Call(word, terms),
-                ..
-            }) => self.fact(word, terms),
-            _ => vec![math(&self.condition(condition))],
-        }
-    }
-
-    fn fact(&self, word: &str, terms: &[Term]) -> Vec<Inline> {
-        let subject = match terms {
-            [single] => self.term(single),
-            several => format!("({})", self.list(several)),
-        };
-        let phrase = match (word, terms.len()) {
-            ("distinct", 1) => "The values {0} are distinct",
-            ("distinct", 2) => "The pairs {0} are distinct",
-            ("distinct", _) => "The tuples {0} are distinct",
-            ("sorted", _) => "The values {0} are in non-decreasing order",
-            ("permutation", 1) if self.may_be_zero(&terms[0]) => {
-                "The values {0} are 0, 1, 2, … in some order"
-            }
-            ("permutation", _) => "The values {0} are 1, 2, 3, … in some order",
-            ("prime", 1) => "{0} is prime",
-            ("prime", _) => "The values {0} are prime",
-            ("tree", _) => "The edges {0} form a tree",
-            ("simple", _) => "The edges {0} include no loop, and no two join the same vertices",
-            ("connected", _) => "The edges {0} form a connected graph",
-            ("acyclic", _) => "The directed edges {0} form no cycle",
-            _ => return vec![math(&self.call(word, terms))],
-        };
-        self.phrases.fill(phrase, [vec![math(&subject)]])
-    }
-
     fn condition(&self, condition: &Condition) -> String {
         match condition {
             Condition::Chain { first, rest } => {
@@ -203,13 +158,30 @@ impl Writer<'_> {
             Condition::Member { items, set } => {
                 let set = match set {
                     Set::Characters { text, .. } => typewriter(&format!("[{text}]")),
+                    Set::List(list) => format!("\\{{{}\\}}", self.term(list)),
                     Set::Values(values) => format!("\\{{{}\\}}", self.list(values)),
                     Set::Range(low, high) => format!("[{}, {}]", self.term(low), self.term(high)),
                 };
                 format!("{} \\in {set}", self.list(items))
             }
             Condition::Fact(call) => self.term(call),
+            Condition::Matches { items, pattern, .. } => {
+                format!("{} \\in {}", self.list(items), typewriter(pattern))
+            }
+            Condition::Not(inner) => format!("\\neg({})", self.condition(inner)),
+            Condition::And(parts) => self.joined(parts.iter(), " \\land "),
+            Condition::Or(parts) => self.joined(parts.iter(), " \\lor "),
+            Condition::If(premise, conclusion) => {
+                self.joined([&**premise, conclusion].into_iter(), " \\Rightarrow ")
+            }
         }
+    }
+
+    fn joined<'c>(&self, parts: impl Iterator<Item = &'c Condition>, sign: &str) -> String {
+        let parts: Vec<_> = parts
+            .map(|part| format!("({})", self.condition(part)))
+            .collect();
+        parts.join(sign)
     }
 
     fn list(&self, terms: &[Term]) -> String {
@@ -232,6 +204,7 @@ impl Writer<'_> {
             TermKind::Binary(op, left, right) => self.binary(*op, left, right),
             TermKind::Call(name, terms) => self.call(name, terms),
             TermKind::Count(counted) => format!("\\#\\{{{}\\}}", self.condition(counted)),
+            TermKind::Range(from, to) => format!("{} \\ldots {}", self.term(from), self.term(to)),
             TermKind::Ellipsis => "\\ldots".to_owned(),
         }
     }
@@ -244,7 +217,7 @@ impl Writer<'_> {
             TermKind::Number(_) | TermKind::Name(_) if tex.starts_with('-') => 1,
             TermKind::Number(_) | TermKind::Name(_) if tex.contains("\\cdot") => 2,
             TermKind::Number(_) | TermKind::Name(_) if tex.contains('^') => 4,
-            TermKind::Call(name, _) if name == "sum" || name == "xor" => 1,
+            TermKind::Call(name, _) if ["sum", "xor", "product"].contains(&name.as_str()) => 1,
             _ => term.precedence(),
         };
         if own < precedence {
@@ -268,29 +241,39 @@ impl Writer<'_> {
             Op::Divide if self.is_real(left) || self.is_real(right) => infix("/", [2, 3]),
             Op::Divide => format!("\\lfloor {} \\rfloor", infix("/", [2, 3])),
             Op::Power => format!("{}^{{{}}}", self.operand(left, 5), self.term(right)),
+            Op::Gcd => self.call("gcd", &[left.clone(), right.clone()]),
             Op::Min => self.call("min", &[left.clone(), right.clone()]),
             Op::Max => self.call("max", &[left.clone(), right.clone()]),
         }
     }
 
     fn call(&self, name: &str, terms: &[Term]) -> String {
-        match (name, terms) {
-            ("len" | "abs", [inner]) => format!("|{}|", self.term(inner)),
-            ("sum", [inner]) => format!("\\sum {}", self.operand(inner, 2)),
-            ("xor", [inner]) => format!("\\operatorname{{xor}}({})", self.term(inner)),
-            ("min" | "max", _) => format!("\\{name}({})", self.list(terms)),
-            _ => format!("\\operatorname{{{name}}}({})", self.list(terms)),
+        let named = |name: &str| {
+            format!(
+                "\\operatorname{{{}}}({})",
+                name.replace('_', "\\_"),
+                self.list(terms)
+            )
+        };
+        let Some(Word::Function(function)) = Word::named(name) else {
+            return named(name);
+        };
+        match function {
+            Function::Len | Function::Abs => format!("|{}|", self.list(terms)),
+            Function::Total(TotalKind::Sum) => format!("\\sum {}", self.operand(&terms[0], 2)),
+            Function::Total(TotalKind::Product) => format!("\\prod {}", self.operand(&terms[0], 3)),
+            Function::Total(TotalKind::Min | TotalKind::Max) => {
+                format!("\\{name}({})", self.list(terms))
+            }
+            Function::Total(TotalKind::Distinct) => format!("|\\{{{}\\}}|", self.list(terms)),
+            Function::Total(TotalKind::Xor | TotalKind::Gcd) | Function::Count => named(name),
+            Function::Degree(_) => "d".to_owned(),
         }
     }
 
     fn variable(&self, name: &str) -> Option<&Variable> {
         let model = self.spec.model();
         model.named(name).map(|id| model.var(id))
-    }
-
-    fn may_be_zero(&self, term: &Term) -> bool {
-        let id = term.name().and_then(|name| self.spec.model().named(name));
-        id.is_some_and(|id| self.spec.ranges().of(id).contains(0))
     }
 
     fn is_real(&self, term: &Term) -> bool {
@@ -326,28 +309,6 @@ fn relation_tex(relation: Relation) -> &'static str {
 
 fn typewriter(text: &str) -> String {
     format!("\\texttt{{{}}}", latex::escape(text))
-}
-
-/// Sorted characters as `a`–`z`, `_`.
-fn character_ranges(members: &[u8]) -> Vec<Inline> {
-    let code = |&byte: &u8| Inline::Code(char::from(byte).to_string());
-    let follows =
-        |a: &u8, b: &u8| a + 1 == *b && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
-    let mut inlines = Vec::new();
-    for run in members.chunk_by(follows) {
-        if let [first, _, _, .., last] = run {
-            inlines.extend([
-                code(first),
-                Inline::text("–"),
-                code(last),
-                Inline::text(", "),
-            ]);
-        } else {
-            inlines.extend(run.iter().flat_map(|byte| [code(byte), Inline::text(", ")]));
-        }
-    }
-    inlines.pop();
-    inlines
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod construction;
 mod edge_cases;
 mod frozen;
+mod promises;
 mod properties;
 mod shrinking;
 

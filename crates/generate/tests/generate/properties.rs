@@ -2,7 +2,7 @@
 
 use std::io::BufReader;
 
-use cairn_generate::{Generator, Recipe, Scale, arbitrary_spec};
+use cairn_generate::{Generator, PROMISES, Recipe, Scale, arbitrary_promise, arbitrary_spec};
 use cairn_spec::Input;
 
 use crate::{generator, seed, text};
@@ -10,8 +10,10 @@ use crate::{generator, seed, text};
 const SPECS: u64 = 152;
 
 fn for_each_spec(check: impl Fn(&Generator, Input, &str)) {
-    for index in 0..SPECS {
-        let (layout, constraints) = arbitrary_spec(index);
+    let specs = (0..SPECS)
+        .map(arbitrary_spec)
+        .chain((0..PROMISES).map(arbitrary_promise));
+    for (index, (layout, constraints)) in (0..).zip(specs) {
         let context = format!("{layout}{constraints:?}");
         let generator = generator(&layout, &constraints);
         let input = generator

@@ -1,6 +1,9 @@
 //! Translates rules into the statements that check them.
 
-use cairn_spec::{Demand, Graph, Rule, SeriesId, VarId};
+use cairn_spec::{
+    Demand, Graph, GraphProperty, Pairs, PlaneProperty, Points, Region, Relation, Rest, Rule,
+    SeriesId, VarId,
+};
 
 use super::expression::Translator;
 use crate::code::{Code, literal};
@@ -26,6 +29,13 @@ impl Translator<'_> {
                     code.block(head, |code| self.distinct(code, rule, members));
                 }
                 Demand::Graph(graph) => code.block(head, |code| self.graph(code, rule, graph)),
+                Demand::Pairs(pairs) => code.block(head, |code| self.pairs(code, rule, pairs)),
+                Demand::Points(points) => code.block(head, |code| self.points(code, rule, points)),
+                Demand::Brackets(var) => code.block(head, |code| {
+                    let test = format!("brackets_match({}.text())", self.names.variable(*var));
+                    code.line(self.require(self.model.parent(rule.series), &test, rule));
+                }),
+                Demand::Region(region) => code.block(head, |code| self.region(code, rule, region)),
             }
         }
     }
@@ -67,15 +77,118 @@ impl Translator<'_> {
     fn graph(&mut self, code: &mut Code, rule: &Rule, graph: &Graph) {
         let [first, last] = [&graph.first, &graph.last].map(|bound| self.expr(bound));
         let [from, to] = [graph.from, graph.to].map(|end| self.names.variable(end).to_owned());
+        let arguments: Vec<_> = graph.arguments.iter().map(|it| self.expr(it)).collect();
+        let arguments = arguments.join(", ");
+        let test = match graph.property {
+            GraphProperty::Tree => "graph.is_tree()".to_owned(),
+            GraphProperty::Simple => "graph.is_simple()".to_owned(),
+            GraphProperty::Connected => "graph.is_connected()".to_owned(),
+            GraphProperty::Acyclic => "graph.is_acyclic()".to_owned(),
+            GraphProperty::Forest => "!has_cycle(graph, false)".to_owned(),
+            GraphProperty::Bipartite => "!has_cycle(graph, true)".to_owned(),
+            GraphProperty::StronglyConnected => "is_strongly_connected(graph)".to_owned(),
+            GraphProperty::Reaches => format!("has_path(graph, {arguments}, true)"),
+            GraphProperty::Joins => format!("has_path(graph, {arguments}, false)"),
+            GraphProperty::Degree(side, Relation::AtMost) => {
+                format!("has_degrees(graph, {}, 0, {arguments})", side as u8)
+            }
+            GraphProperty::Degree(side, _) => {
+                format!("has_degrees(graph, {}, {arguments}, ENDLESS)", side as u8)
+            }
+        };
+        code.line(format!("Graph graph{{{first}, {last}}};"));
+        self.whole_run(code, rule, &format!("graph.add({from}, {to});"), &test);
+    }
+
+    /// Gathers the run and tests it, unless it stands on a line or in a branch that was not taken.
+    fn whole_run(&mut self, code: &mut Code, rule: &Rule, gathering: &str, test: &str) {
         let is_present = match &self.model.series[rule.series.0].presence {
             Some(presence) => self.test(&presence.test()),
             None => "true".to_owned(),
         };
-        code.line(format!("Graph graph{{{first}, {last}}};"));
         code.block(format!("if (applies({is_present}))"), |code| {
-            self.gather(code, rule, &format!("graph.add({from}, {to});"));
-            let test = format!("graph.is_{:?}()", graph.property).to_lowercase();
-            code.line(self.require(self.model.parent(rule.series), &test, rule));
+            self.gather(code, rule, gathering);
+            code.line(self.require(self.model.parent(rule.series), test, rule));
         });
+    }
+
+    fn points(&mut self, code: &mut Code, rule: &Rule, points: &Points) {
+        let [x, y] = [points.x, points.y].map(|var| self.names.variable(var).to_owned());
+        let test = match points.property {
+            PlaneProperty::Convex => "is_convex(points)",
+            PlaneProperty::SimplePolygon => "is_simple_polygon(points)",
+            PlaneProperty::NoThreeCollinear => "!has_three_collinear(points)",
+            PlaneProperty::Clockwise => "direction(points) < 0",
+            PlaneProperty::Counterclockwise => "direction(points) > 0",
+        };
+        code.line("Points points;");
+        self.whole_run(
+            code,
+            rule,
+            &format!("points.emplace_back({x}.stored(), {y}.stored());"),
+            test,
+        );
+    }
+
+    fn region(&mut self, code: &mut Code, rule: &Rule, region: &Region) {
+        let [open, marked] =
+            [&region.open, &region.marked].map(|it| literal(&String::from_utf8_lossy(it)));
+        let gathering = format!(
+            "rows.push_back({}.text());",
+            self.names.variable(region.cells)
+        );
+        code.line("std::vector<std::string> rows;");
+        self.whole_run(
+            code,
+            rule,
+            &gathering,
+            &format!("are_joined(std::move(rows), {open}, {marked})"),
+        );
+    }
+
+    fn pairs(&mut self, code: &mut Code, rule: &Rule, pairs: &Pairs) {
+        let (ends, test) = match &pairs.rest {
+            Rest::Test => return self.each_pair(code, rule, pairs),
+            // Equal keys alone are a conflict if all intervals are the same point.
+            Rest::Nothing => ("0, 0".to_owned(), "are_apart(std::move(items))"),
+            Rest::Apart(from, to) => (
+                format!("{}, {}", self.expr(from), self.expr(to)),
+                "are_apart(std::move(items))",
+            ),
+            Rest::Skew(x, y) => (
+                format!("{}, {}", self.expr(x), self.expr(y)),
+                "are_skew(items)",
+            ),
+        };
+        let keys: Vec<_> = pairs
+            .keys
+            .iter()
+            .map(|key| format!("Number({})", self.expr(key)))
+            .collect();
+        let gathering = format!(
+            "{{ Keyed item{{{{{}}}, {ends}}}; if (applies(true)) items.push_back(item); }}",
+            keys.join(", ")
+        );
+        code.line("std::vector<Keyed> items;");
+        self.whole_run(code, rule, &gathering, test);
+    }
+
+    fn each_pair(&mut self, code: &mut Code, rule: &Rule, pairs: &Pairs) {
+        let [own, other] = [rule.series, pairs.other].map(|it| self.names.series(it).to_owned());
+        let note = format!("others.push_back({other}.position());");
+        code.line("std::vector<Number> others;");
+        let mut test = self.test(&pairs.test);
+        if pairs.other == rule.series {
+            self.gather(code, rule, &note);
+            test = format!("other == {own}.position() || {test}");
+        } else {
+            code.line(format!("EACH({other}) {note}"));
+        }
+        let require = self.require(rule.series, &test, rule);
+        self.gather(
+            code,
+            rule,
+            &format!("for (Number position : others) {{ other = position; {require} }}"),
+        );
     }
 }

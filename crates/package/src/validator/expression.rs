@@ -1,17 +1,17 @@
-//! Translates expressions, tests and totals.
+//! Translates expressions and tests.
 
 use std::sync::Arc;
 
-use cairn_spec::{Expr, Model, Op, Relation, SeriesId, Test, Total, TotalKind};
+use cairn_spec::{Expr, Key, Model, Op, Relation, SeriesId, Test};
 
+use super::helpers::Helper;
 use super::names::Names;
-use crate::code::Code;
 
 pub(super) struct Translator<'a> {
     pub model: &'a Model,
     pub names: Names,
     /// Each becomes a member function, named by its place here.
-    totals: Vec<Arc<Total>>,
+    pub helpers: Vec<Helper>,
 }
 
 impl<'a> Translator<'a> {
@@ -19,7 +19,7 @@ impl<'a> Translator<'a> {
         Self {
             model,
             names: Names::new(model),
-            totals: Vec::new(),
+            helpers: Vec::new(),
         }
     }
 
@@ -41,12 +41,34 @@ impl<'a> Translator<'a> {
                     format!("{} {sign} {}", self.operand(left), self.operand(right))
                 }
             },
-            Expr::Total(total) => format!("{}()", self.total_name(total)),
+            Expr::Total(total) => format!("{}()", self.helper(Helper::Total(Arc::clone(total)))),
+            Expr::Cell(var, row, column) => {
+                let (row, column) = (self.expr(row), self.expr(column));
+                format!("{}.cell({row}, {column})", self.names.variable(*var))
+            }
+            Expr::OtherPosition => "other".to_owned(),
+            Expr::Find(key, list) => {
+                let helper = Helper::Find(Arc::clone(list), matches!(**key, Key::Text(_)));
+                format!("{}({})", self.helper(helper), self.key(key))
+            }
+            Expr::Slice(total, from, to) => format!(
+                "{}({}, {})",
+                self.helper(Helper::Slice(Arc::clone(total))),
+                self.expr(from),
+                self.expr(to)
+            ),
             Expr::Holds(test) => format!("Number({})", self.test(test)),
         }
     }
 
-    fn operand(&mut self, expr: &Expr) -> String {
+    pub fn key(&mut self, key: &Key) -> String {
+        match key {
+            Key::Number(expr) => format!("spelled({})", self.expr(expr)),
+            Key::Text(var) => format!("{}.text()", self.names.variable(*var)),
+        }
+    }
+
+    pub fn operand(&mut self, expr: &Expr) -> String {
         match expr {
             Expr::Binary(op, ..) if matches!(spelling(*op), Spelling::Infix(_)) => {
                 format!("({})", self.expr(expr))
@@ -72,6 +94,18 @@ impl<'a> Translator<'a> {
             }
             Test::Not(inner) => format!("!({})", self.test(inner)),
             Test::All(parts) => self.all(parts),
+            Test::Any(parts) => {
+                let parts: Vec<_> = parts
+                    .iter()
+                    .map(|part| format!("({})", self.test(part)))
+                    .collect();
+                format!("({})", parts.join(" || "))
+            }
+            Test::Matches(var, pattern) => format!(
+                "{}({})",
+                self.helper(Helper::Pattern(Arc::clone(pattern))),
+                self.key(&Key::Text(*var))
+            ),
         }
     }
 
@@ -100,42 +134,6 @@ impl<'a> Translator<'a> {
         heads.reverse();
         heads.join(" ")
     }
-
-    fn total_name(&mut self, total: &Arc<Total>) -> String {
-        let known = self.totals.iter().position(|known| known == total);
-        let place = known.unwrap_or_else(|| {
-            self.totals.push(Arc::clone(total));
-            self.totals.len() - 1
-        });
-        format!("{:?}{}", total.kind, place + 1).to_lowercase()
-    }
-
-    /// Defines the totals met so far, and those that they contain.
-    pub fn define_totals(&mut self, code: &mut Code) {
-        let mut defined = 0;
-        while let Some(total) = self.totals.get(defined).cloned() {
-            defined += 1;
-            let (name, term) = (self.total_name(&total), self.operand(&total.term));
-            let (empty, next) = match total.kind {
-                TotalKind::Sum => ("0", format!("total.value + {term}")),
-                TotalKind::Xor => ("0", format!("total.value ^ {term}")),
-                TotalKind::Max => ("-ENDLESS", format!("greater(total.value, {term})")),
-                TotalKind::Min => ("ENDLESS", format!("lesser(total.value, {term})")),
-            };
-            let step = self.guarded(&total.guards, &format!("total.become({next});"));
-            let loops = self.loops(total.scope, total.series);
-            let scope = self.names.series(total.scope);
-            code.line("");
-            code.line(format!("Total known_{name}{{{scope}}};"));
-            code.block(format!("Number {name}()"), |code| {
-                code.line(format!(
-                    "return known_{name}.get({empty}, [&](Total& total) {{"
-                ));
-                code.line(format!("    {loops} {step}"));
-                code.line("});");
-            });
-        }
-    }
 }
 
 enum Spelling {
@@ -153,6 +151,7 @@ fn spelling(op: Op) -> Spelling {
         Op::Power => Spelling::Call("power"),
         Op::Min => Spelling::Call("lesser"),
         Op::Max => Spelling::Call("greater"),
+        Op::Gcd => Spelling::Call("common_divisor"),
     }
 }
 

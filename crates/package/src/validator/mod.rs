@@ -5,6 +5,7 @@
 
 mod checking;
 mod expression;
+mod helpers;
 mod names;
 mod reading;
 
@@ -21,7 +22,8 @@ pub struct CppValidator<'a> {
 
 impl<'a> CppValidator<'a> {
     /// The part that is the same for every problem.
-    pub const RUNTIME: &'static str = include_str!("runtime.hpp");
+    pub const RUNTIME: &'static str =
+        concat!(include_str!("runtime.hpp"), "\n", include_str!("words.hpp"));
 
     pub fn new(spec: &'a Spec) -> Self {
         let groups = Vec::new();
@@ -69,7 +71,7 @@ impl<'a> CppValidator<'a> {
                 code.block(head, |code| translator.check(code, rules));
             }
         });
-        translator.define_totals(&mut members);
+        translator.define_helpers(&mut members);
         format!("struct Input : Reader {{\n{}}};\n", members.into_text())
     }
 }

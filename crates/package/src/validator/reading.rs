@@ -41,6 +41,20 @@ impl Translator<'_> {
         for var in self.model.ids() {
             code.line(format!("{}.finish();", self.names.variable(var)));
         }
+        for var in self.model.ids() {
+            let variable = self.model.var(var);
+            let Some(found) = &variable.found else {
+                continue;
+            };
+            let (found, loops) = (
+                self.expr(found),
+                self.loops(SeriesId::ROOT, variable.series),
+            );
+            let (name, series) = (self.names.variable(var), self.names.series(variable.series));
+            code.line(format!(
+                "{loops} {name}.values[{series}.at] = int64_t({found}.value);"
+            ));
+        }
     }
 
     fn nodes(&mut self, code: &mut Code, nodes: &[Node]) {
@@ -98,12 +112,17 @@ impl Translator<'_> {
 
     fn token(&self, var: VarId, is_alone: bool) -> String {
         let name = self.names.variable(var);
+        let line = if self.model.var(var).is_line {
+            ", /* to the end of the line: */ true"
+        } else {
+            ""
+        };
         match &self.model.var(var).kind {
             Kind::Real { places } => format!("read_number({name}, {places});"),
-            Kind::Word { words } => format!("read_word({name}, {});", literals(words)),
+            Kind::Word { words } => format!("read_word({name}, {}{line});", literals(words)),
             Kind::Character { length } => {
                 let length = self.names.variable(*length);
-                format!("read_string({name}, {length}, /* may be empty: */ {is_alone});")
+                format!("read_string({name}, {length}, /* may be empty: */ {is_alone}{line});")
             }
             _ => format!("read_number({name});"),
         }

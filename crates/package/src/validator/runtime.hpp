@@ -2,7 +2,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <initializer_list>
+#include <map>
 #include <numeric>
+#include <set>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -66,6 +68,7 @@ inline Number operator/(Number a, Number b) {
 inline Number absolute(Number a) { return a < 0 ? -a : a; }
 inline Number lesser(Number a, Number b) { return a < b ? a : b; }
 inline Number greater(Number a, Number b) { return a < b ? b : a; }
+inline Number common_divisor(Number a, Number b) { return b == 0 ? absolute(a) : common_divisor(b, a.value % b.value); }
 inline Number power(Number base, Number exponent) {
     if (exponent < 0) return nothing();
     // Past 128 only the exponent's parity matters.
@@ -151,6 +154,13 @@ struct Column {
         const size_t place = series.first() + size_t(position.value) - 1;
         return place < values.size() ? Number(values[place]) : nothing();
     }
+    Number cell(Number row, Number column) const {
+        const Series& rows = *series.parent;
+        if (!between(row, 1, rows.end() - rows.first())) return nothing();
+        const size_t run = rows.first() + size_t(row.value) - 1;
+        if (!between(column, 1, series.starts[run + 1] - series.starts[run])) return nothing();
+        return values[series.starts[run] + size_t(column.value) - 1];
+    }
     Stored stored() const { return values[series.at]; }
     std::string text() const { return {values.begin() + series.first(), values.begin() + series.end()}; }
     // A variable is 0 on the lines that do not have it.
@@ -166,12 +176,14 @@ struct Total {
     const Series& scope;
     size_t known_at = SIZE_MAX;
     Number value = 0;
+    std::set<Wide> different{};
 
     template <class Fold>
     Number get(Number empty, Fold fold) {
         if (known_at != scope.at) {
             const bool was_missing = std::exchange(missing, false);
             value = empty;
+            different.clear();
             fold(*this);
             known_at = scope.at;
             missing = was_missing;
@@ -180,6 +192,9 @@ struct Total {
     }
     void become(Number next) {
         if (applies(true)) value = next;
+    }
+    void include(Number term) {
+        if (applies(true) && different.insert(term.value).second) value = different.size();
     }
 };
 
@@ -265,6 +280,8 @@ struct Reader {
     const std::string& text;
     const char *next, *line;
     Series whole{nullptr};
+    // The second position of a constraint about all pairs.
+    Number other = 0;
 
     explicit Reader(const std::string& text) : text(text), next(text.c_str()), line(next) {}
 
@@ -296,9 +313,9 @@ struct Reader {
         if (next != text.c_str() + text.size()) expected("the end of the input");
     }
 
-    std::string word() const {
+    std::string word(bool is_line = false) const {
         const char* end = next;
-        while (*end > ' ' && *end <= '~') ++end;
+        while (*end >= (is_line ? ' ' : '!') && *end <= '~') ++end;
         return {next, end};
     }
     void literal(const std::string& wanted) {
@@ -307,20 +324,20 @@ struct Reader {
         next += wanted.size();
     }
     // Which of the words comes next. It is not consumed.
-    int64_t choose(Column<int64_t>& column, Words words) {
-        const auto found = std::find(words.begin(), words.end(), word());
+    int64_t choose(Column<int64_t>& column, Words words, bool is_line = false) {
+        const auto found = std::find(words.begin(), words.end(), word(is_line));
         if (found == words.end()) expected(std::string("a known word for ") + column.name);
         column.store(found - words.begin());
         return column.stored();
     }
-    void read_word(Column<int64_t>& column, Words words) {
+    void read_word(Column<int64_t>& column, Words words, bool is_line = false) {
         space();
-        choose(column, words);
-        next += word().size();
+        choose(column, words, is_line);
+        next += word(is_line).size();
     }
-    void read_string(Column<char>& characters, Column<int64_t>& length, bool may_be_empty) {
+    void read_string(Column<char>& characters, Column<int64_t>& length, bool may_be_empty, bool is_line = false) {
         space();
-        const size_t size = word().size();
+        const size_t size = word(is_line).size();
         if (size == 0 && !may_be_empty) expected(std::string("a string for ") + characters.name);
         length.store(int64_t(size));
         open(characters.series, size);

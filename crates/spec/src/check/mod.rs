@@ -1,14 +1,13 @@
 //! Finds where an input breaks its rules.
 
+mod structure;
 mod violation;
 
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
 
-use crate::{
-    Demand, Expr, Graph, Input, Model, Place, Relation, Rule, SeriesId, Spec, Test, VarId, graph,
-};
+use crate::{Demand, Expr, Input, Model, Place, Relation, Rule, SeriesId, Spec, Test, VarId};
 pub(crate) use violation::{Fault, Violation};
 
 /// The first violation of each rule. In an input that was not read to its end, only the rules about
@@ -78,6 +77,10 @@ impl<'a> Checker<'a, '_> {
                     (Some(self.first_repeated(members, run)?), Fault::Repeated)
                 }
                 Demand::Graph(graph) => self.graph_fault(graph, run)?,
+                Demand::Pairs(pairs) => self.pair_fault(pairs, run)?,
+                Demand::Points(points) => self.plane_fault(points, run)?,
+                Demand::Brackets(var) => self.bracket_fault(*var, run)?,
+                Demand::Region(region) => self.region_fault(region, run)?,
             };
             Some(Violation {
                 rule,
@@ -186,42 +189,6 @@ impl<'a> Checker<'a, '_> {
             }),
         };
         Some(repetitions[place?])
-    }
-
-    fn graph_fault(&mut self, graph: &Graph, run: Range<usize>) -> Option<(Option<usize>, Fault)> {
-        let presence = &self.model.series[self.rule.series.0].presence;
-        if presence
-            .as_ref()
-            .is_some_and(|presence| self.place.test(self.input, &presence.test()) != Some(true))
-        {
-            return None;
-        }
-        let first = self.place.eval(self.input, &graph.first)?;
-        let last = self.place.eval(self.input, &graph.last)?;
-        let repetitions = self.applying(run);
-        let end = |var: VarId, at: usize| {
-            self.input
-                .value(var, at)
-                .map_or(0, |label| (label - first) as i64)
-        };
-        let edges = repetitions
-            .iter()
-            .map(|&at| (end(graph.from, at), end(graph.to, at)));
-        let (place, text) = match graph::find_fault(graph.property, edges, last - first + 1)? {
-            graph::GraphFault::Loop(place) => (place, "is a loop"),
-            graph::GraphFault::Repeated(place) => {
-                (place, "joins the same vertices as an earlier one")
-            }
-            graph::GraphFault::ClosesCycle(place) => (place, "closes a cycle"),
-            graph::GraphFault::OnCycle(place) => (place, "lies on a cycle"),
-            graph::GraphFault::Disconnected => {
-                return Some((
-                    repetitions.last().copied(),
-                    Fault::Disconnected { first, last },
-                ));
-            }
-        };
-        Some((Some(repetitions[place]), Fault::Edge(text)))
     }
 }
 

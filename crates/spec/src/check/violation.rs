@@ -18,7 +18,9 @@ pub(crate) enum Fault {
     Test,
     Repeated,
     Edge(&'static str),
-    Disconnected { first: i128, last: i128 },
+    Other(String),
+    /// At this repetition of a grid's characters.
+    Cell(usize, String),
 }
 
 /// One value of an input: a variable and a repetition of its series.
@@ -36,14 +38,15 @@ impl Violation<'_> {
         let values = || {
             cells
                 .iter()
-                .filter_map(|&cell| describe(model, input, cell))
+                .filter_map(|&cell| {
+                    self.whole_string(model, input, cell)
+                        .or_else(|| describe(model, input, cell))
+                })
                 .collect::<Vec<_>>()
         };
         let what = match (&self.fault, rule.test()) {
             (Fault::Edge(fault), _) => format!("the edge with {} {fault}", values().join(" and ")),
-            (Fault::Disconnected { first, last }, _) => {
-                format!("the edges do not connect the vertices {first} to {last}")
-            }
+            (Fault::Other(what) | Fault::Cell(_, what), _) => what.clone(),
             (Fault::Test, Some(test)) => {
                 let facts: Vec<_> = totals(model, input, &mut place, test)
                     .into_iter()
@@ -73,38 +76,87 @@ impl Violation<'_> {
         }
     }
 
+    /// `s = "abc"`, if the cell is the length of a string that the rule takes as a whole.
+    fn whole_string(&self, model: &Model, input: &Input, (var, at): Cell) -> Option<String> {
+        let strings = match self.rule.test() {
+            Some(test) => test.whole_strings(),
+            None => self
+                .rule
+                .variables()
+                .into_iter()
+                .filter_map(|it| model.string_at(it))
+                .collect(),
+        };
+        let string = strings.into_iter().find(|&it| model.holder(it) == var)?;
+        Some(format!(
+            "{} = {}",
+            model.var(var).name,
+            quoted(input.string(string, at)?)
+        ))
+    }
+
     /// The values that the rule reads here, outside totals.
     fn cells(&self, model: &Model, input: &Input, place: &mut Place) -> Vec<Cell> {
         let mut cells = Vec::new();
         let Demand::Test(test) = &self.rule.demand else {
-            let first_of = |var: VarId, at| {
-                (
+            let Some(at) = self.repetition else {
+                return cells;
+            };
+            let first_of = |var: VarId| match (&self.fault, model.string_at(var)) {
+                (Fault::Cell(at, _), _) => (var, *at),
+                (_, Some(string)) => (model.holder(string), at),
+                _ => (
                     var,
                     input
                         .within(model.var(var).series, self.rule.series, at)
                         .start,
-                )
+                ),
             };
+            let is_inside = |var: &VarId| model.encloses(self.rule.series, model.var(*var).series);
             return self
-                .repetition
-                .iter()
-                .flat_map(|&at| {
-                    self.rule
-                        .variables()
-                        .into_iter()
-                        .map(move |var| first_of(var, at))
-                })
+                .rule
+                .variables()
+                .into_iter()
+                .filter(is_inside)
+                .map(first_of)
                 .collect();
         };
+        let strings = test.whole_strings();
         test.walk(&mut |part| {
             match part {
+                Expr::At(var, _) if strings.contains(var) => {
+                    let length = model.holder(*var);
+                    cells.push((length, place.at(model.var(length).series)));
+                }
+                Expr::Value(var) if model.var(*var).found.is_some() => {}
+                Expr::Cell(var, row, column) => {
+                    let (series, mut skipped) = (model.var(*var).series, |index| {
+                        usize::try_from(place.eval(input, index)? - 1).ok()
+                    });
+                    if let (Some(row), Some(column)) = (skipped(row), skipped(column)) {
+                        let rows = model.parent(series);
+                        let row = input.run(rows, place.at(model.parent(rows))).start + row;
+                        cells.push((*var, input.run(series, row).start + column));
+                    }
+                }
+                Expr::Slice(total, _, to)
+                    if let Some(var) = total.term.variables().pop()
+                        && model.var(var).series == total.series =>
+                {
+                    let run = input.run(total.series, place.at(total.scope));
+                    let last = place
+                        .eval(input, to)
+                        .and_then(|to| run.take(usize::try_from(to).ok()?).next_back());
+                    cells.extend(last.map(|at| (var, at)));
+                }
                 Expr::Value(var) => cells.push((*var, place.at(model.var(*var).series))),
                 Expr::At(var, index) => {
                     let series = model.var(*var).series;
                     let start = input.run(series, place.at(model.parent(series))).start;
                     cells.extend(
                         place
-                            .eval(input, index)
+                            .eval(input, part)
+                            .and(place.eval(input, index))
                             .map(|index| (*var, start + index as usize - 1)),
                     );
                 }
@@ -142,7 +194,7 @@ impl Violation<'_> {
                             .map(|var| (var, run(var).start)),
                     );
                 }
-                true
+                !matches!(part, Expr::Find(..) | Expr::Slice(..))
             });
         }
         cells
@@ -153,8 +205,8 @@ impl Violation<'_> {
 fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<String> {
     let mut facts = Vec::new();
     test.walk(&mut |part| {
-        let Expr::Total(total) = part else {
-            return true;
+        let (Expr::Total(total) | Expr::Slice(total, ..)) = part else {
+            return !matches!(part, Expr::Find(..));
         };
         let name = match (total.kind, &total.term) {
             (_, Expr::Holds(_)) => "count",
@@ -162,6 +214,9 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
             (crate::TotalKind::Max, _) => "maximum",
             (crate::TotalKind::Min, _) => "minimum",
             (crate::TotalKind::Xor, _) => "xor",
+            (crate::TotalKind::Product, _) => "product",
+            (crate::TotalKind::Gcd, _) => "gcd",
+            (crate::TotalKind::Distinct, _) => "number of different values",
         };
         let is_string = |var: VarId| {
             matches!(model.var(var).kind, Kind::Character { .. })
@@ -182,6 +237,9 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
             place.eval(input, part).filter(|&value| is_finite(value)),
             &total.term,
         ) {
+            (Some(value), _) if total.kind == crate::TotalKind::Distinct => {
+                facts.push(format!("the {name} is {value}"))
+            }
             (Some(value), Expr::Value(var)) => facts.push(format!(
                 "the {name} of {} is {}",
                 model.var(*var).name,
@@ -213,4 +271,18 @@ fn describe(model: &Model, input: &Input, (var, repetition): Cell) -> Option<Str
         ));
     }
     Some(format!("{} = {value}", variable.title()))
+}
+
+/// A string in quotes, cut short if it is long.
+pub(super) fn quoted(codes: &[i64]) -> String {
+    const LONGEST: usize = 30;
+    let start: String = codes
+        .iter()
+        .take(LONGEST)
+        .map(|&code| char::from(code as u8))
+        .collect();
+    format!(
+        "\"{start}{}\"",
+        if codes.len() > LONGEST { "..." } else { "" }
+    )
 }

@@ -35,8 +35,11 @@ impl Builder<'_> {
         let var = match token {
             Token::Integer => self.add(name, Kind::Integer, series, presence, span)?,
             Token::Real(places) => self.add(name, Kind::Real { places }, series, presence, span)?,
-            Token::String => self.string(name, series, presence, span)?,
+            Token::String | Token::Line => self.string(name, series, presence, span)?,
         };
+        for part in [var, self.model.holder(var)] {
+            self.model.variables[part.0].is_line = token == Token::Line;
+        }
         self.model.variables[var.0].is_array = length.is_some();
         Ok(if length.is_some() {
             Item::Tokens(series, var)
@@ -55,6 +58,7 @@ impl Builder<'_> {
         let earlier = self.model.var(var).clone();
         let (token, holder) = match earlier.kind {
             Kind::Real { places } => (Token::Real(places), var),
+            Kind::Character { length } if earlier.is_line => (Token::Line, length),
             Kind::Character { length } => (Token::String, length),
             _ => (Token::Integer, var),
         };
@@ -116,6 +120,8 @@ impl Builder<'_> {
             presence: presence.cloned(),
             is_array: false,
             is_unsigned: false,
+            is_line: false,
+            found: None,
             span,
         });
         Ok(VarId(self.model.variables.len() - 1))

@@ -19,6 +19,7 @@ pub(super) enum Token {
     Integer,
     Real(u32),
     String,
+    Line,
 }
 
 impl Builder<'_> {
@@ -29,7 +30,20 @@ impl Builder<'_> {
         presence: Option<&Presence>,
     ) -> Result<Line, SpecError> {
         let mut items = Vec::new();
-        for word in words(row.text) {
+        let words = words(row.text);
+        for (place, &word) in words.iter().enumerate() {
+            let is_line = word
+                .rsplit_once(':')
+                .is_some_and(|it| it.1.trim() == "line");
+            if is_line && (place + 1 < words.len() || word.contains('[')) {
+                return Err(SpecError::at(
+                    row.span_of(word),
+                    "this takes the rest of its line, so nothing can follow it",
+                )
+                .help(
+                    "put one `name:line` last on a line; for several lines, put it in a `repeat`",
+                ));
+            }
             items.push(match literal(word, row.span_of(word))? {
                 Some(literal) => Item::Literal(literal.to_owned()),
                 None => self.declare(&declaration(word, row)?, series, presence)?,
@@ -119,9 +133,12 @@ fn token(name: &str, span: Span) -> Result<Token, SpecError> {
     if name == "string" {
         return Ok(Token::String);
     }
+    if name == "line" {
+        return Ok(Token::Line);
+    }
     let Some(rest) = name.strip_prefix("real") else {
         return Err(SpecError::at(span, format!("`{name}` is not a type"))
-            .help("the types are `:string` and `:real(6)`; a value without one is an integer. A line with spaces is several strings, as in `words[n]:string`"));
+            .help("the types are `:string`, `:line`, `:real(6)` and `:bigint`; a value without one is an integer"));
     };
     let places = rest
         .trim()

@@ -1,7 +1,8 @@
-//! Works out what the position letters of one comparison stand for, and refuses those that say more
-//! than a rule can: a rule sees one place at a time, so it cannot range over pairs of places.
+//! Works out what the position letters of one comparison stand for: a row and a column, or two
+//! positions of which the comparison holds for all pairs.
 
 use super::Scope;
+use super::position::Position;
 use crate::syntax::{Term, TermKind};
 use crate::{SeriesId, SpecError};
 
@@ -29,27 +30,78 @@ fn slot(letter: &Term) -> Option<usize> {
 }
 
 impl Scope<'_> {
-    pub(crate) fn letters(&self, terms: &[&Term]) -> Result<Letters, SpecError> {
-        let mut mentions = Vec::new();
-        terms.iter().for_each(|term| gather(term, &mut mentions));
-        let mut used = mentions.iter().filter(|term| self.is_position(term));
-        let cell = mentions.iter().find(|term| term.arguments().len() > 1);
-        let letters = match cell {
-            Some(cell) => self.bind(cell, &mentions)?,
-            None => Letters::NONE,
+    pub(super) fn with_letters(
+        &self,
+        terms: &[&Term],
+        mut position: Position,
+    ) -> Result<Position, SpecError> {
+        let mentions = mentions(terms);
+        let mut cells = mentions.iter().filter(|term| term.arguments().len() > 1);
+        let letters_in = |cell: &Term| {
+            cell.arguments()
+                .iter()
+                .filter(|it| self.is_position(it))
+                .count()
         };
-        let first = used.clone().find(|it| letters.series(it).is_some());
-        let Some(first) = first.or(used.clone().next()) else {
-            return Ok(letters);
-        };
-        match used.find(|it| it.name() != first.name() && letters.series(it).is_none()) {
-            Some(second) => Err(SpecError::at(
-                second.span,
-                format!("a constraint cannot range over all pairs of positions `{first}` and `{second}`"),
-            )
-            .help("write `distinct(a)`, `sorted(a)`, `a[i] < a[i+1]` or `max(a) <= min(b)`; for anything else use `[input] validator`")),
-            None => Ok(letters),
+        if let Some(first) = cells.next() {
+            let cell = cells.fold(first, |best, cell| {
+                if letters_in(cell) > letters_in(best) {
+                    cell
+                } else {
+                    best
+                }
+            });
+            (position.letters, position.cell) = (self.bind(cell, &mentions)?, spelled(cell));
         }
+        let used = mentions.iter().filter(|term| self.is_position(term));
+        let mut free: Vec<&str> = used
+            .clone()
+            .filter(|it| position.letters.series(it).is_none())
+            .filter_map(|it| it.name())
+            .collect();
+        free.sort_unstable();
+        free.dedup();
+        let has_bound = used.clone().any(|it| position.letters.series(it).is_some());
+        match free[..] {
+            [] => {}
+            [_] if !has_bound => {}
+            [first, second] if position.cell.is_empty() => {
+                let counted = |letter: &str| {
+                    let is_indexed = |term: &&&Term| {
+                        term.arguments()
+                            .iter()
+                            .any(|index| index.contains(&|it| it.name() == Some(letter)))
+                    };
+                    let var = self
+                        .model
+                        .named(mentions.iter().find(is_indexed)?.name()?)?;
+                    Some(if self.model.var(var).is_array {
+                        self.whole(var)
+                    } else {
+                        self.model.var(var).series
+                    })
+                };
+                let (Some(one), Some(other)) = (counted(first), counted(second)) else {
+                    return Err(self.no_pairs(terms, second));
+                };
+                // The later list is drawn against the earlier.
+                position.series = Some(one.max(other));
+                position.other = Some((
+                    if other <= one { second } else { first }.to_owned(),
+                    one.min(other),
+                ));
+            }
+            [.., last] => return Err(self.no_pairs(terms, last)),
+        }
+        Ok(position)
+    }
+
+    pub(super) fn no_pairs(&self, terms: &[&Term], letter: &str) -> SpecError {
+        let found = mentions(terms)
+            .into_iter()
+            .find(|it| it.name() == Some(letter));
+        SpecError::at(found.unwrap_or(terms[0]).span, format!("`{letter}` cannot range over all pairs of positions here"))
+.help("a constraint may have two letters, outside totals: a row and a column, or two positions in lists; for anything else use `[input] validator`")
     }
 
     /// The letters of `cell`, if nothing else among `mentions` needs another place.
@@ -62,7 +114,10 @@ impl Scope<'_> {
         let levels: Vec<_> = cell.arguments().iter().rev().zip(levels).collect();
         let (mut letters, mut pinned) = (Letters::NONE, Vec::new());
         for (index, series) in levels.into_iter().rev() {
-            if !self.is_position(index) && index.contains(&|part| self.is_position(part)) {
+            if !self.is_position(index)
+                && !matches!(index.kind, TermKind::Range(..))
+                && index.contains(&|part| self.is_position(part))
+            {
                 return Err(SpecError::at(cell.span, "with two indices, each is a position by itself or a fixed place")
                     .help("write `a[i][j]` for every cell, `a[i+1]` for the next in its row, and `a[1][1]` for one cell"));
             }
@@ -71,7 +126,7 @@ impl Scope<'_> {
                 None => pinned.push(series),
             }
         }
-        let spelled = |term: &Term| Vec::from_iter(term.arguments().iter().map(Term::to_string));
+
         let is_elsewhere = |other: &&&Term| {
             let Some(var) = variable(other) else {
                 return false;
@@ -80,7 +135,7 @@ impl Scope<'_> {
                 [] => self.whole(var),
                 [index] if !index.contains(&|part| self.is_position(part)) => return false,
                 [_] => self.model.var(var).series,
-                _ => return spelled(other) != spelled(cell),
+                _ => return false,
             };
             pinned
                 .iter()
@@ -89,12 +144,22 @@ impl Scope<'_> {
         match mentions.iter().find(is_elsewhere) {
             Some(other) => Err(SpecError::at(
                 other.span,
-                format!("one comparison cannot name two cells, as `{cell}` and `{other}` do"),
+                format!("beside `{cell}`, `{other}` could be one of two cells"),
             )
-            .help("`a[i] < a[i+1]` compares neighbours in a row; for anything else, such as symmetry, use `[input] validator` and a suite's `generator`")),
+            .help("give it both its indices")),
             None => Ok(letters),
         }
     }
+}
+
+pub(super) fn spelled(term: &Term) -> Vec<String> {
+    term.arguments().iter().map(Term::to_string).collect()
+}
+
+fn mentions<'t>(terms: &[&'t Term]) -> Vec<&'t Term> {
+    let mut found = Vec::new();
+    terms.iter().for_each(|term| gather(term, &mut found));
+    found
 }
 
 /// Every name in a term, but for those in totals, which have positions of their own.
@@ -108,7 +173,7 @@ fn gather<'t>(term: &'t Term, found: &mut Vec<&'t Term>) {
             parts.iter().for_each(|part| gather(part, found));
         }
         TermKind::Abs(inner) | TermKind::Negate(inner) => gather(inner, found),
-        TermKind::Binary(_, left, right) => {
+        TermKind::Binary(_, left, right) | TermKind::Range(left, right) => {
             gather(left, found);
             gather(right, found);
         }

@@ -44,12 +44,12 @@ fn atoms(condition: &Condition) -> Vec<Atom<'_>> {
         Condition::Member { items, set } => {
             atoms.extend(items.iter().map(|item| Atom::Member(item, set)))
         }
-        Condition::Fact(_) => {}
+        _ => {}
     }
     atoms
 }
 
-fn all(mut tests: Vec<Test>) -> Test {
+pub(super) fn all(mut tests: Vec<Test>) -> Test {
     if tests.len() == 1 {
         tests.swap_remove(0)
     } else {
@@ -84,7 +84,12 @@ fn difference_of_sums(left: &Expr, right: &Expr) -> Option<Expr> {
 }
 
 impl Scope<'_> {
-    pub(crate) fn comparisons(&self, condition: &Condition) -> Result<Vec<Rule>, SpecError> {
+    pub(crate) fn comparisons(
+        &self,
+        condition: &Condition,
+        premises: &[&Condition],
+        declared: &[Rule],
+    ) -> Result<Vec<Rule>, SpecError> {
         let mut rules = Vec::new();
         for atom in atoms(condition).into_iter().take(crate::MAX_RULES + 1) {
             let (terms, text) = match atom {
@@ -95,14 +100,17 @@ impl Scope<'_> {
                 Atom::Member(item, set) => ([item, item], format!("{item} in {set}")),
             };
             let span = terms[0].span.to(terms[1].span);
-            let mut lowering = Lowering::new(*self, self.position(&terms)?);
-            let tests = match lowering.atom(&atom, false)? {
-                Test::All(tests) => tests,
-                test => vec![test],
-            };
-            for test in tests {
-                rules.push(self.rule(test, lowering.cell_guards.clone(), span, text.clone())?);
+            if let Atom::Compare(left, relation, right) = atom
+                && premises.is_empty()
+                && let Some(degrees) =
+                    self.degree_bound([left, right], relation, &text, declared)?
+            {
+                rules.extend(degrees);
+                continue;
             }
+            let lower =
+                |lowering: &mut Lowering| Ok(self.with_position(lowering.atom(&atom, false)?));
+            rules.extend(self.lowered(&terms, premises, span, text, lower)?);
         }
         Ok(rules)
     }
@@ -128,35 +136,63 @@ impl Scope<'_> {
 }
 
 impl Lowering<'_> {
-    /// A condition as one test, for `count`.
-    pub fn whole_condition(&mut self, condition: &Condition) -> Result<Test, SpecError> {
-        match condition {
-            Condition::Fact(Term {
-                kind: TermKind::Call(name, arguments),
-                ..
-            }) if name == "prime" && arguments.len() == 1 => {
-                Ok(Test::Prime(self.integer(&arguments[0])?))
-            }
-            Condition::Fact(call) => Err(SpecError::at(call.span, "`count` takes a comparison")
-                .help("for example `count(a[i] = 0)`")),
-            _ => Ok(all(atoms(condition)
-                .iter()
-                .map(|atom| self.atom(atom, true))
-                .collect::<Result<_, _>>()?)),
-        }
+    /// A chain or a membership as one test.
+    pub(super) fn joined_atoms(&mut self, condition: &Condition) -> Result<Test, SpecError> {
+        let atoms = atoms(condition);
+        let tests = atoms
+            .iter()
+            .take(crate::MAX_RULES)
+            .map(|atom| self.atom(atom, true));
+        Ok(all(tests.collect::<Result<_, _>>()?))
     }
 
-    fn atom(&mut self, atom: &Atom, is_counted: bool) -> Result<Test, SpecError> {
+    /// With `is_joined`, the test is part of a larger one, and so must judge a string as a whole.
+    fn atom(&mut self, atom: &Atom, is_joined: bool) -> Result<Test, SpecError> {
         match *atom {
             Atom::Compare(left, relation, right) => {
                 let span = left.span.to(right.span);
                 let (left, right) = (self.operand(left)?, self.operand(right)?);
-                self.compare(left, relation, right, span)
+                match (left, relation, right) {
+                    (
+                        Operand::String(var),
+                        Relation::Equal | Relation::NotEqual,
+                        Operand::Literal(text),
+                    ) if is_joined && !self.is_in_total => {
+                        let same =
+                            self.scope
+                                .pattern_test(var, &regex_syntax::escape(&text), span)?;
+                        Ok(if relation == Relation::Equal {
+                            same
+                        } else {
+                            same.negated()
+                        })
+                    }
+                    (left, _, right) => self.compare(left, relation, right, span),
+                }
             }
+            Atom::Member(item, Set::List(list)) => self.lookup(item, list),
             Atom::Member(item, set) => match (self.operand(item)?, set) {
-                (Operand::String(_), Set::Characters { .. }) if is_counted => {
+                (Operand::String(_), Set::Characters { .. }) if self.is_in_total => {
                     Err(SpecError::at(item.span, "`count` needs one character here")
                         .help(format!("write `{item}[i] in {set}`")))
+                }
+                (Operand::String(var), Set::Characters { members, .. }) if is_joined => {
+                    let class: String = members
+                        .iter()
+                        .map(|byte| format!("\\x{byte:02x}"))
+                        .collect();
+                    self.scope
+                        .pattern_test(var, &format!("[{class}]*"), item.span)
+                }
+                (Operand::String(var), Set::Values(values)) if is_joined => {
+                    let words = values
+                        .iter()
+                        .map(|value| quoted(value).map(regex_syntax::escape));
+                    self.scope.pattern_test(
+                        var,
+                        &words.collect::<Result<Vec<_>, _>>()?.join("|"),
+                        item.span,
+                    )
                 }
                 (operand, set) => self.member(operand, set, item),
             },
@@ -238,7 +274,7 @@ impl Lowering<'_> {
         )
     }
 
-    fn words(&self, var: VarId) -> &[String] {
+    pub fn words(&self, var: VarId) -> &[String] {
         match &self.scope.model.var(var).kind {
             Kind::Word { words } => words,
             _ => &[],

@@ -33,6 +33,16 @@ pub(crate) fn make_words(
                 .iter()
                 .map(|value| quoted(value).map(str::to_owned))
                 .collect::<Result<Vec<_>, _>>()?;
+            if !string.is_line
+                && let Some(value) = values
+                    .iter()
+                    .find(|value| quoted(value).is_ok_and(|word| word.contains(' ')))
+            {
+                return Err(
+                    SpecError::at(value.span, "this cannot be a token of the input")
+                        .help(format!("declare `{}:line` if it has spaces", string.name)),
+                );
+            }
             words.sort();
             words.dedup();
             if let Some(series) = model

@@ -3,11 +3,14 @@
 mod cells;
 mod conditions;
 mod listed;
+mod logic;
+mod lookup;
 mod position;
 mod scaled;
 mod terms;
 
 pub(crate) use listed::make_words;
+pub(crate) use lookup::add_positions;
 pub(crate) use scaled::Scaled;
 pub(crate) use terms::{Lowering, Operand};
 
@@ -44,6 +47,10 @@ impl Names for Scope<'_> {
         self.model.named(name).is_some_and(|var| depth(var) > 1)
     }
 
+    fn has_lines(&self) -> bool {
+        self.model.variables.iter().any(|variable| variable.is_line)
+    }
+
     fn is_string(&self, name: &str) -> bool {
         self.model
             .named(name)
@@ -63,28 +70,28 @@ impl<'a> Scope<'a> {
         declared: &[Rule],
     ) -> Result<Vec<Rule>, SpecError> {
         let mut rules = Vec::new();
-        for (condition, span) in conditions {
-            if !matches!(condition, Condition::Fact(_)) {
-                rules.extend(self.comparisons(condition)?);
-            }
-            if rules.len() > MAX_RULES {
-                let message = format!("the constraints make more than {MAX_RULES} comparisons");
-                return Err(SpecError::at(*span, message));
-            }
-        }
-        // Structure words come second, because they refer to the ranges that the others declare.
-        let mut structures = Vec::new();
-        for (condition, _) in conditions {
-            if let Condition::Fact(call) = condition {
-                let declared = if declared.is_empty() {
-                    &rules
-                } else {
-                    declared
-                };
-                structures.extend(self.fact(call, declared)?);
+        // Words come second, because they refer to the ranges that the others declare.
+        let (words, plain): (Vec<_>, Vec<_>) =
+            conditions.iter().partition(|it| logic::has_word(&it.0));
+        for group in [plain, words] {
+            let known = if declared.is_empty() {
+                rules.clone()
+            } else {
+                declared.to_vec()
+            };
+            for (condition, span) in group {
+                rules.extend(self.condition_rules(condition, &[], &known)?);
+                if rules.len() > MAX_RULES {
+                    let message = format!("the constraints make more than {MAX_RULES} comparisons");
+                    return Err(SpecError::at(*span, message));
+                }
             }
         }
-        rules.extend(structures);
+        let mirrored: Vec<Rule> = rules
+            .iter()
+            .filter_map(|rule| self.about_positions(rule))
+            .collect();
+        rules.extend(mirrored);
         Ok(rules)
     }
 
@@ -156,7 +163,9 @@ impl<'a> Scope<'a> {
         expr.walk(&mut |part| {
             let presence = match part {
                 Expr::Value(var) => &self.model.var(*var).presence,
-                Expr::At(var, _) => &self.model.series[self.model.var(*var).series.0].presence,
+                Expr::At(var, _) | Expr::Cell(var, ..) => {
+                    &self.model.series[self.model.var(*var).series.0].presence
+                }
                 Expr::Total(total) => {
                     let outermost = self
                         .model

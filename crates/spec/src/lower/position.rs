@@ -5,12 +5,16 @@ use super::cells::Letters;
 use crate::syntax::{Names, Term, TermKind};
 use crate::{Kind, SeriesId, SpecError, VarId};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Position {
     pub series: Option<SeriesId>,
     /// Something is indexed by `i`, so that `i` is the position even if a variable has that name.
     pub is_index: bool,
     pub letters: Letters,
+    /// The indices of the cell that the comparison is about. Any other cell is read from there.
+    pub cell: Vec<String>,
+    /// In a comparison about all pairs, the second letter and the series that it counts.
+    pub other: Option<(String, SeriesId)>,
 }
 
 impl Position {
@@ -18,6 +22,8 @@ impl Position {
         series: None,
         is_index: false,
         letters: Letters::NONE,
+        cell: Vec::new(),
+        other: None,
     };
 }
 
@@ -28,15 +34,27 @@ impl Scope<'_> {
     }
 
     pub(crate) fn position(&self, terms: &[&Term]) -> Result<Position, SpecError> {
+        let position = self.position_with_pairs(terms)?;
+        match &position.other {
+            Some((letter, _)) => Err(self.no_pairs(terms, letter)),
+            None => Ok(position),
+        }
+    }
+
+    pub(crate) fn position_with_pairs(&self, terms: &[&Term]) -> Result<Position, SpecError> {
         let mut found = Vec::new();
         terms.iter().for_each(|term| self.collect(term, &mut found));
         let is_index = found.iter().any(|&(indexed, _)| indexed);
         let series = found.into_iter().max().map(|(_, series)| series);
-        Ok(Position {
-            series: series.filter(|&series| series != SeriesId::ROOT),
-            is_index,
-            letters: self.letters(terms)?,
-        })
+        let series = series.filter(|&series| series != SeriesId::ROOT);
+        self.with_letters(
+            terms,
+            Position {
+                series,
+                is_index,
+                ..Position::NONE
+            },
+        )
     }
 
     /// The series in which a string as a whole, or any other variable, has one value.
@@ -80,6 +98,11 @@ impl Scope<'_> {
             (TermKind::Call(name, parts), _) if name == "len" => {
                 self.collect_measured(&parts[0], found)
             }
+            (TermKind::Call(..) | TermKind::Count(_), _) => term.walk(&mut |part| {
+                if part.is_slice() && part.contains(&|it| self.is_position(it)) {
+                    self.collect(part, found);
+                }
+            }),
             (TermKind::Abs(inner), _) => self.collect_measured(inner, found),
             (TermKind::Negate(inner), _) => self.collect(inner, found),
             (TermKind::Binary(_, left, right), _) => {

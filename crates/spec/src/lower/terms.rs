@@ -26,6 +26,8 @@ pub(crate) struct Lowering<'a> {
     /// `row[1][2]` is "the value, where the row is 1 and the column is 2": these are those tests.
     pub cell_guards: Vec<Test>,
     pub is_in_total: bool,
+    /// Within a total, the positions of `a[from..to]`.
+    pub slice: Option<(SeriesId, Expr, Expr)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -35,6 +37,7 @@ impl<'a> Lowering<'a> {
             position,
             cell_guards: Vec::new(),
             is_in_total: false,
+            slice: None,
         }
     }
 
@@ -76,7 +79,9 @@ impl<'a> Lowering<'a> {
             }
             TermKind::Call(name, arguments) => self.call(name, arguments, term)?,
             TermKind::Count(condition) => self.count(condition, term)?,
-            TermKind::Ellipsis => return Err(SpecError::at(term.span, "`...` cannot stand here")),
+            TermKind::Ellipsis | TermKind::Range(..) => {
+                return Err(SpecError::at(term.span, "`...` cannot stand here"));
+            }
         };
         Ok(Operand::Number(number))
     }
@@ -103,6 +108,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn name(&mut self, name: &str, term: &Term) -> Result<Operand, SpecError> {
+        if self.is_other(term) {
+            return Ok(Operand::Number(Expr::OtherPosition.into()));
+        }
         if let Some(series) = self.position.letters.series(term) {
             return Ok(Operand::Number(Expr::Repetition(series).into()));
         }
@@ -122,6 +130,66 @@ impl<'a> Lowering<'a> {
         Ok(match self.scope.model.var(var).kind {
             Kind::Character { .. } => Operand::String(var),
             _ => self.typed(var, Expr::Value(var)),
+        })
+    }
+
+    fn is_other(&self, term: &Term) -> bool {
+        self.position
+            .other
+            .as_ref()
+            .is_some_and(|other| term.name() == Some(&other.0))
+    }
+
+    /// The tests that the position in `series` is the index, or lies in its range.
+    fn pin(&mut self, series: SeriesId, index: &Term) -> Result<(), SpecError> {
+        let bounds = match &index.kind {
+            TermKind::Range(from, to) => vec![
+                (Relation::AtLeast, self.index(from)?),
+                (Relation::AtMost, self.integer(to)?),
+            ],
+            _ => vec![(Relation::Equal, self.index(index)?)],
+        };
+        let guard = |(relation, bound)| Test::Compare(Expr::Repetition(series), relation, bound);
+        self.cell_guards.extend(bounds.into_iter().map(guard));
+        Ok(())
+    }
+
+    fn sliced(
+        &mut self,
+        var: VarId,
+        index: &Term,
+        [from, to]: [&Term; 2],
+    ) -> Result<Operand, SpecError> {
+        let model = self.scope.model;
+        let is_strings =
+            model.var(var).is_array && matches!(model.var(var).kind, Kind::Character { .. });
+        let series = if is_strings {
+            self.scope.whole(var)
+        } else {
+            model.var(var).series
+        };
+        let slice = (series, self.index(from)?, self.integer(to)?);
+        let is_fixed = |end: &Expr| {
+            model
+                .homes(end)
+                .iter()
+                .all(|&home| model.encloses(home, model.parent(series)))
+        };
+        if is_fixed(&slice.1) && is_fixed(&slice.2) {
+            self.pin(series, index)?;
+        } else if !self.is_in_total || self.slice.as_ref().is_some_and(|known| *known != slice) {
+            return Err(SpecError::at(
+                index.span,
+                "a slice whose ends move must stand alone in a total",
+            )
+            .help("write, for example, `sum(a[1..i]) >= 0` or `min(a[l..r]) >= 1`"));
+        } else {
+            self.slice = Some(slice);
+        }
+        Ok(if is_strings {
+            Operand::String(var)
+        } else {
+            self.typed(var, Expr::Value(var))
         })
     }
 
@@ -158,7 +226,37 @@ impl<'a> Lowering<'a> {
             .label(variable.span, "declared here")
             .help("declare an array as `a[n]`, or put the value inside a `repeat`"));
         }
-        let is_plain = indices.iter().all(|index| self.scope.is_position(index));
+        if let [index] = indices
+            && let TermKind::Range(from, to) = &index.kind
+        {
+            return self.sliced(var, index, [from, to]);
+        }
+        let spelling = super::cells::spelled(term);
+        if let [row, column] = indices
+            && !self.position.cell.is_empty()
+            && spelling != self.position.cell
+        {
+            let (row, column) = (self.index(row)?, self.index(column)?);
+            // A cell and its mirror image are two positions, which the diagonal does not have.
+            if row == Expr::Repetition(lineage[0]) && column == Expr::Repetition(lineage[1]) {
+                self.cell_guards.push(Test::Compare(
+                    row.clone(),
+                    Relation::NotEqual,
+                    column.clone(),
+                ));
+            }
+            return Ok(self.typed(var, Expr::Cell(var, Box::new(row), Box::new(column))));
+        }
+        if indices.len() > 2 && spelling != self.position.cell {
+            return Err(SpecError::at(
+                term.span,
+                "one comparison cannot name two cells that have three indices",
+            ));
+        }
+        let is_other = indices
+            .iter()
+            .any(|index| index.contains(&|part| self.is_other(part)));
+        let is_plain = !is_other && indices.iter().all(|index| self.scope.is_position(index));
         let picks_string = variable.is_array
             && matches!(variable.kind, Kind::Character { .. })
             && indices.len() == 1;
@@ -172,7 +270,7 @@ impl<'a> Lowering<'a> {
         if is_plain && (is_here || variable.presence.is_some() && indices.len() == 1) {
             return Ok(self.typed(var, Expr::Value(var)));
         }
-        if picks_string || variable.presence.is_some() {
+        if picks_string || (variable.presence.is_some() && !is_other) {
             return Err(SpecError::at(
                 term.span,
                 format!("`{}` can only be indexed by `i`", variable.name),
@@ -194,12 +292,7 @@ impl<'a> Lowering<'a> {
                     "this repeats apart from the rest, so they cannot be paired",
                 ));
             }
-            let index = self.index(index)?;
-            self.cell_guards.push(Test::Compare(
-                Expr::Repetition(series),
-                Relation::Equal,
-                index,
-            ));
+            self.pin(series, index)?;
         }
         Ok(self.typed(var, Expr::Value(var)))
     }

@@ -31,3 +31,19 @@ pub(crate) fn declared_range(model: &Model, rules: &[Rule], var: VarId) -> [Opti
         bounds.into_iter().reduce(|all, bound| all.with(op, bound))
     })
 }
+
+/// Whether a chain of at most `depth` written comparisons keeps `var` at or below `bound`.
+pub(crate) fn is_at_most(
+    model: &Model,
+    rules: &[Rule],
+    var: VarId,
+    bound: &Expr,
+    depth: u32,
+) -> bool {
+    let own = rules.iter().filter(|rule| model.covers(&rule.guards, var));
+    own.filter_map(|rule| rule.test()?.about(var)).any(|(relation, other)| {
+matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
+&& (other == bound || *other == bound.clone().plus(-1)
+|| matches!(other, Expr::Value(next) if depth > 0 && is_at_most(model, rules, *next, bound, depth - 1)))
+})
+}

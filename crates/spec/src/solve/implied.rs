@@ -2,8 +2,8 @@
 
 use super::{Ranges, declared_range};
 use crate::{
-    Demand, Expr, Graph, GraphProperty, Item, Kind, Model, Node, Op, Relation, Rule, SeriesId,
-    Test, VarId,
+    Demand, Expr, Graph, GraphProperty, Incidence, Item, Kind, Model, Node, Op, PlaneProperty,
+    Points, Relation, Rule, SeriesId, Test, VarId,
 };
 
 /// A rule that every valid input obeys though nobody wrote it.
@@ -33,6 +33,8 @@ pub(crate) fn implied(model: &Model, rules: &[Rule], ranges: &Ranges) -> Vec<Imp
     for rule in rules.iter().filter(|rule| rule.guards.is_empty()) {
         match &rule.demand {
             Demand::Graph(graph) => deduction.graph(rule, graph),
+            Demand::Points(points) => deduction.points(rule, points),
+            Demand::Pairs(_) | Demand::Brackets(_) | Demand::Region(_) => {}
             Demand::Distinct(members) => deduction.distinct(rule, members),
             Demand::Test(test) => deduction.strictly_ordered(rule, test),
         }
@@ -115,13 +117,88 @@ impl Deduction<'_> {
         let (relation, edges) = match graph.property {
             GraphProperty::Tree => (Relation::Equal, vertices.plus(-1)),
             GraphProperty::Connected => (Relation::AtLeast, vertices.plus(-1)),
+            GraphProperty::Forest => (
+                Relation::AtMost,
+                vertices.plus(-1).with(Op::Max, Expr::Const(0)),
+            ),
+            GraphProperty::StronglyConnected => {
+                let is_simple = self.has(graph, GraphProperty::Simple);
+                // Two vertices would need an edge each way.
+                if is_simple {
+                    let test = Test::Compare(vertices.clone(), Relation::NotEqual, Expr::Const(2));
+                    self.bound_count(
+                        rule,
+                        Relation::AtMost,
+                        test.indicator().with(Op::Multiply, Expr::Const(1 << 40)),
+                        "edges",
+                    );
+                }
+                (
+                    Relation::AtLeast,
+                    vertices.clone().with(
+                        Op::Min,
+                        vertices.plus(-1).with(Op::Multiply, Expr::Const(2)),
+                    ),
+                )
+            }
+            GraphProperty::Bipartite if self.has(graph, GraphProperty::Simple) => (
+                Relation::AtMost,
+                vertices
+                    .clone()
+                    .with(Op::Multiply, vertices)
+                    .with(Op::Divide, Expr::Const(4)),
+            ),
+            GraphProperty::Reaches | GraphProperty::Joins => {
+                let differ = Test::Compare(
+                    graph.arguments[0].clone(),
+                    Relation::NotEqual,
+                    graph.arguments[1].clone(),
+                );
+                (Relation::AtLeast, differ.indicator())
+            }
+            GraphProperty::Degree(incidence, relation) => {
+                let ends = vertices.with(Op::Multiply, graph.arguments[0].clone());
+                match incidence {
+                    Incidence::Both => (
+                        relation,
+                        ends.plus((relation == Relation::AtLeast).into())
+                            .with(Op::Divide, Expr::Const(2)),
+                    ),
+                    Incidence::In | Incidence::Out => (relation, ends),
+                }
+            }
             GraphProperty::Simple => (Relation::AtMost, triangle(vertices, -1)),
-            GraphProperty::Acyclic => (
+            GraphProperty::Acyclic | GraphProperty::Bipartite => (
                 Relation::AtMost,
                 triangle(vertices, -1).with(Op::Multiply, Expr::Const(1 << 40)),
             ),
         };
         self.bound_count(rule, relation, edges, "edges");
+    }
+
+    fn has(&self, graph: &Graph, property: GraphProperty) -> bool {
+        self.rules.iter().any(|rule| matches!(&rule.demand, Demand::Graph(it) if it.from == graph.from && it.property == property))
+    }
+
+    fn points(&mut self, rule: &Rule, points: &Points) {
+        if points.property != PlaneProperty::NoThreeCollinear {
+            self.bound_count(rule, Relation::AtLeast, Expr::Const(3), "points");
+        }
+        // A vertical or horizontal line holds at most two.
+        if matches!(
+            points.property,
+            PlaneProperty::NoThreeCollinear | PlaneProperty::Convex
+        ) {
+            for var in [points.x, points.y] {
+                self.bound_count(
+                    rule,
+                    Relation::AtMost,
+                    self.capacity(var, rule.series)
+                        .with(Op::Multiply, Expr::Const(2)),
+                    "points",
+                );
+            }
+        }
     }
 
     /// The bounds of a variable that hold throughout a run.

@@ -56,7 +56,7 @@ impl Interval {
         result
     }
 
-    fn abs(self) -> Self {
+    pub(crate) fn abs(self) -> Self {
         Self::new(
             self.least.max(-self.greatest).max(0),
             self.greatest.max(-self.least),
@@ -87,6 +87,19 @@ impl Interval {
             Op::Divide => self.corners(other, op),
             Op::Remainder => Some(self.remainder(other)),
             Op::Power => self.power(other),
+            Op::Gcd => {
+                let sizes = [self.abs(), other.abs()];
+                let nonzero = sizes
+                    .iter()
+                    .filter(|size| size.least > 0)
+                    .map(|size| size.greatest)
+                    .min();
+                Some(
+                    nonzero.map_or(Self::new(0, sizes[0].hull(sizes[1]).greatest), |most| {
+                        Self::new(1, most)
+                    }),
+                )
+            }
         };
         result.unwrap_or(Self::ALL)
     }
@@ -170,7 +183,15 @@ pub fn truth_of(test: &Test, known: &mut Known) -> Option<bool> {
                 span.single().map(arithmetic::is_prime)
             }
         }
-        Test::SameText(..) => None,
+        Test::SameText(..) | Test::Matches(..) => None,
+        Test::Any(parts) => {
+            let truths: Vec<_> = parts.iter().map(|part| truth_of(part, known)).collect();
+            if truths.contains(&Some(true)) {
+                Some(true)
+            } else {
+                (!truths.contains(&None)).then_some(false)
+            }
+        }
         Test::Not(inner) => truth_of(inner, known).map(|holds| !holds),
         Test::All(parts) => {
             let truths: Vec<_> = parts.iter().map(|part| truth_of(part, known)).collect();

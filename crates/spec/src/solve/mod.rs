@@ -12,9 +12,9 @@ mod ranges;
 mod safety;
 
 pub(crate) use conflict::explain;
-pub(crate) use declared::declared_range;
+pub(crate) use declared::{declared_range, is_at_most};
 pub use implied::Implied;
 pub(crate) use implied::implied;
 pub use interval::{Interval, shave, span_of, truth_of};
 pub use ranges::Ranges;
-pub(crate) use safety::{check_arithmetic, settle_bounds};
+pub(crate) use safety::{check_arithmetic, check_limits, settle_bounds};

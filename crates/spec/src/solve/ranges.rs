@@ -2,7 +2,7 @@
 
 use super::{Interval, shave, span_of, truth_of};
 use crate::arithmetic::INFINITY;
-use crate::{Expr, Kind, Model, Op, Rule, SeriesId, Test, Total, TotalKind, VarId};
+use crate::{Expr, Kind, MAX_VALUES, Model, Op, Rule, SeriesId, Test, Total, TotalKind, VarId};
 
 /// Narrowing that still goes on after this many rounds creeps, and stopping it loses only precision.
 const MAX_ROUNDS: usize = 24;
@@ -85,7 +85,7 @@ impl Ranges {
 
     /// Returns false if the rule fails wherever it applies.
     fn narrow_by(&mut self, model: &Model, rule: &Rule, test: &Test, variables: &[VarId]) -> bool {
-        if test.contains(|part| matches!(part, Expr::At(..))) {
+        if test.contains(Expr::is_indexed) {
             // It does not apply where an index is out of range.
             let is_in_range = |part: &Expr| match part {
                 Expr::At(var, index) => {
@@ -93,6 +93,7 @@ impl Ranges {
                     let index = self.span(model, index);
                     index.least >= 1 && index.greatest <= count.least
                 }
+                Expr::Cell(..) => false,
                 _ => true,
             };
             return test.contains(|part| !is_in_range(part))
@@ -124,6 +125,64 @@ impl Ranges {
         true
     }
 
+    /// Bounds what is still unbounded by the list that it comes from, or by an element such as `a[p]`.
+    /// Returns whether that changed a range. Other ranges stay, since stored bytes depend on them.
+    pub(crate) fn bound_by_elements(&mut self, model: &Model, rules: &[Rule]) -> bool {
+        let before = self.intervals.clone();
+        let is_in_range = |ranges: &Self, part: &Expr| {
+            let Expr::At(var, index) = part else {
+                return !part.is_indexed();
+            };
+            let (count, span) = (model.count_of(*var), ranges.span(model, index));
+            let is_last = |last: &Expr| last == count || *last == count.clone().plus(-1);
+            let is_below = |index: &Expr| {
+                is_last(index)
+                    || matches!(index, Expr::Value(index) if super::is_at_most(model, rules, *index, count, 4))
+            };
+            let is_position = matches!(**index, Expr::Repetition(series) if model.series[series.0].count == *count);
+            span.least >= 1
+                && (is_position
+                    || is_below(index)
+                    || span.greatest <= ranges.span(model, count).least)
+        };
+        for (rule, test) in rules.iter().filter_map(|rule| Some((rule, rule.test()?))) {
+            let mut inherited = Vec::new();
+            if let Some((key, list)) = test.lookup()
+                && let (Some(item), Some(listed)) = (key.as_expr().variable(), list.term.variable())
+            {
+                inherited = vec![(item, listed), (model.holder(item), model.holder(listed))];
+            }
+            for (item, listed) in inherited {
+                let (own, other) = (self.of(item), self.of(listed));
+                if model.covers(&rule.guards, item)
+                    && !own.is_finite()
+                    && own.least.max(other.least) <= own.greatest.min(other.greatest)
+                {
+                    self.set(
+                        item,
+                        Interval::new(own.least.max(other.least), own.greatest.min(other.greatest)),
+                    );
+                }
+            }
+            if !test.contains(Expr::is_indexed) || test.contains(|part| !is_in_range(self, part)) {
+                continue;
+            }
+            for var in test.variables() {
+                let is_everywhere =
+                    model.var(var).series == rule.series && model.covers(&rule.guards, var);
+                let mut is_possible =
+                    |cut| self.evaluator(model, Some((var, cut))).truth(test) != Some(false);
+                if is_everywhere
+                    && !self.of(var).is_finite()
+                    && let Some(range) = shave(self.of(var), &mut is_possible)
+                {
+                    self.set(var, range);
+                }
+            }
+        }
+        self.intervals != before
+    }
+
     /// A rule that cannot hold is no conflict if it may be applied to nothing. Returns whether so.
     fn rule_out(&mut self, model: &Model, rule: &Rule) -> bool {
         let may_be_skipped = rule
@@ -146,7 +205,7 @@ impl Evaluator<'_> {
     fn leaf(self, expr: &Expr) -> Option<Interval> {
         Some(match (expr, self.cut) {
             (Expr::Value(var), Some((cut_var, cut))) if *var == cut_var => cut,
-            (Expr::Value(var) | Expr::At(var, _), _) => self.ranges.of(*var),
+            (Expr::Value(var) | Expr::At(var, _) | Expr::Cell(var, ..), _) => self.ranges.of(*var),
             (Expr::Repetition(series), _) => Interval::new(
                 1,
                 self.span(&self.model.series[series.0].count)
@@ -154,6 +213,15 @@ impl Evaluator<'_> {
                     .max(1),
             ),
             (Expr::Total(total), _) => self.total(total),
+            (Expr::OtherPosition, _) => Interval::new(1, MAX_VALUES as i128),
+            (Expr::Find(..), _) => Interval::new(0, MAX_VALUES as i128),
+            (Expr::Slice(total, ..), _) => {
+                let uncut = Evaluator { cut: None, ..self };
+                uncut
+                    .total(total)
+                    .hull(uncut.span(&total.term))
+                    .hull(Interval::point(total.kind.empty()))
+            }
             _ => return None,
         })
     }
@@ -186,7 +254,7 @@ impl Evaluator<'_> {
         };
         let term = others.span(&total.term);
         let mut count = others.repetitions(total.series, total.scope);
-        let is_skippable = total.term.contains(|part| matches!(part, Expr::At(..)));
+        let is_skippable = total.term.contains(Expr::is_indexed);
         if is_skippable
             || total
                 .guards
@@ -211,6 +279,21 @@ impl Evaluator<'_> {
         let rest = match total.kind {
             TotalKind::Sum => count.apply(Op::Multiply, term),
             _ if count.greatest == 0 => empty,
+            TotalKind::Product if term.least >= 0 => term.apply(Op::Power, count),
+            TotalKind::Product => {
+                let most = term.abs().apply(Op::Power, count).greatest;
+                Interval::new(-most, most)
+            }
+            TotalKind::Gcd => Interval::new(
+                (count.least > 0 && !term.contains(0)).into(),
+                term.abs().greatest,
+            ),
+            TotalKind::Distinct => Interval::new(
+                count.least.min(1),
+                count
+                    .greatest
+                    .min(term.apply(Op::Subtract, term).greatest + 1),
+            ),
             TotalKind::Xor if count.single() == Some(1) => term,
             TotalKind::Xor => bit_range(term),
             _ if count.least == 0 => term.hull(empty),
@@ -223,6 +306,9 @@ impl Evaluator<'_> {
             (Some(one), TotalKind::Min) => one.apply(Op::Min, rest),
             (Some(one), TotalKind::Xor) if count.greatest == 0 => one,
             (Some(_), TotalKind::Xor) => bit_range(term),
+            (Some(one), TotalKind::Product) => one.apply(Op::Multiply, rest),
+            (Some(one), TotalKind::Gcd) => one.apply(Op::Gcd, rest),
+            (Some(_), TotalKind::Distinct) => Interval::new(1, (rest.greatest + 1).min(INFINITY)),
         }
     }
 }

@@ -2,7 +2,11 @@
 
 use super::{Interval, Ranges};
 use crate::arithmetic::is_finite;
-use crate::{Expr, Kind, Model, Op, Span, SpecError, Test, TotalKind, Variable};
+use crate::plane::MAX_COORDINATE;
+use crate::{
+    Demand, Expr, Kind, MAX_PAIRED, Model, Op, PlaneProperty, Rest, Rule, Span, SpecError, Test,
+    TotalKind, Variable,
+};
 
 /// Refuses a variable that lacks a bound or does not fit 64 bits, and marks the unsigned ones.
 pub(crate) fn settle_bounds(model: &mut Model, ranges: &Ranges) -> Result<(), SpecError> {
@@ -10,6 +14,19 @@ pub(crate) fn settle_bounds(model: &mut Model, ranges: &Ranges) -> Result<(), Sp
         let (range, variable) = (ranges.of(var), model.var(var));
         if !range.is_finite() {
             return Err(unbounded(variable, range));
+        }
+        if matches!(variable.kind, Kind::Character { .. })
+            && !variable.is_line
+            && range.contains(b' '.into())
+        {
+            return Err(SpecError::at(
+                variable.span,
+                format!(
+                    "`{}` is one token, so it cannot have a space",
+                    variable.name
+                ),
+            )
+            .help(format!("declare it as `{}:line`", variable.name)));
         }
         let is_signed = i64::try_from(range.least).is_ok() && i64::try_from(range.greatest).is_ok();
         let is_unsigned = variable.kind == Kind::Integer
@@ -67,7 +84,7 @@ pub(crate) fn check_arithmetic(
     let is_small = |expr: &Expr| of(expr).least > -(1 << 100) && of(expr).greatest < 1 << 100;
     let is_comparable =
         |a: &Expr, b: &Expr| is_small(a) || is_small(b) || (is_exact(a) && is_exact(b));
-    let is_empty_extreme = |expr: &Expr| matches!(expr, Expr::Total(total) if total.kind != TotalKind::Sum && is_exact(&total.term));
+    let is_empty_extreme = |expr: &Expr| matches!(expr, Expr::Total(total) if !matches!(total.kind, TotalKind::Sum | TotalKind::Product) && is_exact(&total.term));
     let mut fault = None;
     whole.walk(&mut |part| {
         let is_safe = match part {
@@ -85,7 +102,7 @@ pub(crate) fn check_arithmetic(
                 ));
                 true
             }
-            Expr::Binary(Op::Divide | Op::Remainder, left, right) => {
+            Expr::Binary(Op::Divide | Op::Remainder | Op::Gcd, left, right) => {
                 is_exact(left) && is_exact(right)
             }
             Expr::Binary(op @ (Op::Add | Op::Subtract), left, right) => {
@@ -95,13 +112,23 @@ pub(crate) fn check_arithmetic(
             Expr::Total(total) if matches!(total.kind, TotalKind::Sum | TotalKind::Xor) => {
                 is_exact(part) || (total.kind == TotalKind::Sum && of(&total.term).least >= 0)
             }
-            Expr::Holds(test) => match &**test {
-                Test::Compare(left, _, right) => {
-                    is_comparable(left, right) || is_empty_extreme(left)
-                }
-                Test::Prime(inner) => of(inner).greatest <= u64::MAX.into(),
-                _ => true,
-            },
+            Expr::Total(total) if matches!(total.kind, TotalKind::Gcd | TotalKind::Distinct) => {
+                is_exact(&total.term)
+            }
+            Expr::Holds(test) => {
+                let atoms = if matches!(**test, Test::Any(_)) {
+                    test.atoms()
+                } else {
+                    vec![&**test]
+                };
+                atoms.into_iter().all(|atom| match atom {
+                    Test::Compare(left, _, right) => {
+                        is_comparable(left, right) || is_empty_extreme(left)
+                    }
+                    Test::Prime(inner) => of(inner).greatest <= u64::MAX.into(),
+                    _ => true,
+                })
+            }
             _ => true,
         };
         if !is_safe {
@@ -115,4 +142,62 @@ pub(crate) fn check_arithmetic(
     fault.map_or(Ok(()), |(message, help)| {
         Err(SpecError::at(span, message).help(help))
     })
+}
+
+/// Refuses a rule that would take too long to check, or whose points are too far out.
+pub(crate) fn check_limits(
+    model: &Model,
+    ranges: &Ranges,
+    rules: &[Rule],
+    rule: &Rule,
+) -> Result<(), SpecError> {
+    let longest =
+        |series: crate::SeriesId| ranges.span(model, &model.series[series.0].count).greatest;
+    let (pairs, help) = match &rule.demand {
+        Demand::Pairs(pairs) => {
+            check_arithmetic(model, ranges, &pairs.test.clone().indicator(), rule.span)?;
+            let count = if pairs.rest == Rest::Test {
+                longest(pairs.other)
+            } else {
+                0
+            };
+            (
+                count,
+                "any length is possible for `a[i] != a[j]`, `r[i] < l[j] or r[j] < l[i]`, `|x[i] - x[j]| >= d` and `x[i] * y[j] != x[j] * y[i]`; for others use `[input] validator`",
+            )
+        }
+        Demand::Points(points) => {
+            if [points.x, points.y]
+                .iter()
+                .any(|&var| ranges.of(var).abs().greatest > MAX_COORDINATE)
+            {
+                return Err(SpecError::at(
+                    rule.span,
+                    "these coordinates may be too large to compute with exactly",
+                )
+                .help("keep them within 2^61, a real's places included"));
+            }
+            let is_convex = |other: &Rule| matches!(&other.demand, Demand::Points(it) if it.property == PlaneProperty::Convex && it.x == points.x);
+            let is_slow =
+                points.property == PlaneProperty::NoThreeCollinear && !rules.iter().any(is_convex);
+            (
+                if is_slow { longest(rule.series) } else { 0 },
+                "lower the bound, or use `[input] validator`",
+            )
+        }
+        _ => return Ok(()),
+    };
+    if pairs.saturating_mul(longest(rule.series)) > (MAX_PAIRED * MAX_PAIRED) as i128 {
+        let message = format!(
+            "`{}` compares every pair, which is done for at most {MAX_PAIRED} × {MAX_PAIRED}",
+            rule.text
+        );
+        return Err(SpecError::at(rule.span, message)
+            .label(
+                model.series[rule.series.0].span,
+                format!("this can be {}", longest(rule.series)),
+            )
+            .help(help));
+    }
+    Ok(())
 }

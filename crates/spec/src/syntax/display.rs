@@ -73,6 +73,7 @@ impl fmt::Display for Term {
             }
             TermKind::Call(name, arguments) => write!(f, "{name}({})", list(arguments)),
             TermKind::Count(condition) => write!(f, "count({condition})"),
+            TermKind::Range(from, to) => write!(f, "{from}..{to}"),
             TermKind::Ellipsis => f.write_str("..."),
         }
     }
@@ -82,6 +83,7 @@ impl fmt::Display for Set {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Set::Characters { text, .. } => write!(f, "[{text}]"),
+            Set::List(list) => write!(f, "{list}"),
             Set::Values(values) => write!(f, "{{{}}}", list(values)),
             Set::Range(least, greatest) => write!(f, "[{least}, {greatest}]"),
         }
@@ -99,6 +101,26 @@ impl fmt::Display for Condition {
             }
             Condition::Member { items, set } => write!(f, "{} in {set}", list(items)),
             Condition::Fact(call) => write!(f, "{call}"),
+            Condition::Matches { items, pattern, .. } => {
+                write!(f, "{} matches \"{pattern}\"", list(items))
+            }
+            Condition::Not(inner) => match &**inner {
+                Condition::Member { items, set } if items.len() == 1 => {
+                    write!(f, "{} not in {set}", items[0])
+                }
+                inner => write!(f, "not ({inner})"),
+            },
+            Condition::And(parts) => f.write_str(&joined(parts, " and ")),
+            Condition::Or(parts) => f.write_str(&joined(parts, " or ")),
+            Condition::If(premise, conclusion) => write!(f, "if {premise} then {conclusion}"),
         }
     }
+}
+
+fn joined(parts: &[Condition], word: &str) -> String {
+    let spell = |part: &Condition| match part {
+        Condition::And(_) | Condition::Or(_) | Condition::If(..) => format!("({part})"),
+        _ => part.to_string(),
+    };
+    parts.iter().map(spell).collect::<Vec<_>>().join(word)
 }

@@ -2,13 +2,14 @@
 
 mod display;
 mod ellipsis;
+mod logic;
 mod parser;
 mod scanner;
 mod terms;
 
 pub(crate) use parser::{Names, parse_condition, parse_term};
 
-use crate::{Number, Op, Relation, Span};
+use crate::{Number, Op, Relation, Span, Word};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
@@ -18,9 +19,23 @@ pub enum Condition {
         rest: Vec<(Relation, Vec<Term>)>,
     },
     /// `s, t in [a-z]`
-    Member { items: Vec<Term>, set: Set },
+    Member {
+        items: Vec<Term>,
+        set: Set,
+    },
     /// `tree(u, v)`: always a [`TermKind::Call`].
     Fact(Term),
+    /// `s matches "[a-z]+"`
+    Matches {
+        items: Vec<Term>,
+        pattern: String,
+        span: Span,
+    },
+    Not(Box<Condition>),
+    And(Vec<Condition>),
+    Or(Vec<Condition>),
+    /// `if` the first `then` the second.
+    If(Box<Condition>, Box<Condition>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +46,8 @@ pub enum Set {
     Values(Vec<Term>),
     /// `[1, n]`, for a number.
     Range(Box<Term>, Box<Term>),
+    /// The values of a variable.
+    List(Box<Term>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +73,8 @@ pub enum TermKind {
     Call(String, Vec<Term>),
     /// `count(a[i] = 0)`
     Count(Box<Condition>),
+    /// `2..n`, as an index.
+    Range(Box<Term>, Box<Term>),
     /// `...`, which only the parser sees.
     Ellipsis,
 }
@@ -69,11 +88,40 @@ impl Term {
         }
     }
 
+    /// Whether it is a part of an array or string, such as `a[2..n]`.
+    pub fn is_slice(&self) -> bool {
+        self.arguments()
+            .iter()
+            .any(|index| matches!(index.kind, TermKind::Range(..)))
+    }
+
+    /// The word that this term calls.
+    pub fn word(&self) -> Option<Word> {
+        match &self.kind {
+            TermKind::Call(name, _) => Word::named(name),
+            _ => None,
+        }
+    }
+
     /// The indices of an element, or the arguments of a call.
     pub fn arguments(&self) -> &[Term] {
         match &self.kind {
             TermKind::Index(_, parts) | TermKind::Call(_, parts) => parts,
             _ => &[],
+        }
+    }
+
+    /// Calls `visit` on this term and all within it.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Term)) {
+        visit(self);
+        match &self.kind {
+            TermKind::Negate(inner) | TermKind::Abs(inner) => inner.walk(visit),
+            TermKind::Binary(_, left, right) | TermKind::Range(left, right) => {
+                left.walk(visit);
+                right.walk(visit);
+            }
+            TermKind::Count(condition) => condition.walk(visit),
+            _ => self.arguments().iter().for_each(|part| part.walk(visit)),
         }
     }
 
@@ -85,13 +133,43 @@ impl Term {
                     parts.iter().any(|part| part.contains(wanted))
                 }
                 TermKind::Negate(inner) | TermKind::Abs(inner) => inner.contains(wanted),
-                TermKind::Binary(_, left, right) => left.contains(wanted) || right.contains(wanted),
+                TermKind::Binary(_, left, right) | TermKind::Range(left, right) => {
+                    left.contains(wanted) || right.contains(wanted)
+                }
                 _ => false,
             }
     }
 }
 
 impl Condition {
+    /// The comparisons, memberships and words that it joins with logic.
+    pub fn parts(&self) -> Vec<&Condition> {
+        match self {
+            Self::Not(inner) => inner.parts(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::parts).collect(),
+            Self::If(premise, conclusion) => [premise.parts(), conclusion.parts()].concat(),
+            simple => vec![simple],
+        }
+    }
+
+    /// Calls `visit` on every term in it, at any depth.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Term)) {
+        for part in self.parts() {
+            part.terms().into_iter().for_each(|term| term.walk(visit));
+            match part {
+                Self::Member {
+                    set: Set::List(list),
+                    ..
+                } => list.walk(visit),
+                Self::Member {
+                    set: Set::Values(values),
+                    ..
+                } => values.iter().for_each(|value| value.walk(visit)),
+                _ => {}
+            }
+        }
+    }
+
     /// Its outermost terms.
     pub fn terms(&self) -> Vec<&Term> {
         match self {
@@ -103,7 +181,10 @@ impl Condition {
                 items,
                 set: Set::Range(least, greatest),
             } => items.iter().chain([&**least, greatest]).collect(),
-            Self::Member { items, .. } => items.iter().collect(),
+            Self::Member { items, .. } | Self::Matches { items, .. } => items.iter().collect(),
+            Self::Not(inner) => inner.terms(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::terms).collect(),
+            Self::If(premise, conclusion) => [premise.terms(), conclusion.terms()].concat(),
             Self::Fact(call) => call.arguments().iter().collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::scanner::Scanner;
 use super::{Condition, Set, Term, TermKind, ellipsis};
-use crate::{Fragment, Relation, Span, SpecError};
+use crate::{Relation, Span, SpecError};
 
 /// What the parser must know of names, to split `a_i` and to tell `[a-z]` from `[1, n]`.
 pub(crate) trait Names {
@@ -13,6 +13,8 @@ pub(crate) trait Names {
     fn length_of(&self, name: &str) -> Option<&str>;
     /// Whether a variable repeats within a `repeat`, and so can have two indices.
     fn is_nested(&self, name: &str) -> bool;
+    /// Whether some string may have spaces.
+    fn has_lines(&self) -> bool;
 }
 
 const RELATIONS: [(Relation, &[&str]); 6] = [
@@ -34,29 +36,19 @@ pub(super) struct Parser<'a> {
     pub scanner: Scanner<'a>,
     pub names: &'a dyn Names,
     pub depth: usize,
+    pub logic_depth: usize,
     pub terms: usize,
 }
 
-/// Gives two conditions for `1 <= a_1 < ... < a_n <= 9`, and otherwise one.
+/// Gives the conditions that `and` joins, and two for `1 <= a_1 < ... < a_n <= 9`.
 pub(crate) fn parse_condition(
-    fragment: &Fragment,
+    text: &str,
+    span: Span,
     names: &dyn Names,
 ) -> Result<Vec<Condition>, SpecError> {
-    let mut parser = Parser::new(&fragment.text, fragment.span(), names);
-    let condition = parser.whole_condition().map_err(|error| match has_logic(&fragment.text) {
-        true => error.help("there is no `or` or `if`: list values as in `x in {-1, 1}`, exclude one as in `x != 0`, tell kinds of line apart with `one of:`, or use `[input] validator`"),
-        false => error,
-    })?;
-    let conditions = ellipsis::expand(condition, names)?;
-    conditions
-        .iter()
-        .try_for_each(|condition| parser.refuse_run_together(condition))?;
-    Ok(conditions)
-}
-
-fn has_logic(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_alphanumeric());
-    words.any(|word| ["or", "if", "when", "unless", "implies"].contains(&word))
+    let mut parser = Parser::new(text, span, names);
+    let condition = parser.whole_condition()?;
+    parser.expand(condition)
 }
 
 /// Parses `text`, which stands at `span`, as one expression.
@@ -72,9 +64,10 @@ pub(crate) fn parse_term(text: &str, span: Span, names: &dyn Names) -> Result<Te
 impl<'a> Parser<'a> {
     fn new(text: &'a str, span: Span, names: &'a dyn Names) -> Self {
         Self {
-            scanner: Scanner::new(text, span),
+            scanner: Scanner::new(text, span, names.has_lines()),
             names,
             depth: 0,
+            logic_depth: 0,
             terms: 0,
         }
     }
@@ -90,8 +83,68 @@ impl<'a> Parser<'a> {
         Ok(condition)
     }
 
-    pub fn condition(&mut self) -> Result<Condition, SpecError> {
+    fn expand(&self, condition: Condition) -> Result<Vec<Condition>, SpecError> {
+        let one = |part: Condition| {
+            let mut parts = self.expand(part)?;
+            Ok::<_, SpecError>(if parts.len() == 1 {
+                parts.swap_remove(0)
+            } else {
+                Condition::And(parts)
+            })
+        };
+        Ok(match condition {
+            Condition::And(parts) => parts
+                .into_iter()
+                .map(|part| self.expand(part))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat(),
+            Condition::Or(parts) => vec![Condition::Or(
+                parts.into_iter().map(one).collect::<Result<_, _>>()?,
+            )],
+            Condition::Not(inner) => vec![Condition::Not(one(*inner)?.into())],
+            Condition::If(premise, conclusion) => vec![Condition::If(
+                one(*premise)?.into(),
+                one(*conclusion)?.into(),
+            )],
+            simple => {
+                let parts = ellipsis::expand(simple, self.names)?;
+                parts
+                    .iter()
+                    .try_for_each(|part| self.refuse_run_together(part))?;
+                parts
+            }
+        })
+    }
+
+    pub fn comparison(&mut self) -> Result<Condition, SpecError> {
         let mut first = self.list()?;
+        if self.scanner.eat_word("matches") {
+            let (pattern, span) = self.scanner.pattern()?;
+            return Ok(Condition::Matches {
+                items: first,
+                pattern: pattern.to_owned(),
+                span,
+            });
+        }
+        let is_negated = self.scanner.eat_word("not");
+        if is_negated {
+            self.scanner.expect(&["in"])?;
+        }
+        if is_negated || self.scanner.eat(&["∉", "\\notin"]) {
+            let set = self.set(&first)?;
+            let outside = |item| {
+                Condition::Not(Box::new(Condition::Member {
+                    items: vec![item],
+                    set: set.clone(),
+                }))
+            };
+            let mut parts: Vec<_> = first.into_iter().map(outside).collect();
+            return Ok(if parts.len() == 1 {
+                parts.swap_remove(0)
+            } else {
+                Condition::And(parts)
+            });
+        }
         if self.scanner.eat(&["in", "∈", "\\in"]) {
             let set = self.set(&first)?;
             return Ok(Condition::Member { items: first, set });
@@ -150,6 +203,13 @@ impl<'a> Parser<'a> {
             let values = self.arguments()?;
             self.scanner.expect(&["}", "\\}"])?;
             return Ok(Set::Values(values));
+        }
+        if self
+            .scanner
+            .peek()
+            .is_some_and(|c| c.is_ascii_alphabetic() || c == '_')
+        {
+            return Ok(Set::List(Box::new(self.sum()?)));
         }
         if !self.scanner.eat(&["["]) {
             return Err(self.scanner.unexpected("a set such as {1, 2} or [a-z]"));

@@ -31,14 +31,17 @@ pub(super) struct Scanner<'a> {
     /// Where `text` stands in its fragment.
     whole: Span,
     pub position: usize,
+    /// Quotes and lists of characters may hold spaces.
+    has_spaces: bool,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str, whole: Span) -> Self {
+    pub fn new(text: &'a str, whole: Span, has_spaces: bool) -> Self {
         Self {
             text,
             whole,
             position: 0,
+            has_spaces,
         }
     }
 
@@ -93,6 +96,41 @@ impl<'a> Scanner<'a> {
         });
         self.position += found.map_or(0, |spelling| spelling.len());
         found.is_some()
+    }
+
+    /// Takes a word that is not the start of a longer name.
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.start();
+        let after = self.rest().strip_prefix(word);
+        after.is_some_and(|after| !after.starts_with(|c: char| c.is_ascii_digit() || c == '_'))
+            && self.eat(&[word])
+    }
+
+    fn is_printable(&self, text: &str) -> bool {
+        text.bytes()
+            .all(|byte| byte.is_ascii_graphic() || (byte == b' ' && self.has_spaces))
+    }
+
+    /// Reads a regular expression in quotes, in which a backslash protects the next character.
+    pub fn pattern(&mut self) -> Result<(&'a str, Span), SpecError> {
+        let start = self.start();
+        let closing: &[char] = if self.eat(&["\"", "“", "”"]) {
+            &['"', '“', '”']
+        } else if self.eat(&["'", "‘", "’"]) {
+            &['\'', '‘', '’']
+        } else {
+            return Err(self.unexpected("a pattern in quotes"));
+        };
+        let (rest, mut escaped) = (self.rest(), false);
+        let end = rest.char_indices().find(|&(_, c)| {
+            let closes = closing.contains(&c) && !escaped;
+            escaped = c == '\\' && !escaped;
+            closes
+        });
+        self.position += end.map_or(rest.len(), |(at, quote)| at + quote.len_utf8());
+        let span = self.span_from(start);
+        end.map(|(at, _)| (&rest[..at], span))
+            .ok_or_else(|| SpecError::at(span, "this quote is never closed"))
     }
 
     pub fn expect(&mut self, spellings: &[&str]) -> Result<(), SpecError> {
@@ -230,12 +268,12 @@ impl<'a> Scanner<'a> {
             ));
         };
         self.position += quote.len_utf8();
-        if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        if text.is_empty() || !self.is_printable(text) {
             return Err(SpecError::at(
                 self.span_from(start),
                 "this cannot be a token of the input",
             )
-            .help("a string has one or more printable ASCII characters, and no spaces"));
+            .help("a string has one or more printable ASCII characters, and no spaces unless it is declared as `name:line`"));
         }
         Ok(Some(text))
     }
@@ -259,7 +297,7 @@ impl<'a> Scanner<'a> {
             ));
         };
         let text = rest[..length].replace(['–', '−'], "-");
-        if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        if text.is_empty() || !self.is_printable(&text) {
             return Err(refuse(
                 "these characters cannot be part of a string",
                 "list printable ASCII characters with no spaces between them, as in [a-z0-9_]",

@@ -179,7 +179,7 @@ impl Parser<'_> {
         let start = self.scanner.position;
         let word = self.scanner.take_while(is_name_part);
         let is_declared = self.names.is_declared(word);
-        let is_call = !is_declared || crate::Word::named(word).is_some();
+        let is_call = !is_declared || crate::Word::hides_a_variable(word);
         if is_call && self.scanner.eat(&["("]) {
             let kind = match word {
                 "count" => TermKind::Count(Box::new(self.condition()?)),
@@ -237,7 +237,13 @@ impl Parser<'_> {
                 indices.push(self.term(start, TermKind::Name(letter.to_owned()))?);
             } else if rest.starts_with('[') || rest.starts_with("_{") {
                 self.scanner.eat(&["[", "_{"]);
-                indices.extend(self.arguments()?);
+                let inner = self.scanner.start();
+                let mut more = self.arguments()?;
+                if self.scanner.eat(&ELLIPSIS) || self.scanner.eat(&[".."]) {
+                    let (from, to) = (more.remove(more.len() - 1), self.sum()?);
+                    more.push(self.term(inner, TermKind::Range(Box::new(from), Box::new(to)))?);
+                }
+                indices.extend(more);
                 self.scanner
                     .expect(&[if rest.starts_with('[') { "]" } else { "}" }])?;
             } else if rest.starts_with('_') {

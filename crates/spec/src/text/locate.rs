@@ -71,7 +71,7 @@ impl Locator<'_> {
         let start = self.offset;
         for item in &line.items {
             match *item {
-                Item::Literal(_) => self.skip_token()?,
+                Item::Literal(_) => self.skip_token(false)?,
                 Item::Token(var) => self.token(var)?,
                 Item::Tokens(series, var) => {
                     for repetition in self
@@ -103,15 +103,14 @@ impl Locator<'_> {
         } else if self.wanted == (var, self.place.at(variable.series)) {
             return Break(Some(self.offset));
         }
-        self.skip_token()
+        self.skip_token(variable.is_line)
     }
 
-    fn skip_token(&mut self) -> Search {
-        match self
-            .text
-            .get(self.offset..)
-            .and_then(|rest| rest.iter().position(|&byte| byte == b' ' || byte == b'\n'))
-        {
+    fn skip_token(&mut self, is_line: bool) -> Search {
+        match self.text.get(self.offset..).and_then(|rest| {
+            rest.iter()
+                .position(|&byte| (byte == b' ' && !is_line) || byte == b'\n')
+        }) {
             Some(length) => self.offset += length + 1,
             None => return Break(None),
         }

@@ -10,4 +10,5 @@ mod write;
 
 pub(crate) use locate::locate;
 pub(crate) use read::{read, skim};
+pub(crate) use skim::can_skim;
 pub(crate) use write::write;

@@ -172,6 +172,17 @@ impl<'a> Reader<'a> {
             let length = self.input.repetitions(self.model.var(var).series);
             self.input.stored_mut(var).resize(length, 0);
         }
+        for var in self.model.ids() {
+            let variable = self.model.var(var);
+            let Some(found) = &variable.found else {
+                continue;
+            };
+            for repetition in 0..self.input.repetitions(variable.series) {
+                self.place.seek(&self.input, variable.series, repetition);
+                let position = self.place.eval(&self.input, found).unwrap_or(0);
+                self.input.stored_mut(var)[repetition] = position as i64;
+            }
+        }
     }
 
     fn word(&self) -> &[u8] {
@@ -302,7 +313,11 @@ impl<'a> Reader<'a> {
 
     fn text_token(&mut self, var: VarId, may_be_empty: bool) -> Step {
         let variable = self.model.var(var);
-        let span = self.position..self.position + self.word().len();
+        let rest = self.text[self.position..].iter();
+        let length = rest
+            .take_while(|&&byte| byte.is_ascii_graphic() || (byte == b' ' && variable.is_line))
+            .count();
+        let span = self.position..self.position + length;
         let is_empty_line = may_be_empty && self.text.get(self.position) == Some(&b'\n');
         let is_spelled = |known: &String| *known.as_bytes() == self.text[span.clone()];
         match &variable.kind {

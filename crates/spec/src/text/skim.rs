@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use crate::{Expr, Kind, Relation, Rule, Spec, Test, VarId};
+use crate::{Demand, Expr, Kind, Model, Relation, Rule, Spec, Test, VarId};
 
 /// Hands out a text in pieces that end between tokens.
 pub(super) struct Pieces<'a> {
@@ -57,8 +57,15 @@ pub(super) fn only_bounds(spec: &Spec, var: VarId) -> Option<Vec<Bound<'_>>> {
     };
     let is_everywhere = |rule: &Rule| rule.guards.is_empty() && rule.series == array.series;
     let reads_it = |rule: &&Rule| {
-        let mut guarded = rule.guards.iter().flat_map(Test::variables);
-        rule.variables().contains(&var) || guarded.any(|other| other == var)
+        let mut guarded = rule
+            .guards
+            .iter()
+            .flat_map(Test::variables)
+            .collect::<Vec<_>>();
+        if let Demand::Graph(graph) = &rule.demand {
+            guarded.extend(graph.arguments.iter().flat_map(Expr::variables));
+        }
+        rule.variables().contains(&var) || guarded.contains(&var)
     };
     let rules = spec.rules().iter();
     rules
@@ -68,4 +75,9 @@ pub(super) fn only_bounds(spec: &Spec, var: VarId) -> Option<Vec<Bound<'_>>> {
             (is_everywhere(rule) && is_known(bound.1)).then_some(bound)
         })
         .collect()
+}
+
+/// False if reading must look further ahead than one token, where a piece may end.
+pub(crate) fn can_skim(model: &Model) -> bool {
+    model.variables.iter().all(|variable| !variable.is_line)
 }

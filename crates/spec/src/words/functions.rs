@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::lower::{Lowering, Operand, Scaled};
 use crate::syntax::{Condition, Names, Term, TermKind};
-use crate::{Expr, Kind, Op, SeriesId, SpecError, Test, Total, TotalKind};
+use crate::{Expr, Key, Kind, Op, SeriesId, SpecError, Test, Total, TotalKind};
 
 impl Lowering<'_> {
     pub(super) fn combined(
@@ -13,10 +13,17 @@ impl Lowering<'_> {
         terms: &[Term],
         call: &Term,
     ) -> Result<Scaled, SpecError> {
-        let first = self.number(&terms[0])?;
-        terms[1..].iter().try_fold(first, |all, term| {
-            all.with(op, self.number(term)?, call.span)
-        })
+        let mut operand = |term| {
+            if op == Op::Gcd {
+                self.integer(term).map(Scaled::from)
+            } else {
+                self.number(term)
+            }
+        };
+        let first = operand(&terms[0])?;
+        terms[1..]
+            .iter()
+            .try_fold(first, |all, term| all.with(op, operand(term)?, call.span))
     }
 
     /// `|x|`, which for a string is its length.
@@ -63,13 +70,39 @@ impl Lowering<'_> {
 
     pub(super) fn total(&mut self, kind: TotalKind, term: &Term) -> Result<Scaled, SpecError> {
         let mut inner = self.inner(&[term])?;
-        let value = if kind == TotalKind::Xor {
+        let value = if matches!(kind, TotalKind::Xor | TotalKind::Product | TotalKind::Gcd) {
             inner.integer(term)?.into()
         } else {
             inner.number(term)?
         };
         let expr = self.fold(inner, kind, value.expr.clone(), term)?;
         Ok(Scaled { expr, ..value })
+    }
+
+    /// A string that repeats counts as one value; of a single string, the characters count.
+    pub(super) fn count_distinct(&mut self, term: &Term) -> Result<Scaled, SpecError> {
+        let mut inner = self.inner(&[term])?;
+        let value = match inner.operand(term)? {
+            Operand::Number(Scaled { expr, .. })
+            | Operand::Character(expr)
+            | Operand::Word(_, expr) => expr,
+            Operand::String(var) if self.scope.whole(var) == SeriesId::ROOT => Expr::Value(var),
+            Operand::String(var) => {
+                let scope = self.scope.model.parent(self.scope.whole(var));
+                Expr::Find(
+                    Box::new(Key::Text(var)),
+                    self.scope.list_of(var, scope, term.span)?,
+                )
+            }
+            Operand::Literal(_) => Expr::Const(0),
+        };
+        if inner.slice.is_some() {
+            return Err(SpecError::at(
+                term.span,
+                "`count_distinct` takes no slice whose ends move",
+            ));
+        }
+        Ok(self.fold(inner, TotalKind::Distinct, value, term)?.into())
     }
 
     pub fn count(&mut self, condition: &Condition, call: &Term) -> Result<Scaled, SpecError> {
@@ -108,10 +141,17 @@ impl Lowering<'_> {
         let mut guards = self.scope.presence_guards(&term, written.span)?;
         let total = match term {
             // The sum of the rows' sums is one sum over the matrix.
-            Expr::Total(inner) if inner.kind == kind && within.cell_guards.is_empty() => Total {
-                scope,
-                ..Arc::unwrap_or_clone(inner)
-            },
+            Expr::Total(inner)
+                if inner.kind == kind
+                    && kind != TotalKind::Distinct
+                    && within.cell_guards.is_empty()
+                    && within.slice.is_none() =>
+            {
+                Total {
+                    scope,
+                    ..Arc::unwrap_or_clone(inner)
+                }
+            }
             term => {
                 guards.extend(within.cell_guards);
                 Total {
@@ -123,6 +163,17 @@ impl Lowering<'_> {
                 }
             }
         };
-        Ok(Expr::Total(Arc::new(total)))
+        Ok(match within.slice {
+            None => Expr::Total(Arc::new(total)),
+            Some((sliced, from, to)) if sliced == series => {
+                Expr::Slice(Arc::new(total), Box::new(from), Box::new(to))
+            }
+            Some(_) => {
+                return Err(SpecError::at(
+                    written.span,
+                    "this total does not run over the slice in it",
+                ));
+            }
+        })
     }
 }

@@ -3,7 +3,7 @@
 use crate::lower::{Lowering, Operand, Scaled, Scope};
 use crate::solve::declared_range;
 use crate::syntax::{Term, TermKind};
-use crate::{Demand, Expr, Op, Relation, Rule, SeriesId, SpecError, Test, VarId};
+use crate::{Demand, Expr, Fact, Op, Relation, Rule, SeriesId, SpecError, Test, VarId, Word};
 
 impl Scope<'_> {
     pub(super) fn rule_for(&self, test: Test, call: &Term) -> Result<Rule, SpecError> {
@@ -75,10 +75,16 @@ impl Scope<'_> {
                 true => Expr::Value(var),
                 false => Expr::At(var, Box::new(Expr::Const(1))),
             });
-        let guards = self.presence_guards(
+        let mut guards = self.presence_guards(
             &reads.fold(Expr::Const(0), |all, read| all.with(Op::Add, read)),
             call.span,
         )?;
+        for term in terms.iter().filter(|term| term.is_slice()) {
+            if call.word() != Some(Word::Fact(Fact::Distinct)) {
+                return Err(no_slice(term));
+            }
+            guards.extend(self.slice_guards(term)?);
+        }
         Ok(Rule {
             series,
             guards,
@@ -95,6 +101,47 @@ impl Scope<'_> {
         })
     }
 
+    fn slice_guards(&self, term: &Term) -> Result<Vec<Test>, SpecError> {
+        let mut lowering = Lowering::new(*self, self.position(&[term])?);
+        lowering.operand(term)?;
+        Ok(lowering.cell_guards)
+    }
+
+    /// Values that repeat together are a tuple. Lists of their own lengths are taken as one list.
+    pub(super) fn distinct_lists(
+        &self,
+        terms: &[Term],
+        call: &Term,
+    ) -> Result<Vec<Rule>, SpecError> {
+        let mut lists = terms
+            .iter()
+            .map(|term| Ok(self.member(term)?.1))
+            .collect::<Result<Vec<_>, SpecError>>()?;
+        lists.sort();
+        lists.dedup();
+        if lists.len() < terms.len().max(2) {
+            return Ok(vec![self.distinct(terms, call)?]);
+        }
+        let mut terms = terms.to_vec();
+        terms.sort_by_key(|term| term.name().and_then(|name| self.model.named(name)));
+        let mut rules = Vec::new();
+        for (place, term) in terms.iter().enumerate() {
+            if term.is_slice() {
+                return Err(no_slice(term));
+            }
+            rules.push(self.distinct(std::slice::from_ref(term), call)?);
+            for earlier in &terms[..place] {
+                let list = Term {
+                    kind: TermKind::Name(earlier.name().unwrap_or_default().to_owned()),
+                    span: earlier.span,
+                };
+                let shared = Lowering::new(*self, self.position(&[term])?).lookup(term, &list)?;
+                rules.push(self.rule_for(shared.negated(), call)?);
+            }
+        }
+        Ok(rules)
+    }
+
     pub(super) fn sorted(&self, term: &Term, call: &Term) -> Result<Vec<Rule>, SpecError> {
         let (var, series) = self.member(term)?;
         if self.model.var(var).series != series || self.model.var(var).presence.is_some() {
@@ -105,7 +152,24 @@ impl Scope<'_> {
         }
         let before = Expr::At(var, Box::new(Expr::Repetition(series).plus(-1)));
         let test = Test::Compare(before, Relation::AtMost, Expr::Value(var));
-        Ok(vec![self.rule_for(test, call)?])
+        // The first of a slice has nothing before it.
+        let after_first = |guard| match guard {
+            Test::Compare(position, Relation::AtLeast, from) => {
+                Test::Compare(position, Relation::Greater, from)
+            }
+            guard => guard,
+        };
+        let guards = self
+            .slice_guards(term)?
+            .into_iter()
+            .map(after_first)
+            .collect();
+        Ok(vec![self.rule(
+            test,
+            guards,
+            call.span,
+            call.to_string(),
+        )?])
     }
 
     /// Of 1 to the length, or of 0 to one less if the declared range starts at 0.
@@ -116,6 +180,9 @@ impl Scope<'_> {
         declared: &[Rule],
     ) -> Result<Vec<Rule>, SpecError> {
         let (var, series) = self.member(term)?;
+        if term.is_slice() {
+            return Err(no_slice(term));
+        }
         let variable = self.model.var(var);
         if variable.kind != crate::Kind::Integer || variable.presence.is_some() {
             return Err(SpecError::at(
@@ -139,4 +206,9 @@ impl Scope<'_> {
         }
         Ok(rules)
     }
+}
+
+fn no_slice(term: &Term) -> SpecError {
+    SpecError::at(term.span, "this word takes a whole list")
+        .help("only `distinct` of one list, `sorted` and the totals take a slice")
 }

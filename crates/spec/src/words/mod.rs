@@ -3,10 +3,12 @@
 mod functions;
 mod graphs;
 mod lists;
+mod plane;
+mod strings;
 
 use crate::lower::{Lowering, Scaled, Scope};
 use crate::syntax::{Term, TermKind};
-use crate::{GraphProperty, Op, Rule, SpecError, TotalKind};
+use crate::{GraphProperty, Incidence, Op, PlaneProperty, Rule, SpecError, TotalKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
@@ -21,6 +23,7 @@ pub enum Function {
     Count,
     Len,
     Abs,
+    Degree(Incidence),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +33,15 @@ pub enum Fact {
     Permutation,
     Prime,
     Graph(GraphProperty),
+    Plane(PlaneProperty),
+    Brackets,
 }
 
-const WORDS: [(&str, Word); 15] = [
+/// The first words are calls even where a variable has their name. Later ones must yield to it.
+const FIRST_WORDS: usize = 15;
+
+#[rustfmt::skip]
+const WORDS: &[(&str, Word)] = &[
     ("sum", Word::Function(Function::Total(TotalKind::Sum))),
     ("max", Word::Function(Function::Total(TotalKind::Max))),
     ("min", Word::Function(Function::Total(TotalKind::Min))),
@@ -46,14 +55,32 @@ const WORDS: [(&str, Word); 15] = [
     ("prime", Word::Fact(Fact::Prime)),
     ("tree", Word::Fact(Fact::Graph(GraphProperty::Tree))),
     ("simple", Word::Fact(Fact::Graph(GraphProperty::Simple))),
-    (
-        "connected",
-        Word::Fact(Fact::Graph(GraphProperty::Connected)),
-    ),
+    ("connected", Word::Fact(Fact::Graph(GraphProperty::Connected))),
     ("acyclic", Word::Fact(Fact::Graph(GraphProperty::Acyclic))),
+    ("product", Word::Function(Function::Total(TotalKind::Product))),
+    ("gcd", Word::Function(Function::Total(TotalKind::Gcd))),
+    ("count_distinct", Word::Function(Function::Total(TotalKind::Distinct))),
+    ("degree", Word::Function(Function::Degree(Incidence::Both))),
+    ("in_degree", Word::Function(Function::Degree(Incidence::In))),
+    ("out_degree", Word::Function(Function::Degree(Incidence::Out))),
+    ("forest", Word::Fact(Fact::Graph(GraphProperty::Forest))),
+    ("bipartite", Word::Fact(Fact::Graph(GraphProperty::Bipartite))),
+    ("strongly_connected", Word::Fact(Fact::Graph(GraphProperty::StronglyConnected))),
+    ("reaches", Word::Fact(Fact::Graph(GraphProperty::Reaches))),
+    ("joins", Word::Fact(Fact::Graph(GraphProperty::Joins))),
+    ("convex", Word::Fact(Fact::Plane(PlaneProperty::Convex))),
+    ("simple_polygon", Word::Fact(Fact::Plane(PlaneProperty::SimplePolygon))),
+    ("no_three_collinear", Word::Fact(Fact::Plane(PlaneProperty::NoThreeCollinear))),
+    ("clockwise", Word::Fact(Fact::Plane(PlaneProperty::Clockwise))),
+    ("counterclockwise", Word::Fact(Fact::Plane(PlaneProperty::Counterclockwise))),
+    ("brackets", Word::Fact(Fact::Brackets)),
 ];
 
 impl Word {
+    pub(crate) fn hides_a_variable(name: &str) -> bool {
+        WORDS[..FIRST_WORDS].iter().any(|it| it.0 == name)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         WORDS.iter().find(|it| it.0 == name).map(|it| it.1)
     }
@@ -80,7 +107,12 @@ impl Lowering<'_> {
         match (function, terms) {
             (Function::Len, [term]) => self.length_of(term),
             (Function::Abs, [term]) => self.magnitude(term),
+            (Function::Degree(_), _) => {
+                refuse("can only be compared with a bound, as in `degree(u, v) <= 3`")
+            }
+            (Function::Total(TotalKind::Distinct), [term]) => self.count_distinct(term),
             (Function::Total(kind), [term]) => self.total(kind, term),
+            (Function::Total(TotalKind::Gcd), _) => self.combined(Op::Gcd, terms, call),
             (Function::Total(TotalKind::Max), _) => self.combined(Op::Max, terms, call),
             (Function::Total(TotalKind::Min), _) => self.combined(Op::Min, terms, call),
             (Function::Len | Function::Abs | Function::Count | Function::Total(_), _) => {
@@ -102,11 +134,37 @@ impl Scope<'_> {
         };
         match (fact, terms.as_slice()) {
             (Fact::Prime, _) => terms.iter().map(|term| self.prime(term, call)).collect(),
-            (Fact::Distinct, _) => Ok(vec![self.distinct(terms, call)?]),
+            (Fact::Distinct, _) => self.distinct_lists(terms, call),
+            (Fact::Brackets, [term]) => self.brackets(term, call, declared),
+            (Fact::Brackets, _) => Err(refuse("takes one string")),
+            (Fact::Plane(property), [_, _]) => self.points(property, call),
+            (Fact::Plane(_), _) => Err(refuse("takes the two coordinates of a point")),
+            (
+                Fact::Graph(GraphProperty::Connected),
+                [
+                    grid,
+                    Term {
+                        kind: TermKind::Text(_),
+                        ..
+                    },
+                    ..,
+                ],
+            ) => self.region(grid, call),
+            (Fact::Graph(property @ (GraphProperty::Reaches | GraphProperty::Joins)), _) => {
+                match terms.len() {
+                    4 => self.path(property, call, declared),
+                    _ => Err(
+                        refuse("takes the two ends of an edge, and then those of the path")
+                            .help(format!("write `{name}(u, v, 1, n)`")),
+                    ),
+                }
+            }
             (Fact::Sorted, [term]) => self.sorted(term, call),
             (Fact::Permutation, [term]) => self.permutation(term, call, declared),
             (Fact::Sorted | Fact::Permutation, _) => Err(refuse("takes one array")),
-            (Fact::Graph(property), [_, _]) => self.graph(property, terms, call, declared),
+            (Fact::Graph(property), [_, _]) => {
+                Ok(vec![self.graph(property, call, Vec::new(), declared)?])
+            }
             (Fact::Graph(_), _) => Err(refuse("takes the two ends of an edge").help(format!(
                 "write `{name}(u, v)`; an array of parents needs only `1 <= parent[i] <= i`"
             ))),

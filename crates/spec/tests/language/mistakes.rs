@@ -43,16 +43,12 @@ fn in_the_layout() {
 #[test]
 fn a_constraint_sees_one_place_at_a_time() {
     for (constraint, at, saying) in [
-        ("b[i] != b[j]", "j", "all pairs"),
-        ("bᵢ < bⱼ", "ⱼ", "all pairs"),
         ("count(b[i] = b[j]) = 2", "j", "all pairs"),
         ("a[i][j] <= b[k]", "k", "all pairs"),
-        ("a[i][j] = a[j][i]", "a[j][i]", "two cells"),
-        ("a[1][1] <= a[i][j]", "a[i][j]", "two cells"),
         ("a[i][i] >= a", "a", "two cells"),
         ("a[i][j+1] >= 0", "a[i][j+1]", "by itself"),
         ("sum(a[i][j]) <= 9", "a[i][j]", "each row, or of all"),
-        ("b[i] = -1 or b[i] > 0", "or", "there is no `or`"),
+        ("distinct(b) or n = 1", "distinct(b)", "by itself"),
     ] {
         refused("n m\nb[m]\nrepeat n:\n a[m]", &[constraint], at, saying);
     }

@@ -93,6 +93,9 @@ impl Drawer<'_> {
             .ok()
             .filter(|&count| count > 0)?;
         let (lines, lone) = self.edge_lines(pair, run);
+        if !pair.promises.is_empty() {
+            return self.prepare_promised_graph(pair, &lines, (first, count), form, style.labels);
+        }
         // Most vertices of a very sparse graph have no edge, and need no place in a table.
         let vertices = count.min(4 * lines.len() as u64 + 4) as u32;
         let seen = (!pair.is_tree && (pair.is_simple || pair.is_distinct))

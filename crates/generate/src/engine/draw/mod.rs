@@ -5,14 +5,23 @@
 
 mod arrange;
 mod boundary_values;
+mod constructions;
 mod draft;
 mod edited;
 mod filters;
+mod folds;
 mod goals;
 mod graph;
 mod grid;
+mod listed;
+mod pairs;
 mod partial;
+mod plane;
+mod prefixes;
+mod promised_graph;
+mod regions;
 mod strings;
+mod whole_strings;
 
 use std::ops::Range;
 
@@ -25,6 +34,8 @@ use crate::recipe::Recipe;
 use crate::style::{Band, Shape, Style};
 use edited::Edited;
 pub(crate) use partial::PartialInput;
+pub(crate) use plane::most_points;
+pub(crate) use whole_strings::build_strings;
 
 /// How often one run is drafted before the whole attempt is given up.
 const TRIES_PER_RUN: usize = 12;
@@ -44,6 +55,8 @@ pub(crate) struct Drawer<'a> {
     edited: Option<Edited<'a>>,
     /// For each variable, stored values that were made along with another variable's.
     prepared: Vec<Vec<i64>>,
+    /// The sorted ranks of the list that a variable last came from, with the variable and the list's scope.
+    listed: (Option<(VarId, usize)>, Vec<i64>),
 }
 
 /// The repetitions of one run in which the variable is present, and the ranks allowed in each.
@@ -82,6 +95,7 @@ impl<'a> Drawer<'a> {
             random,
             partial: PartialInput::new(spec.model()),
             edited: None,
+            listed: (None, Vec::new()),
             prepared,
         }
     }
@@ -115,7 +129,7 @@ impl<'a> Drawer<'a> {
                 .ok_or_else(stuck)?;
         }
         self.meet_wider_goals(step).ok_or_else(stuck)?;
-        self.separate_strings(step).ok_or_else(stuck)
+        self.finish_column(step).ok_or_else(stuck)
     }
 
     /// Moves to a run, and works out what its values may be. `None` if one of them has no room.
@@ -150,9 +164,11 @@ impl<'a> Drawer<'a> {
         if run.len() > 0 {
             let style = self.style(step, attempt);
             let (mut ranks, is_arranged) = self.drafts(step, run, style, attempt)?;
+            self.favour_alternatives(step, run, &mut ranks, style);
             if !is_arranged {
                 self.arrange(step, run, &mut ranks, style)?;
             }
+            self.choose_from_list(step, run, &mut ranks)?;
             self.store(step, run, ranks);
             self.apply_filters(step, run, style)?;
         } else {
@@ -162,6 +178,7 @@ impl<'a> Drawer<'a> {
                 .resize(run.span.end, 0);
         }
         self.meet_goals(step, run)?;
+        self.construct_run(step, run)?;
         let PartialInput { input, place, .. } = &mut self.partial;
         if !step.checks.is_empty() {
             place.forget_totals();

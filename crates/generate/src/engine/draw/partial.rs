@@ -138,9 +138,14 @@ impl<'a> PartialInput<'a> {
                     let at = substitute(part, &Expr::Value(var), &Expr::Const(cut.least));
                     Some(self.interval_of(&at))
                 }
-                Expr::Value(_) | Expr::At(..) | Expr::Repetition(_) | Expr::Total(_) => {
-                    Some(self.interval_of(part))
-                }
+                Expr::Find(..) | Expr::Slice(..) if part.mentions(var) => Some(Interval::ALL),
+                Expr::Find(..)
+                | Expr::Slice(..)
+                | Expr::Cell(..)
+                | Expr::Value(_)
+                | Expr::At(..)
+                | Expr::Repetition(_)
+                | Expr::Total(_) => Some(self.interval_of(part)),
                 _ => None,
             };
             tests

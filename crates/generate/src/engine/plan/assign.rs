@@ -43,7 +43,13 @@ impl Planner<'_> {
         let series = self.model.var(var).series;
         self.step_mut(var).origins.extend(&clause.origins);
         let whole = clause.implication();
-        if whole.contains(|part| matches!(part, Expr::Total(_)) && part.mentions(var)) {
+        let is_own_slice =
+            |part: &Expr| matches!(part, Expr::Slice(total, ..) if total.term.mentions(var));
+        if whole.contains(is_own_slice) {
+            self.step_mut(var)
+                .prefixes
+                .extend((clause.series == series).then_some(clause));
+        } else if whole.contains(|part| matches!(part, Expr::Total(_)) && part.mentions(var)) {
             self.assign_total(var, clause);
         } else if let Some(moved) = self
             .shifted(var, &clause)
@@ -191,7 +197,7 @@ impl Planner<'_> {
         }
         let is_chained = clause
             .test
-            .contains(|part| matches!(part, Expr::At(own, _) if *own == var));
+            .contains(|part| matches!(part, Expr::At(own, _) | Expr::Cell(own, ..) if *own == var));
         let is_guarded_by_itself = clause
             .guards
             .iter()

@@ -86,6 +86,7 @@ impl Clause {
             Test::All(tests) => tests,
             Test::SameText(first, second) => return Some(self.same_text(spec, first, second)),
             Test::Compare(_, Relation::NotEqual, _)
+            | Test::Compare(Expr::Binary(Op::Gcd, ..), Relation::Equal, Expr::Const(_))
             | Test::Compare(Expr::Binary(Op::Remainder, ..), Relation::Equal, _) => return None,
             Test::Compare(left, Relation::Equal, right @ Expr::Binary(Op::Remainder, ..)) => {
                 vec![Test::Compare(right, Relation::Equal, left)]
@@ -137,6 +138,8 @@ impl Clause {
         let position = Expr::Repetition(self.series);
         let whole = self.implication().indicator();
         if self.series == SeriesId::ROOT
+            || whole.contains(|part| matches!(part, Expr::Slice(..) | Expr::Cell(..)))
+            || matches!(self.test, Test::Any(_)) && whole.contains(|part| *part == position)
             || !model.is_steady(&substitute(&whole, &position, &Expr::Const(1)), self.series)
         {
             return None;
@@ -206,7 +209,7 @@ fn split_extremes(surplus: &Expr) -> Option<Vec<Test>> {
 fn settled(spec: &Spec, part: &Expr) -> Option<Expr> {
     let model = spec.model();
     match part {
-        Expr::Holds(test) if !test.contains(|inner| matches!(inner, Expr::At(..))) => spec
+        Expr::Holds(test) if !test.contains(Expr::is_indexed) => spec
             .ranges()
             .truth(model, test)
             .map(|holds| Expr::Const(holds.into())),

@@ -15,6 +15,7 @@ impl Planner<'_> {
     pub(super) fn eliminate(&mut self, var: VarId) {
         let step = self.plan.step(var);
         let mut deduced = self.room_for_values(step);
+        deduced.extend(self.room_for_alternatives(step));
         deduced.extend(
             step.goals
                 .iter()

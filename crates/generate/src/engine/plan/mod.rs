@@ -6,6 +6,7 @@
 
 mod assign;
 mod clause;
+mod constructed;
 mod eliminate;
 pub(crate) mod linear;
 mod order;
@@ -73,6 +74,7 @@ impl Plan {
         for (origin, rule) in all_rules(spec).enumerate() {
             planner.add_rule(origin, rule);
         }
+        planner.finish_constructions();
         for &var in order.iter().rev() {
             planner.assign_bucket(var);
             planner.eliminate(var);
@@ -108,6 +110,9 @@ impl Planner<'_> {
         for var in rule.variables() {
             self.step_mut(var).origins.push(origin);
         }
+        if self.add_construction(origin, rule) {
+            return;
+        }
         match &rule.demand {
             Demand::Test(test) => self.file(Clause {
                 series: rule.series,
@@ -116,7 +121,11 @@ impl Planner<'_> {
                 origins: vec![origin],
             }),
             Demand::Distinct(members) => self.add_distinct(rule, members),
-            Demand::Graph { .. } => {}
+            Demand::Graph(_)
+            | Demand::Pairs(_)
+            | Demand::Points(_)
+            | Demand::Brackets(_)
+            | Demand::Region(_) => {}
         }
     }
 
@@ -174,6 +183,7 @@ impl Planner<'_> {
                 .map(|var| self.plan.place(var))
                 .max()
             {
+                Some(place) if self.is_built_whole(self.plan.steps[place].var, &whole) => {}
                 Some(place) => self.buckets[place].push(clause),
                 None if clause.is_absurd(self.spec) => {
                     self.plan.contradiction = Some(clause.origins)

@@ -42,15 +42,38 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
             precedence.require(needed, var);
         }
     }
+    for rule in spec.rules() {
+        rule.with_guards().walk(&mut |part| {
+            if let Expr::Find(key, list) = part {
+                for (listed, item) in pairs(&list.term.variables(), &key.as_expr().variables())
+                    .filter(|it| it.0 != it.1)
+                {
+                    let position = model.position_of(item);
+                    precedence.require(listed, position.unwrap_or(model.holder(item)));
+                    position
+                        .into_iter()
+                        .for_each(|position| precedence.require(position, model.holder(item)));
+                }
+            }
+            true
+        });
+    }
     let (mut outer_first, mut as_written, mut totals_first) = (Vec::new(), Vec::new(), Vec::new());
     for rule in spec.rules() {
         let (direct, totalled) = match &rule.demand {
             Demand::Test(test) => reads(&test.clone().indicator()),
             Demand::Graph(graph) => {
-                let vertices = [graph.first.variables(), graph.last.variables()].concat();
+                let vertices = [&graph.first, &graph.last]
+                    .into_iter()
+                    .chain(&graph.arguments)
+                    .flat_map(Expr::variables)
+                    .collect();
                 ([vec![graph.from, graph.to], vertices].concat(), Vec::new())
             }
-            Demand::Distinct(_) => continue,
+            Demand::Pairs(pairs) => (pairs.test.variables(), Vec::new()),
+            Demand::Distinct(_) | Demand::Points(_) | Demand::Brackets(_) | Demand::Region(_) => {
+                continue;
+            }
         };
         for group in [&direct, &totalled] {
             outer_first.extend(

@@ -1,6 +1,8 @@
 //! Finds the variables that go in twos: the ends of an edge, or of an interval.
 
-use cairn_spec::{Demand, Expr, GraphProperty, Item, Kind, Node, Relation, Spec, VarId};
+use cairn_spec::{
+    Demand, Expr, Graph, GraphProperty, Item, Kind, Node, Relation, Rule, Spec, Test, VarId,
+};
 
 use crate::style::Form;
 
@@ -21,6 +23,8 @@ pub(crate) struct Pair {
     pub is_distinct: bool,
     pub is_loopless: bool,
     pub direction: Direction,
+    /// What else is declared, which needs a construction of its own.
+    pub promises: Vec<Graph>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -141,7 +145,17 @@ fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
                     matches!(property, GraphProperty::Tree | GraphProperty::Connected);
                 pair.is_simple |= matches!(property, GraphProperty::Tree | GraphProperty::Simple);
                 pair.is_acyclic |= *property == GraphProperty::Acyclic;
-                pair.is_loopless |= *property != GraphProperty::Connected;
+                pair.is_loopless |= property.forbids_loops();
+                use GraphProperty::{Acyclic, Connected, Simple, Tree};
+                pair.promises.extend(
+                    (!matches!(property, Tree | Simple | Connected | Acyclic))
+                        .then(|| graph.clone()),
+                );
+            }
+            Demand::Pairs(_) | Demand::Points(_) | Demand::Brackets(_) | Demand::Region(_) => {
+                return None;
+            }
+            Demand::Test(_) if !model.covers(&rule.guards, from) && !is_choice_only(spec, rule) => {
             }
             Demand::Test(test) => {
                 let Some((relation, Expr::Value(_))) = test.about(from) else {
@@ -178,4 +192,13 @@ fn shared_range(spec: &Spec, pair: &Pair) -> Option<(Expr, Expr)> {
         _ => return None,
     };
     (matches!(first, Expr::Const(0 | 1)) && last.constant().is_none()).then_some((first, last))
+}
+
+/// Whether the rule's only guards are lines of a `one of` and places.
+fn is_choice_only(spec: &Spec, rule: &Rule) -> bool {
+    rule.guards.iter().all(|guard| match guard {
+        Test::In(Expr::Value(var), _) => matches!(spec.model().var(*var).kind, Kind::Choice { .. }),
+        Test::Compare(Expr::Repetition(_), Relation::Equal, _) => true,
+        _ => false,
+    })
 }

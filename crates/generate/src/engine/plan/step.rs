@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cairn_spec::solve::Interval;
-use cairn_spec::{Expr, Model, SeriesId, Spec, Test, Total, VarId};
+use cairn_spec::{Demand, Expr, Model, Rule, SeriesId, Spec, Test, Total, VarId};
 
 use super::Clause;
 use crate::lattice::Lattice;
@@ -39,6 +39,16 @@ pub(crate) struct Step {
     pub rare: Vec<i128>,
     /// Clauses about a whole run that can only be tried.
     pub checks: Vec<Clause>,
+    /// Rules that a construction of their own meets once this variable is drawn.
+    pub constructed: Vec<Rule>,
+    /// For a string that is built whole: the tests that each one must pass.
+    pub string_rules: Vec<Rule>,
+    /// For a number that must come from a list: where it must, and the list.
+    pub list: Option<(Vec<Test>, Arc<Total>)>,
+    /// Bounds on a product, a gcd or a number of different values.
+    pub folds: Vec<Goal>,
+    /// Clauses about totals of slices that end at or near the position.
+    pub prefixes: Vec<Clause>,
     /// The rules to name if no value can be found.
     pub origins: Vec<usize>,
 }
@@ -92,7 +102,10 @@ impl Step {
                 .iter()
                 .map(cairn_spec::Presence::test)
                 .collect(),
-            range: spec.ranges().of(var),
+            range: match super::constructed::is_copied(spec.model(), var) {
+                true => Interval::point(spec.ranges().of(var).least),
+                false => spec.ranges().of(var),
+            },
             lattice: Lattice::Steps {
                 origin: variable.bias(),
                 step: 1,
@@ -100,6 +113,17 @@ impl Step {
             is_steady: true,
             ..Self::default()
         }
+    }
+
+    /// Its strings are built one at a time, and may then change their lengths.
+    pub fn builds_strings(&self) -> bool {
+        self.constructed.iter().any(|rule| {
+            matches!(rule.demand, Demand::Test(_) | Demand::Brackets(_))
+                && !self.string_rules.is_empty()
+        }) || self
+            .folds
+            .iter()
+            .any(|goal| goal.total.series != self.series)
     }
 
     /// No two of its values in a run are equal.

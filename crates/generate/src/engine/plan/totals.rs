@@ -41,6 +41,9 @@ impl Planner<'_> {
         let solved = self
             .solve(&clause, &Expr::Total(Arc::clone(total)))
             .filter(|_| !is_guarded_by_itself && !is_read_directly);
+        if self.assign_fold(var, total, solved.as_ref(), &clause) {
+            return;
+        }
         match (total.kind, solved) {
             (TotalKind::Max | TotalKind::Min, Some((side, bound)))
                 if total.scope == clause.series =>

@@ -1,5 +1,7 @@
 //! Random specifications across the whole language, for property tests. Each is satisfiable.
 
+mod promises;
+
 use crate::random::{Random, Seed};
 
 /// A layout and its constraints. In both, `@` makes names unique, `N` is a greatest size and `V` a
@@ -227,6 +229,18 @@ const PARTS: &[(&str, &[&str])] = &[
 
 /// A layout and its constraints, made of one to three parts, at times within test cases.
 pub fn arbitrary_spec(seed: u64) -> (String, Vec<String>) {
+    compose(seed, PARTS[(seed % PARTS.len() as u64) as usize])
+}
+
+/// The same, with a first part that uses what came after generator 1. Seeds below [`PROMISES`] give each.
+pub fn arbitrary_promise(seed: u64) -> (String, Vec<String>) {
+    let (layout, constraints) = promises::PARTS[(seed % PROMISES) as usize];
+    compose(seed, (layout, &constraints.split("; ").collect::<Vec<_>>()))
+}
+
+pub const PROMISES: u64 = promises::PARTS.len() as u64;
+
+fn compose(seed: u64, first: (&str, &[&str])) -> (String, Vec<String>) {
     let mut random = Random::new(Seed::for_test(seed, "arbitrary", 0));
     let has_cases = random.one_in(3);
     let mut layout = String::from(if has_cases { "t\nrepeat t:\n" } else { "" });
@@ -235,12 +249,7 @@ pub fn arbitrary_spec(seed: u64) -> (String, Vec<String>) {
         .into_iter()
         .collect();
     for part in 0..=random.up_to(2) {
-        // The first part goes by the seed, so that a few dozen seeds in a row use every one.
-        let (lines, rules) = if part == 0 {
-            PARTS[(seed % PARTS.len() as u64) as usize]
-        } else {
-            random.pick(PARTS)
-        };
+        let (lines, rules) = if part == 0 { first } else { random.pick(PARTS) };
         let (size, value) = (
             random.pick(&["4", "9", "30", "200"]),
             random.pick(&["3", "50", "10^9", "10^15"]),

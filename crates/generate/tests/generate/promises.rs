@@ -1,0 +1,179 @@
+//! Promises are kept by inputs of the greatest size, and not only by trivial ones.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use cairn_generate::{Generator, Recipe, Scale};
+use cairn_spec::{Fragment, Input};
+
+use crate::{generator, seed, text, values};
+
+const EDGES: &str = "n m\nrepeat m:\n  u v";
+const POINTS: &str = "n\nrepeat n:\n  x y";
+
+fn described(layout: &str, constraints: &str) -> Generator {
+    generator(layout, &constraints.split("; ").collect::<Vec<_>>())
+}
+
+/// Inputs of the greatest size in all kinds of styles; most of those asked for must be built.
+fn greatest(generator: &Generator, count: u64) -> Vec<Input> {
+    let all: Vec<_> = (0..count)
+        .filter_map(|step| generator.explore(seed(0), step, Scale::Greatest))
+        .collect();
+    assert!(
+        all.len() as u64 * 4 >= count * 3,
+        "{} of {count}: {:?}",
+        all.len(),
+        generator
+            .spec()
+            .conditions()
+            .last()
+            .map(|it| it.0.to_string())
+    );
+    all
+}
+
+fn different(values: Vec<i64>) -> usize {
+    BTreeSet::from_iter(values).len()
+}
+
+#[test]
+fn each_is_built_at_full_size_with_many_different_values() {
+    #[rustfmt::skip]
+    let cases = [
+        (POINTS, "n = 10^5; |x|, |y| <= 10^9; convex(x, y)", "x", 10_000),
+        (POINTS, "n = 500; 0 <= x, y <= 2000; convex(x, y)", "x", 200),
+        (POINTS, "n = 20000; |x|, |y| <= 10^5; simple_polygon(x, y)", "x", 10_000),
+        (POINTS, "n = 400; 1 <= x, y <= 500; no_three_collinear(x, y)", "y", 150),
+        (POINTS, "n = 20000; 1 <= x <= y <= 10^9; y[i] < x[j] or y[j] < x[i]", "x", 20_000),
+        (POINTS, "n = 5000; 1 <= x < y <= 10000; y[i] < x[j] or y[j] < x[i]", "x", 5_000),
+        (POINTS, "n = 20000; 1 <= x, y <= 1000; x[i] * y[j] != x[j] * y[i]", "x", 900),
+        ("n\nrepeat n:\n  x y r", "n = 300; |x|, |y| <= 1000; 1 <= r <= 1000; (x[i] - x[j])^2 + (y[i] - y[j])^2 > (r[i] + r[j])^2", "r", 10),
+        ("n\na[n]", "n = 20000; |a[i]| <= 1000; sum(a[1..i]) >= 0; sum(a) = 0", "a", 1_000),
+        ("n\na[n]", "n = 20000; 0 <= a[i] <= 100; sum(a[i..i+9]) <= 300", "a", 50),
+        ("n\na[n]", "n = 20000; 1 <= a[i] <= 10^9; count_distinct(a) <= 10", "a", 10),
+        ("n\na[n]", "n = 20000; 1 <= a[i] <= 10^9; gcd(a) = 6", "a", 10_000),
+        ("n\na[n]", "n = 1000; 1 <= a[i] <= 10^9; 2^17 <= product(a) <= 2^18", "a", 2),
+        ("n\na[n]", "n = 20; 1 <= a[i] <= 100; product(a) = 720720", "a", 3),
+        ("n\na[n]\nq\nb[q]", "n, q = 20000; 1 <= a[i] <= 10^9; b in a", "b", 5_000),
+        ("n\nrepeat n:\n  a[n]", "n = 150; 0 <= a[i][j] <= 10^9; a[i][j] = a[j][i]", "a", 10_000),
+        (EDGES, "n = 10000; m = 15000; 1 <= u, v <= n; simple(u, v); connected(u, v); degree(u, v) = 3", "u", 5_000),
+        (EDGES, "n = 100; m = 2500; 1 <= u, v <= n; simple(u, v); bipartite(u, v)", "u", 50),
+        (EDGES, "n = 10000; m = 10050; 1 <= u, v <= n; simple(u, v); strongly_connected(u, v)", "u", 10_000),
+        (EDGES, "n = 10000; m = 20000; 1 <= u < v <= n; reaches(u, v, 2, n); distinct(u, v)", "u", 5_000),
+        ("s:string", "len(s) = 10^5; s matches \"([a-e][0-9]{2}|xy)*\"", "s", 17),
+    ];
+    for (layout, constraints, name, least) in cases {
+        let generator = described(layout, constraints);
+        let input = generator
+            .draw(&Recipe::default(), seed(0))
+            .unwrap_or_else(|error| panic!("{constraints}: {error}"));
+        let found = different(values(&generator, &input, name));
+        assert!(found >= least, "{constraints}: {found}");
+        greatest(&generator, 4);
+    }
+}
+
+#[test]
+fn a_required_path_is_sometimes_short_and_sometimes_the_only_one_and_very_long() {
+    let generator = described(
+        EDGES,
+        "n = 500; m = 900; 1 <= u, v <= n; u != v; reaches(u, v, 1, n)",
+    );
+    let distance = |input: &Input| {
+        let edges: Vec<_> = values(&generator, input, "u")
+            .into_iter()
+            .zip(values(&generator, input, "v"))
+            .collect();
+        let (mut distances, mut queue) = ([None; 501], VecDeque::from([(1, 0)]));
+        while let Some((vertex, distance)) = queue.pop_front() {
+            if distances[vertex as usize].is_none() {
+                distances[vertex as usize] = Some(distance);
+                queue.extend(
+                    edges
+                        .iter()
+                        .filter(|it| it.0 == vertex)
+                        .map(|it| (it.1, distance + 1)),
+                );
+            }
+        }
+        distances[500].unwrap()
+    };
+    let distances: BTreeSet<i32> = greatest(&generator, 40).iter().map(distance).collect();
+    assert!(
+        distances.first() <= Some(&3) && distances.last() == Some(&499) && distances.len() > 5,
+        "{distances:?}"
+    );
+}
+
+#[test]
+fn brackets_are_sometimes_deep_and_sometimes_flat() {
+    let generator = described("s:string", "len(s) = 2000; brackets(s)");
+    let depth = |input: &Input| {
+        let depths = text(&generator, input)
+            .into_bytes()
+            .into_iter()
+            .scan(0, |depth, byte| {
+                *depth += if byte == b'(' { 1 } else { -1 };
+                Some(*depth)
+            });
+        depths.max().unwrap()
+    };
+    let depths: BTreeSet<i32> = greatest(&generator, 30).iter().map(depth).collect();
+    assert!(
+        depths.first() == Some(&1) && depths.last() == Some(&1000) && depths.len() > 4,
+        "{depths:?}"
+    );
+}
+
+#[test]
+fn a_connected_maze_keeps_most_of_its_walls() {
+    let generator = described(
+        "n m\nrepeat n:\n  row:string",
+        "n, m = 100; len(row) = m; row in [.#]; row[1][j] = \"#\"; connected(row, \".\")",
+    );
+    let recipe = generator
+        .recipe(&[(Fragment::new(0, "row"), Fragment::new(0, "chequered"))])
+        .unwrap();
+    let maze = text(&generator, &generator.draw(&recipe, seed(0)).unwrap());
+    assert!(
+        (2_000..5_000).contains(&maze.matches('#').count()),
+        "{maze}"
+    );
+}
+
+/// The counts are known from combinatorics, so they test the checks as well as the listing.
+#[test]
+fn small_cases_are_counted_rightly() {
+    const TWO_EDGES: &str = "repeat 2:\n  u v";
+    #[rustfmt::skip]
+    let cases = [
+        ("s:string", "len(s) = 8; brackets(s)", 14),
+        ("a[6]", "a[i] in {-1, 1}; sum(a[1..i]) >= 0; sum(a) = 0", 5),
+        ("s:string", "s matches \"(a|bc){1,3}\"", 14),
+        ("a[4]", "1 <= a[i] <= 3; count_distinct(a) = 2", 42),
+        ("a[3]", "1 <= a[i] <= 12; product(a) = 12", 18),
+        ("x y", "1 <= x, y <= 6; gcd(x, y) = 1", 23),
+        ("x y", "0 <= x, y <= 2; not (x = 0 and y = 0); if x = 2 then y < 1", 6),
+        ("repeat 3:\n  a[3]", "0 <= a[i][j] <= 1; a[i][j] != a[j][i]; a[i][i] = 0", 8),
+        ("repeat 2:\n  l r", "1 <= l <= r <= 4; r[i] < l[j] or r[j] < l[i]", 30),
+        ("repeat 4:\n  x y", "0 <= x, y <= 1; simple_polygon(x, y)", 8),
+        ("repeat 4:\n  x y", "0 <= x, y <= 1; convex(x, y); clockwise(x, y)", 4),
+        ("repeat 3:\n  x y", "0 <= x, y <= 2; no_three_collinear(x, y)", 76 * 6),
+        (TWO_EDGES, "1 <= u, v <= 3; forest(u, v)", 24),
+        (TWO_EDGES, "1 <= u, v <= 3; reaches(u, v, 1, 3)", 19),
+        ("repeat 3:\n  u v", "1 <= u, v <= 3; strongly_connected(u, v)", 12),
+        ("repeat 3:\n  u v", "1 <= u, v <= 3; bipartite(u, v)", 216 - 48),
+        ("repeat 2:\n  row:string", "len(row) = 2; row in [.#]; connected(row, \".\")", 14),
+        ("w[2]:string\ns:string", "len(w) = 1; w in [ab]; s in w", 6),
+        ("a[2]\nb[1]", "1 <= a[i] <= 3; 1 <= b[i] <= 3; distinct(a, b)", 6),
+    ];
+    for (layout, constraints, count) in cases {
+        assert_eq!(
+            described(layout, constraints)
+                .exhaustive(1_000)
+                .map(|all| all.len()),
+            Ok(count),
+            "{constraints}"
+        );
+    }
+}
