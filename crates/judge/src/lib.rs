@@ -15,7 +15,7 @@ mod verdict;
 
 pub use cairn_problem::Verdict;
 pub use cairn_sandbox::{Data, Isolation, Memory};
-pub use cairn_toolchain::{CompileError, Compiled, Executable};
+pub use cairn_toolchain::{CompileError, Compiled, Counter, Executable, SourceLine};
 pub use pairs::Pairs;
 pub use pool::Pool;
 pub use progress::{Progress, Silent};

@@ -25,6 +25,8 @@ pub struct Run {
     pub output: Vec<u8>,
     /// Its first and last few KiB.
     pub stderr: String,
+    /// For [`crate::Counter::read_all`], if it was built with counters.
+    pub counters: Vec<u8>,
 }
 
 /// What a checker or an interactor makes of an output.
@@ -93,6 +95,8 @@ pub struct Judgement {
     /// Whether it is remembered from an earlier run.
     #[serde(skip)]
     pub cached: bool,
+    #[serde(skip)]
+    pub counters: Vec<u8>,
     /// Its verdict and score in each subtask whose own time or tolerance it was judged by.
     #[serde(skip)]
     pub(crate) by_subtask: Vec<(usize, Verdict, f64)>,
@@ -114,6 +118,7 @@ impl Judgement {
             transcript: String::new(),
             rerun: false,
             cached: false,
+            counters: run.counters,
             time_limit: Duration::ZERO,
             by_subtask: Vec::new(),
         }

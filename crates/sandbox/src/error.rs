@@ -27,3 +27,8 @@ impl From<io::Error> for Error {
         }
     }
 }
+
+/// What to say when a program may not read its own files.
+pub const DENIED_MOUNT: &str = "the sandbox's access rules may not work on this kind of mount, such as \
+    /mnt/c in WSL or a folder shared with Docker Desktop, or it is mounted `noexec`: move the problem \
+    to a Linux disk, or try `--isolation limits`";

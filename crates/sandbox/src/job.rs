@@ -75,6 +75,12 @@ pub struct Job<'a> {
     pub merge_output: bool,
     /// Names of files to fetch from the working folder afterwards.
     pub collect: &'a [&'a str],
+    /// Whether the program can be a fork server, and this run may be one of its children.
+    pub may_fork: bool,
+    /// One more `NAME=value` of the environment, which the runs of one fork server need not share.
+    pub variable: Option<String>,
+    /// Whether it gets a descriptor to write its counters to.
+    pub has_counters: bool,
 }
 
 impl<'a> Job<'a> {
@@ -89,6 +95,9 @@ impl<'a> Job<'a> {
             attachments: Vec::new(),
             merge_output: false,
             collect: &[],
+            may_fork: false,
+            variable: None,
+            has_counters: false,
         }
     }
 
@@ -186,6 +195,7 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// Those of [`Job::collect`] that the program left behind.
     pub files: BTreeMap<String, Vec<u8>>,
+    pub counters: Vec<u8>,
 }
 
 /// The program that a solution talks to.

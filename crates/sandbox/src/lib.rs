@@ -21,7 +21,7 @@ mod scratch;
 
 pub use allocator::ReportingAllocator;
 pub use cairn_os::Memory;
-pub use error::Error;
+pub use error::{DENIED_MOUNT, Error};
 pub use isolation::{Isolation, Promise, Protection};
 pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
 pub use lanes::{Lane, Lanes};

@@ -6,13 +6,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cairn_sandbox::{End, Lanes, Limits};
+use cairn_sandbox::{DENIED_MOUNT, End, Lanes, Limits};
 use sha2::{Digest, Sha256};
 
-use crate::cache::{Cache, Product, hex, unwritable};
+use crate::cache::{Cache, Entry, Product, hex, unwritable};
 use crate::executable::{Build, STAGED_STEM};
 use crate::precompiled::Headers;
-use crate::template::Template;
+use crate::runtime::{self, Objects, Runtime, SourceLine};
 use crate::{Error, Executable, Sources, Tool, Tools, jvm, tool};
 
 const COMPILE_SECONDS: u32 = 60;
@@ -31,6 +31,15 @@ const MACHINE_FAULTS: [&str; 3] = [
     "linker `cc` not found",
 ];
 
+/// How compilers and interpreters say that they may not read the source, or write beside it.
+const OWN_FILES_DENIED: [&str; 5] = [
+    "cairn_main.c: Permission denied",
+    "cairn_main.cpp: Permission denied",
+    "`cairn_main.rs`: Permission denied",
+    "Permission denied: 'cairn_main.py'",
+    "Cannot create temporary file",
+];
+
 /// The compiler refused a program. This is a verdict, not a fault of the judge.
 #[derive(Clone, Debug)]
 pub struct CompileError {
@@ -47,6 +56,8 @@ pub struct Extras {
     pub flags: Vec<String>,
     /// Set while it is compiled, and while it runs.
     pub env: BTreeMap<String, String>,
+    /// Whether it counts its branches and comparisons, in a language that can.
+    pub has_counters: bool,
 }
 
 impl Extras {
@@ -64,6 +75,7 @@ impl Extras {
             self,
             &sources.main,
             &sources.units,
+            sources.language.runtime.map(Runtime::source),
         );
         let mut hasher = Sha256::new_with_prefix(format!("{settings:?}"));
         for (path, bytes) in &sources.files {
@@ -79,6 +91,8 @@ pub struct Builder<'a> {
     tools: &'a Tools,
     cache: Cache,
     headers: Option<Headers>,
+    objects: Objects,
+    is_serving: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -93,9 +107,23 @@ impl<'a> Builder<'a> {
         Self {
             lanes,
             tools,
+            objects: Objects::new(
+                shared
+                    .as_deref()
+                    .or(cache.parent())
+                    .unwrap_or(&cache)
+                    .join("runtime"),
+            ),
+            is_serving: false,
             cache: Cache::new(cache),
             headers: shared.map(|folder| Headers::new(folder.join("headers"))),
         }
+    }
+
+    /// Makes every program that it builds [`Executable::served`].
+    #[must_use]
+    pub fn serving(self) -> Self {
+        Self { is_serving: true, ..self }
     }
 
     /// `name` is what messages call the program.
@@ -137,8 +165,18 @@ impl<'a> Builder<'a> {
                 name: name.to_owned(),
                 message: program.in_users_terms(&message),
             }),
+            None if self.is_serving => Ok(program.served()),
             None => Ok(program),
         })
+    }
+
+    /// Where the sites of a program's counters are.
+    pub fn source_lines(
+        &self,
+        program: &Executable,
+        sites: &[u32],
+    ) -> Option<Vec<Option<SourceLine>>> {
+        runtime::source_lines(&program.build, sites, self.lanes)
     }
 
     fn compile(
@@ -148,16 +186,48 @@ impl<'a> Builder<'a> {
         extras: &Extras,
         folder: &Path,
     ) -> Result<Product, Error> {
-        let static_flags = &sources.language.static_flags;
-        let mut product = self.run_compiler(sources, tool, extras, static_flags, folder)?;
+        let runtime = sources.language.runtime;
+        let object = runtime.and_then(|it| self.objects.get(it, tool, self.lanes));
+        let run = |object: Option<&Entry>, is_static: bool| {
+            let mut link_flags = Vec::from_iter(
+                runtime
+                    .zip(object)
+                    .into_iter()
+                    .flat_map(|(it, object)| it.link_flag(object)),
+            );
+            if is_static {
+                link_flags.extend_from_slice(sources.language.static_flags.words());
+            }
+            self.run_compiler(sources, tool, extras, (&link_flags, object), folder)
+        };
+        let mut is_static = !sources.language.static_flags.words().is_empty();
+        let mut product = run(object.as_ref(), is_static)?;
         let says = |product: &Product, signs: &[&'static str]| {
             signs
                 .iter()
                 .copied()
                 .find(|sign| product.refusal.as_ref().is_some_and(|it| it.contains(sign)))
         };
-        if !static_flags.words().is_empty() && says(&product, &NOT_STATIC).is_some() {
-            product = self.run_compiler(sources, tool, extras, &Template::default(), folder)?;
+        if is_static && says(&product, &NOT_STATIC).is_some() {
+            is_static = false;
+            product = run(object.as_ref(), is_static)?;
+        }
+        // The runtime must never be why a program does not compile.
+        if object.is_some()
+            && says(
+                &product,
+                &[runtime::OBJECT, "multiple definition", "duplicate symbol"],
+            )
+            .is_some()
+        {
+            product = run(None, is_static)?;
+        }
+        if says(&product, &OWN_FILES_DENIED).is_some() {
+            let message = format!(
+                "the compiler may not use its own folder {}",
+                folder.display()
+            );
+            return Err(Error::machine(message).help(DENIED_MOUNT));
         }
         if let Some(fault) = says(&product, &MACHINE_FAULTS) {
             return Err(Error::machine(format!(
@@ -185,7 +255,7 @@ impl<'a> Builder<'a> {
         sources: &Sources,
         tool: &Tool,
         extras: &Extras,
-        static_flags: &Template,
+        (link_flags, object): (&[String], Option<&Entry>),
         folder: &Path,
     ) -> Result<Product, Error> {
         let language = &sources.language;
@@ -193,10 +263,15 @@ impl<'a> Builder<'a> {
             return Ok(Product::default());
         };
         let mut flags = [language.flags.words(), &extras.flags].concat();
+        if let Some(runtime) = language.runtime
+            && extras.has_counters
+        {
+            flags.extend(runtime.counter_flags().iter().map(|it| it.to_string()));
+        }
         let header =
             (self.headers.as_ref()).and_then(|it| it.get(sources, tool, &flags, self.lanes));
         flags.extend(header.iter().map(|it| format!("-I{}", it.folder.display())));
-        flags.extend_from_slice(static_flags.words());
+        flags.extend_from_slice(link_flags);
         let units: Vec<_> = sources.units.iter().map(|unit| as_argument(unit)).collect();
         let main = as_argument(sources.compiled_main());
         let source_dir = sources.main.with_file_name(".");
@@ -210,12 +285,16 @@ impl<'a> Builder<'a> {
         let seconds = language.compile_time.unwrap_or(COMPILE_SECONDS);
         let limits = Limits::for_tool(Duration::from_secs(seconds.into()));
         let mut job = tool.job(command.expand(&values), limits);
+        if extras.has_counters {
+            job.command
+                .retain(|word| !runtime::STRIPPING.iter().any(|it| word == it));
+        }
         for (name, value) in &extras.env {
             job.env.entry(name.into()).or_insert(value.into());
         }
         job.readable
             .get_or_insert_default()
-            .extend(header.iter().map(|it| it.folder.clone()));
+            .extend(header.iter().chain(object).map(|it| it.folder.clone()));
         job.folder = Some(folder);
         job.merge_output = true;
         let outcome = self.lanes.run(&job)?;
@@ -269,7 +348,14 @@ fn rename_main(sources: &mut Sources) {
 }
 
 fn stage(sources: &Sources, folder: &Path) -> io::Result<()> {
-    for (name, bytes) in &sources.files {
+    let script = sources.language.runtime.filter(|it| *it == Runtime::Python);
+    let script = script.map(|it| (Path::new(runtime::SCRIPT), it.source().as_bytes()));
+    for (name, bytes) in sources
+        .files
+        .iter()
+        .map(|(name, bytes)| (&**name, &bytes[..]))
+        .chain(script)
+    {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(&path, bytes)?;

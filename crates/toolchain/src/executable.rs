@@ -1,12 +1,13 @@
 //! A built program, and the job that runs it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use cairn_sandbox::{Job, Limits, Memory};
 
 use crate::cache::Entry;
+use crate::runtime::{Runtime, SCRIPT};
 use crate::{Extras, Language, Tool};
 
 /// What a lone source file is called in the cache.
@@ -34,9 +35,12 @@ pub struct Build {
 /// Cheap to clone. Its files stay in the cache for as long as any clone lives.
 #[derive(Clone, Debug)]
 pub struct Executable {
-    build: Arc<Build>,
+    pub(crate) build: Arc<Build>,
     env: Vec<(OsString, OsString)>,
     args: Vec<OsString>,
+    variable: Option<String>,
+    is_served: bool,
+    has_counters: bool,
 }
 
 impl Executable {
@@ -47,6 +51,9 @@ impl Executable {
             .map(|(name, value)| (name.into(), value.into()))
             .collect();
         Self {
+            has_counters: extras.has_counters && build.language.has_counters(),
+            variable: None,
+            is_served: false,
             build: Arc::new(build),
             env,
             args: Vec::new(),
@@ -78,6 +85,43 @@ impl Executable {
         program
     }
 
+    /// Like [`Executable::with_env`], for the one variable that changes from run to run.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        Self {
+            variable: Some(format!("{name}={value}")),
+            ..self.clone()
+        }
+    }
+
+    /// The same program, whose runs are forked from a started copy where its language allows. That
+    /// is for searching: what is reported or saved must rest on an ordinary run.
+    pub fn served(&self) -> Self {
+        Self {
+            is_served: self.build.language.runtime.is_some(),
+            ..self.clone()
+        }
+    }
+
+    /// What to add when a program has failed with these words on its standard error.
+    pub fn sandbox_hint(stderr: &str) -> Option<&'static str> {
+        let signs = ["PermissionError", "Permission denied", "Operation not permitted"];
+        signs.iter().any(|it| stderr.contains(it)).then(|| match stderr.contains("multiprocessing") {
+            true => "the sandbox has no shared memory for `multiprocessing`: use one process, or `--isolation limits`",
+            false => "the sandbox may have refused it something; `--isolation limits` lifts that",
+        })
+    }
+
+    pub fn spawned(&self) -> Self {
+        Self {
+            is_served: false,
+            ..self.clone()
+        }
+    }
+
+    pub fn has_counters(&self) -> bool {
+        self.has_counters
+    }
+
     pub fn with_args(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         let mut program = self.clone();
         program.args.extend(args.into_iter().map(Into::into));
@@ -104,7 +148,12 @@ impl Executable {
         let [memory, heap, stack] =
             [limits.memory.mib(), heap.mib(), stack.kib()].map(|it| it.to_string());
         let main = entry.folder.join(main);
-        let values = (tool.values().with_list("flags", language.flags.words()))
+        let needs_script =
+            language.runtime == Some(Runtime::Python) && (self.is_served || self.has_counters);
+        let script = needs_script.then(|| entry.folder.join(SCRIPT));
+        let flags = language.flags.words().iter().map(OsStr::new);
+        let flags = flags.chain(script.as_deref().map(OsStr::new));
+        let values = (tool.values().with_list("flags", flags))
             .with("dir", &entry.folder)
             .with("main", &main)
             .with("class", &entry.product.main_class)
@@ -113,6 +162,8 @@ impl Executable {
             .with("stack", &stack);
         let mut job = tool.job(language.run.expand(&values), limits);
         job.command.extend_from_slice(&self.args);
+        job.variable.clone_from(&self.variable);
+        (job.may_fork, job.has_counters) = (self.is_served, self.has_counters);
         for (name, value) in &self.env {
             job.env.entry(name.clone()).or_insert_with(|| value.clone());
         }

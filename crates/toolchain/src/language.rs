@@ -9,6 +9,7 @@ use toml::{Table, Value};
 
 use crate::Error;
 use crate::imports::Syntax;
+use crate::runtime::Runtime;
 use crate::sources::read_clean;
 use crate::template::Template;
 
@@ -49,6 +50,8 @@ pub struct Language {
     #[serde(default)]
     pub(crate) reads: Vec<String>,
     pub(crate) imports: Option<Syntax>,
+    /// How it gets the fork server and counters, if it can.
+    pub(crate) runtime: Option<Runtime>,
     /// MiB that the runtime needs besides its heap.
     #[serde(default)]
     pub overhead: u64,
@@ -81,6 +84,10 @@ impl Language {
     pub(crate) fn compiles_all_sources(&self) -> bool {
         let mut placeholders = self.compile.iter().flat_map(Template::placeholders);
         placeholders.any(|name| name == "sources")
+    }
+
+    pub fn has_counters(&self) -> bool {
+        self.runtime.is_some()
     }
 
     pub(crate) fn needs_main_class(&self) -> bool {

@@ -3,6 +3,7 @@
 mod files;
 mod grader;
 mod jury;
+mod search;
 mod solution;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, fs};
 
+use cairn_os::user_cache;
 use cairn_problem::{
     Diagnostic, Fault, Limits, Problem, Program, Protocol, Subtask, Task, holds_outputs, shown,
 };
@@ -403,18 +405,6 @@ fn required(
 ) -> Result<Executable, Diagnostic> {
     let built = built.and_then(|it| it.map_err(|error| compile_failure(&error, Fault::Judge)));
     built.map_err(|error| error.at(&program.place, ""))
-}
-
-fn user_cache() -> Option<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-    let folders = [chosen, env::home_dir().map(|home| home.join(".cache"))];
-    Some(
-        folders
-            .into_iter()
-            .flatten()
-            .find(|it| it.is_absolute())?
-            .join("cairn"),
-    )
 }
 
 enum CacheFolder {

@@ -63,6 +63,7 @@ impl RunLimits {
             memory: outcome.memory,
             stopped: outcome.end == End::WallLimit || outcome.cpu > self.killed_at,
             output: outcome.stdout,
+            counters: outcome.counters,
             stderr,
         }
     }
@@ -88,6 +89,9 @@ impl RunLimits {
         if verdict == Verdict::MemoryLimit && language.overhead > 0 {
             let overhead = Memory::from_mib(language.overhead);
             reason += &format!("; {} needs about {overhead} for itself", language.name);
+        }
+        if let Some(hint) = Executable::sandbox_hint(stderr) && verdict == Verdict::RunTimeError {
+            reason += &format!("; {hint}");
         }
         Some(RunFailure { verdict, reason })
     }

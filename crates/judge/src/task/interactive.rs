@@ -127,6 +127,7 @@ pub fn talk(
     let said = interactor.verdict(&talk.partner, &partner.job.limits);
     run.output = talk.partner.files.remove(TESTLIB_LOG).unwrap_or_default();
     let check = match (said.verdict, &run.failure) {
+        (_, Some(failure)) if talk.partner.end == End::Dismissed => failure.into(),
         (Verdict::JudgeError, _) => said,
         (Verdict::WrongAnswer, _) if talk.partner_first => said,
         (_, Some(failure)) if was_waiting => {

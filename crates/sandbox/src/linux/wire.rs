@@ -20,7 +20,7 @@ use crate::{End, Isolation, Limits, Memory};
 /// Set in the environment of a process that is to become a helper.
 pub const HELPER_MARK: &str = "CAIRN_SANDBOX_HELPER";
 /// The most descriptors that one program starts with.
-pub const MAX_SLOTS: usize = 8;
+pub const MAX_SLOTS: usize = 10;
 const CONTROL_SPACE: usize = rustix::cmsg_space!(ScmRights(2 * MAX_SLOTS));
 const HEADER: usize = size_of::<u32>();
 
@@ -32,11 +32,35 @@ pub struct Setup {
     pub scratch: CString,
 }
 
-/// One program, or a solution and its partner; the helper answers with a `Result<Reply, String>`.
+/// The helper answers each with a `Result<Reply, String>`.
 #[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub launches: Vec<Launch>,
-    pub final_statuses: Vec<i32>,
+pub enum Request {
+    Run(Launch),
+    /// A solution and its partner.
+    Interact {
+        launches: [Launch; 2],
+        final_statuses: Vec<i32>,
+        route: Route,
+    },
+    /// Starts a fork server under a number, in place of any that has it.
+    Serve(usize, Launch),
+    /// One run by a fork server. The reply has no report if the server could not make it.
+    Fork {
+        server: usize,
+        limits: Limits,
+        variable: CString,
+    },
+}
+
+/// The way that a conversation takes.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Route {
+    /// Through the helper, which keeps a transcript.
+    Relayed,
+    /// The same, but given up, with no reports, if it soon proves to be of very many messages.
+    RelayedIfShort,
+    /// From one program straight to the other.
+    Direct,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,13 +84,17 @@ pub enum Slot {
     Errors,
     FromPeer,
     ToPeer,
+    /// A fork server's socket to the helper.
+    Control,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Reply {
     pub reports: Vec<Report>,
     pub partner_first: bool,
     pub transcript: Vec<u8>,
+    /// Whether the fork server can make another run.
+    pub is_serving: bool,
 }
 
 #[derive(Serialize, Deserialize)]

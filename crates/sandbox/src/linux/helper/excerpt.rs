@@ -1,4 +1,4 @@
-//! The two ends of a stream of any length.
+//! The two ends of a stream of any length, and of a conversation.
 
 const KEPT: usize = 8 << 10;
 
@@ -20,11 +20,40 @@ impl Excerpt {
         }
     }
 
+    /// The whole lines of the start, and a mark for the rest.
+    pub fn into_head(mut self) -> Vec<u8> {
+        let end = self.head.iter().rposition(|it| *it == b'\n');
+        self.head.truncate(end.unwrap_or(KEPT));
+        self.head.extend(b"\n...\n");
+        self.head
+    }
+
     pub fn into_bytes(mut self) -> Vec<u8> {
         if self.cut {
             self.head.extend(b"\n...\n");
         }
         self.head.append(&mut self.tail);
         self.head
+    }
+}
+
+#[derive(Default)]
+pub struct Transcript {
+    pub text: Excerpt,
+    /// The mark of a line that has not ended yet.
+    speaking: Option<u8>,
+}
+
+impl Transcript {
+    pub fn record(&mut self, mark: u8, said: &[u8]) {
+        for line in said.split_inclusive(|byte| *byte == b'\n') {
+            match self.speaking {
+                Some(speaker) if speaker == mark => {}
+                Some(_) => self.text.push(&[b'\n', mark]),
+                None => self.text.push(&[mark]),
+            }
+            self.text.push(line);
+            self.speaking = (!line.ends_with(b"\n")).then_some(mark);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod cpu_affinity;
 mod excerpt;
+mod fork_server;
 mod landlock;
 mod procfs;
 mod program;
@@ -12,6 +13,7 @@ mod session;
 mod spawn;
 mod trim_memory;
 
+use std::collections::HashMap;
 use std::ffi::{CStr, OsStr};
 use std::fs::File;
 use std::io;
@@ -25,11 +27,12 @@ use rustix::process::{self, Resource, Rlimit};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use self::landlock::FileRules;
+use self::program::Program;
 use self::seccomp::Filter;
 use self::session::Session;
 use self::spawn::Spawner;
-use crate::linux::wire::{self, HELPER_MARK, MAX_SLOTS, Request, Setup};
-use crate::{Isolation, Protection};
+use crate::linux::wire::{self, HELPER_MARK, MAX_SLOTS, Reply, Request, Setup};
+use crate::{End, Isolation, Protection};
 
 // A constructor instead of a call in `main`, so that any executable can be its own helper, test
 // harnesses included, and so that the helper touches next to none of its pages.
@@ -53,6 +56,8 @@ struct Helper {
     filter: Filter,
     rules: Option<FileRules>,
     spawner: Spawner,
+    /// The fork servers that wait for a request, by their numbers.
+    servers: HashMap<usize, Program>,
 }
 
 fn serve() -> io::Result<()> {
@@ -79,6 +84,7 @@ fn serve() -> io::Result<()> {
         filter,
         rules,
         spawner,
+        servers: HashMap::new(),
     }
     .answer_requests();
     crate::remove_folder(path_of(&setup.scratch)).and(result)
@@ -93,11 +99,40 @@ impl Helper {
         };
         wire::send(&self.socket, &protection, &[])?;
         while let Ok((request, files)) = wire::receive::<Request>(&self.socket) {
-            let reply = Session::run(self, request, files).map_err(|error| error.to_string());
-            self.kill_orphans();
+            let reply = self
+                .answer(request, files)
+                .map_err(|error| error.to_string());
+            // Servers exist only under seccomp, which lets no process become an orphan.
+            if self.servers.is_empty() {
+                self.kill_orphans();
+            }
             wire::send(&self.socket, &reply, &[])?;
         }
         Ok(())
+    }
+
+    fn answer(&mut self, request: Request, files: Vec<OwnedFd>) -> io::Result<Reply> {
+        let files = &mut files.into_iter();
+        match request {
+            Request::Run(launch) => Session::run(self, &launch, files),
+            Request::Interact {
+                launches,
+                final_statuses,
+                route,
+            } => Session::interact(self, &launches, files, final_statuses, route),
+            Request::Serve(number, launch) => {
+                let server = Program::start(self, &launch, files, None)?;
+                if let Some(mut old) = self.servers.insert(number, server) {
+                    old.stop(&self.spawner, End::Dismissed);
+                }
+                Ok(Reply::default())
+            }
+            Request::Fork {
+                server,
+                limits,
+                variable,
+            } => Session::fork(self, server, limits, &variable),
+        }
     }
 
     /// Without seccomp a process can leave its group, but it still falls to the helper in the end.
@@ -107,6 +142,14 @@ impl Helper {
                 self.spawner.kill(child);
                 let _ = spawn::reap(child, 0);
             }
+        }
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        for server in self.servers.values_mut() {
+            server.stop(&self.spawner, End::Dismissed);
         }
     }
 }

@@ -83,6 +83,11 @@ impl Process {
     }
 }
 
+pub fn bytes_written(process: pid_t) -> Option<u64> {
+    let text = read(&format!("/proc/{process}/io"))?;
+    text.split_once("wchar: ")?.1.lines().next()?.parse().ok()
+}
+
 pub fn group_of(process: pid_t) -> Option<pid_t> {
     // SAFETY: the call reads no memory. Unlike rustix's, it copes with kernel threads' group 0.
     let group = unsafe { libc::getpgid(process) };

@@ -1,5 +1,6 @@
 //! One running program, with all its threads and children: what it uses, and how it ends.
 
+use std::ffi::CStr;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
@@ -9,11 +10,12 @@ use rustix::fs::{OFlags, fcntl_setfl, fstat};
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::excerpt::Excerpt;
+use super::fork_server::ForkServer;
 use super::procfs::{self, Process};
 use super::spawn::{Reaped, Spawner, reap};
 use super::{Helper, path_of};
 use crate::linux::wire::{Launch, MAX_SLOTS, Report, Slot};
-use crate::{End, Limits, Memory};
+use crate::{DENIED_MOUNT, End, Limits, Memory};
 
 /// Threads and processes alive at once.
 const MAX_TASKS: usize = 256;
@@ -26,7 +28,7 @@ pub struct Program {
     pub end: Option<End>,
     /// Time in which neither it nor its partner had anything to do.
     pub idle: Duration,
-    cpu: Duration,
+    pub cpu: Duration,
     memory: Memory,
     /// At least as many as are alive.
     tasks: usize,
@@ -40,6 +42,8 @@ pub struct Program {
     /// Held so that the pipe does not wake the helper just to say that it has closed.
     _errors_writer: OwnedFd,
     stderr: Excerpt,
+    /// Set if the leader is a fork server, which is not itself measured.
+    pub server: Option<ForkServer>,
 }
 
 impl Program {
@@ -58,12 +62,15 @@ impl Program {
             .map(|it| is_passed(*it).then(|| passed.next()).flatten())
             .collect();
 
+        let server = launch.slots.contains(&Slot::Control).then(ForkServer::new);
+        let (server, control) = server.transpose()?.unzip();
         let (mut descriptors, mut on_disk) = (Vec::new(), Vec::new());
         for (slot, file) in launch.slots.iter().zip(&files) {
             let descriptor = match slot {
                 Slot::Errors => Some(&errors_writer),
                 Slot::FromPeer => peer.as_ref().map(|ends| &ends.0),
                 Slot::ToPeer => peer.as_ref().map(|ends| &ends.1),
+                Slot::Control => control.as_ref(),
                 _ => file.as_ref(),
             };
             let descriptor = descriptor.ok_or_else(|| io::Error::other("too many open files"))?;
@@ -79,7 +86,16 @@ impl Program {
                 .spawn(launch, &descriptors, ruleset.as_deref().map(AsFd::as_fd));
         let leader = started.map_err(|error| {
             let executable = launch.command.first().map_or("".as_ref(), |it| path_of(it));
-            io::Error::other(format!("cannot start {}: {error}", executable.display()))
+            let is_denied = ruleset.is_some() && error.kind() == io::ErrorKind::PermissionDenied;
+            let cause = if is_denied {
+                format!("; {DENIED_MOUNT}")
+            } else {
+                String::new()
+            };
+            io::Error::other(format!(
+                "cannot start {}: {error}{cause}",
+                executable.display()
+            ))
         })?;
         Ok(Self {
             leader,
@@ -95,7 +111,29 @@ impl Program {
             errors,
             _errors_writer: errors_writer,
             stderr: Excerpt::default(),
+            server,
         })
+    }
+
+    /// Has a fork server start a child, which is then measured from nothing.
+    pub fn fork(&mut self, limits: Limits, variable: &CStr) {
+        (self.limits, self.end, self.tasks) = (limits, None, 1);
+        (self.idle, self.cpu) = Default::default();
+        (self.memory, self.mapped_input) = Default::default();
+        if let Some(server) = &mut self.server {
+            server.request(variable);
+        }
+    }
+
+    /// Finishes the run if the fork server says that its child has ended.
+    pub fn check_for_reply(&mut self) {
+        if let Some(child) = self.server.as_mut().and_then(ForkServer::reply) {
+            self.cpu = child.cpu;
+            self.memory = self
+                .memory
+                .max(child.memory.saturating_sub(self.mapped_input));
+            self.end = Some(self.passed_limit().unwrap_or(child.end));
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -125,12 +163,21 @@ impl Program {
         let admitted = self.tasks < MAX_TASKS;
         self.tasks += usize::from(admitted);
         self.may_have_children |= !is_thread;
+        if let Some(server) = &mut self.server {
+            server.forks += usize::from(!is_thread);
+        }
         admitted
     }
 
     /// Measures it, stops it if it has passed a limit, and says whether it was busy.
     pub fn inspect(&mut self, spawner: &Spawner) -> bool {
-        let processes = self.processes();
+        let mut processes = self.processes();
+        // An end that the helper has yet to hear of is news, not a pause.
+        let is_news = |it: &Process| it.id == self.leader && it.has_ended();
+        let is_busy = processes.iter().any(|it| it.is_busy() || is_news(it));
+        if self.server.is_some() {
+            processes.retain(|it| it.id != self.leader);
+        }
         self.cpu = self.cpu.max(processes.iter().map(|it| it.cpu).sum());
         self.memory = self.memory.max(self.memory_of(&processes));
         // The margin is for calls that were admitted together, just before a count.
@@ -142,30 +189,30 @@ impl Program {
         if let Some(limit) = passed {
             self.stop(spawner, limit);
         }
-        // An end that the helper has yet to hear of is news, not a pause.
-        let is_news = |it: &Process| it.id == self.leader && it.has_ended();
-        processes.iter().any(|it| it.is_busy() || is_news(it))
+        is_busy
     }
 
     /// Finishes it if its first process has ended.
     pub fn check_for_end(&mut self, spawner: &Spawner) {
         if let Ok(Some(leader)) = reap(self.leader, libc::WNOHANG) {
-            let end = match leader.end {
-                End::Signalled(libc::SIGXFSZ) => End::OutputLimit,
-                end => end,
-            };
+            let end = leader.end;
             self.finish(spawner, Some(leader));
             self.end = Some(self.passed_limit().unwrap_or(end));
         }
     }
 
     pub fn stop(&mut self, spawner: &Spawner, why: End) {
-        if self.is_running() {
+        if self.is_running() || self.server.as_ref().is_some_and(|it| it.is_alive) {
             spawner.kill(-self.leader);
             spawner.kill(self.leader);
             self.finish(spawner, reap(self.leader, 0).ok().flatten());
             self.end = Some(why);
         }
+    }
+
+    /// Bytes that its first process has written anywhere.
+    pub fn written(&self) -> u64 {
+        procfs::bytes_written(self.leader).unwrap_or(0)
     }
 
     pub fn take_report(&mut self) -> Report {
@@ -187,6 +234,11 @@ impl Program {
                 member = reap(-self.leader, 0).ok().flatten();
             }
             ended.extend(member);
+        }
+        if let Some(server) = &mut self.server {
+            // Its figures are those of all its runs.
+            server.is_alive = false;
+            return;
         }
         self.cpu = self.cpu.max(ended.iter().map(|it| it.cpu).sum());
         let peak = ended.iter().map(|it| it.memory).max().unwrap_or_default();

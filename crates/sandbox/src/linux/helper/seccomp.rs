@@ -96,11 +96,14 @@ mod legacy {
         libc::SYS_futimesat,
     ];
     pub const FORKS: &[libc::c_long] = &[libc::SYS_fork, libc::SYS_vfork];
+    /// With the argument that holds the flags.
+    pub const OPENS: &[(libc::c_long, u8)] = &[(libc::SYS_open, 1)];
 }
 #[cfg(not(target_arch = "x86_64"))]
 mod legacy {
     pub const IGNORED: &[libc::c_long] = &[];
     pub const FORKS: &[libc::c_long] = &[];
+    pub const OPENS: &[(libc::c_long, u8)] = &[];
 }
 
 /// Each names its target in its first argument.
@@ -115,6 +118,7 @@ pub const SIGNALLING: &[c_long] = &[
 const SYS_FCHMODAT2: c_long = 452;
 /// Calls from this number on are newer than these lists, or belong to the x32 ABI.
 const FIRST_UNKNOWN_CALL: u32 = 463;
+const SYNC_WAKE_UP: u64 = 1;
 const F_SETOWN_EX: u64 = 15;
 const FIOSETOWN: u64 = 0x8901;
 const SIOCSPGRP: u64 = 0x8902;
@@ -204,6 +208,13 @@ fn refused(secret: Secret) -> Result<Rules, BackendError> {
         libc::SYS_ioctl,
         commands(&[FIOSETOWN, SIOCSPGRP, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR])?,
     );
+    // Before its third version, Landlock lets a file be emptied by an opening that does not write.
+    for &(call, flags) in [(libc::SYS_openat, 2)].iter().chain(legacy::OPENS) {
+        let mask = (libc::O_TRUNC | libc::O_ACCMODE) as u64;
+        let modes = [libc::O_RDONLY, libc::O_ACCMODE].map(|it| (libc::O_TRUNC | it) as u64);
+        let emptying = modes.map(|mode| when(flags, MaskedEq(mask), mode));
+        rules.insert(call, emptying.into_iter().collect::<Result<_, _>>()?);
+    }
     let user_namespace = libc::CLONE_NEWUSER as u64;
     rules.insert(
         libc::SYS_clone,
@@ -225,8 +236,8 @@ fn asked(secret: Secret) -> Result<Rules, BackendError> {
     Ok(rules)
 }
 
-/// ENOSYS makes a C library fall back on an older call. That is wanted for `clone3` too, whose
-/// flags a filter cannot see.
+/// ENOSYS makes a C library fall back on an older call. That is wanted for `clone3` and
+/// `openat2` too, whose flags a filter cannot see.
 fn unknown_calls() -> BpfProgram {
     let step = |code: u32, k: u32, jt: u8| sock_filter {
         code: code as u16,
@@ -236,7 +247,8 @@ fn unknown_calls() -> BpfProgram {
     };
     vec![
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
-        step(libc::BPF_JMP | libc::BPF_JGE, FIRST_UNKNOWN_CALL, 2),
+        step(libc::BPF_JMP | libc::BPF_JGE, FIRST_UNKNOWN_CALL, 3),
+        step(libc::BPF_JMP | libc::BPF_JEQ, libc::SYS_openat2 as u32, 2),
         step(libc::BPF_JMP | libc::BPF_JEQ, libc::SYS_clone3 as u32, 1),
         step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
         step(
@@ -310,6 +322,12 @@ fn listen(program: &BpfProgram) -> Option<OwnedFd> {
     // SAFETY: the kernel only reads `program`, and the new descriptor has no other owner.
     unsafe {
         let listener = libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program);
+        // Wakes the helper on the caller's core, from Linux 6.6 on. It only saves time.
+        libc::ioctl(
+            listener as RawFd,
+            libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS,
+            SYNC_WAKE_UP,
+        );
         (listener >= 0).then(|| OwnedFd::from_raw_fd(listener as RawFd))
     }
 }

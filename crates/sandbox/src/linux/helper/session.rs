@@ -1,5 +1,6 @@
 //! Serves one request: waits on its programs until all have ended.
 
+use std::ffi::CStr;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
@@ -11,8 +12,8 @@ use super::cpu_affinity::SharedCore;
 use super::program::Program;
 use super::relay::Relay;
 use super::{Helper, seccomp_notify};
-use crate::End;
-use crate::linux::wire::{Reply, Request};
+use crate::linux::wire::{Launch, Reply, Route};
+use crate::{End, Limits};
 
 /// How often running programs are measured. Their end is noticed at once.
 const TICK: Duration = Duration::from_millis(10);
@@ -22,6 +23,11 @@ const LONGEST_TICK: Duration = Duration::from_millis(50);
 const REAL_TIME_FACTOR: u32 = 30;
 /// After so many messages, a conversation moves onto one core.
 const MANY_MESSAGES: u64 = 500;
+/// After so many, within so much CPU time, it is cheaper to start again without the relay.
+const VERY_MANY_MESSAGES: u64 = 4000;
+const RESTART_CPU: Duration = Duration::from_millis(400);
+
+type Files = std::vec::IntoIter<OwnedFd>;
 
 pub struct Session<'a> {
     helper: &'a mut Helper,
@@ -30,38 +36,90 @@ pub struct Session<'a> {
     relay: Option<Relay>,
     final_statuses: Vec<i32>,
     partner_first: bool,
+    route: Route,
 }
 
 impl<'a> Session<'a> {
-    pub fn run(helper: &'a mut Helper, request: Request, files: Vec<OwnedFd>) -> io::Result<Reply> {
-        let conversation = (request.launches.len() == 2).then(Relay::new).transpose()?;
-        let (relay, ends) = conversation.unzip();
-        let (mut ends, mut files) = (ends.into_iter().flatten(), files.into_iter());
-        let final_statuses = request.final_statuses;
-        let mut session = Self {
+    fn new(helper: &'a mut Helper, programs: Vec<Program>) -> Self {
+        Self {
             helper,
-            programs: Vec::new(),
-            relay,
-            final_statuses,
+            programs,
+            relay: None,
+            final_statuses: Vec::new(),
             partner_first: false,
-        };
-        for launch in &request.launches {
-            let program = Program::start(session.helper, launch, &mut files, ends.next())?;
+            route: Route::Relayed,
+        }
+    }
+
+    pub fn run(helper: &'a mut Helper, launch: &Launch, files: &mut Files) -> io::Result<Reply> {
+        let program = Program::start(helper, launch, files, None)?;
+        Self::new(helper, vec![program]).reply()
+    }
+
+    pub fn interact(
+        helper: &'a mut Helper,
+        launches: &[Launch; 2],
+        files: &mut Files,
+        final_statuses: Vec<i32>,
+        route: Route,
+    ) -> io::Result<Reply> {
+        let (relay, ends) = Relay::new(route == Route::Direct)?;
+        let mut session = Self::new(helper, Vec::new());
+        (session.relay, session.final_statuses, session.route) =
+            (Some(relay), final_statuses, route);
+        for (launch, ends) in launches.iter().zip(ends) {
+            let program = Program::start(session.helper, launch, files, Some(ends))?;
             session.programs.push(program);
         }
-        session.watch()?;
+        session.reply()
+    }
+
+    pub fn fork(
+        helper: &'a mut Helper,
+        number: usize,
+        limits: Limits,
+        variable: &CStr,
+    ) -> io::Result<Reply> {
+        let Some(mut program) = helper.servers.remove(&number) else {
+            return Ok(Reply::default());
+        };
+        program.fork(limits, variable);
+        let mut session = Self::new(helper, vec![program]);
+        let mut reply = session.reply()?;
+        let program = &session.programs[0];
+        let (is_alive, forks) = program
+            .server
+            .as_ref()
+            .map_or((false, 0), |it| (it.is_alive, it.forks));
+        // A server that ends by itself says nothing of its child.
+        let has_ended =
+            !is_alive && matches!(program.end, Some(End::Exited(_) | End::Signalled(_)));
+        if has_ended || forks != 1 {
+            reply.reports.clear();
+        } else if is_alive {
+            reply.is_serving = true;
+            session
+                .helper
+                .servers
+                .insert(number, session.programs.remove(0));
+        }
+        Ok(reply)
+    }
+
+    fn reply(&mut self) -> io::Result<Reply> {
+        self.watch()?;
+        let is_given_up = self.programs.iter().any(Program::is_running);
+        let transcript = self.relay.take().map(|it| it.into_transcript(is_given_up));
+        let ended = if is_given_up {
+            &mut [][..]
+        } else {
+            &mut self.programs
+        };
         Ok(Reply {
-            reports: session
-                .programs
-                .iter_mut()
-                .map(Program::take_report)
-                .collect(),
-            partner_first: session.partner_first,
-            transcript: session
-                .relay
-                .take()
-                .map(Relay::into_transcript)
-                .unwrap_or_default(),
+            reports: ended.iter_mut().map(Program::take_report).collect(),
+            partner_first: self.partner_first,
+            transcript: transcript.unwrap_or_default(),
+            is_serving: false,
         })
     }
 
@@ -78,11 +136,17 @@ impl<'a> Session<'a> {
                 inspected = Instant::now();
             }
             self.steer_conversation(buffer);
-            if self
-                .relay
-                .as_ref()
-                .is_some_and(|relay| relay.messages > MANY_MESSAGES)
+            let messages = self.relay.as_ref().map_or(0, |relay| relay.messages);
+            if self.route == Route::RelayedIfShort
+                && messages > VERY_MANY_MESSAGES
+                && self
+                    .programs
+                    .iter()
+                    .all(|it| it.is_running() && it.cpu < RESTART_CPU)
             {
+                return Ok(());
+            }
+            if messages > MANY_MESSAGES || self.route == Route::Direct {
                 shared_core.get_or_insert_with(|| {
                     SharedCore::new(&self.programs, self.helper.filter.secret)
                 });
@@ -113,10 +177,15 @@ impl<'a> Session<'a> {
                 .map(|it| PollFd::new(it, PollFlags::IN)),
         );
         waits.extend(self.relay.iter().flat_map(Relay::interests));
+        let server = self.programs[0].server.as_ref().filter(|it| !it.is_broken);
+        waits.extend(server.map(|it| PollFd::new(&it.socket, PollFlags::IN)));
         let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
         retry_on_intr(|| poll(&mut waits, Some(&timeout)))?;
         let ready: Vec<bool> = waits.iter().map(|it| !it.revents().is_empty()).collect();
 
+        if server.is_some() && ready.last() == Some(&true) {
+            self.programs[0].check_for_reply();
+        }
         if ready[0] {
             return Err(io::Error::other("Cairn has ended"));
         }
@@ -149,6 +218,13 @@ impl<'a> Session<'a> {
                 program.stop(spawner, End::WallLimit);
             }
         }
+        if self.route == Route::Direct
+            && let [solution, _] = &mut self.programs[..]
+            && solution.is_running()
+            && solution.written() > solution.limits.output.bytes()
+        {
+            solution.stop(spawner, End::OutputLimit);
+        }
         busy |= self.relay.as_mut().is_some_and(|relay| relay.carry(buffer));
         if busy {
             return;
@@ -178,9 +254,15 @@ impl<'a> Session<'a> {
             }
         }
         relay.from_solution.released |= solution.end == Some(End::Exited(0));
+        relay.from_solution.is_unheard = !partner.is_running();
+        relay.from_partner.is_unheard = !solution.is_running();
         relay.carry(buffer);
         if relay.from_solution.carried > solution.limits.output.bytes() {
             solution.stop(spawner, End::OutputLimit);
+        }
+        if solution.end == Some(End::OutputLimit) {
+            // Nothing that it could say would change the verdict, and it may be minutes behind.
+            partner.stop(spawner, End::Dismissed);
         }
     }
 }

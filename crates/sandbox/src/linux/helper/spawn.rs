@@ -189,12 +189,16 @@ pub fn reap(target: pid_t, flags: c_int) -> io::Result<Option<Reaped>> {
     check(child)?;
     let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
     Ok((child > 0).then(|| Reaped {
-        end: if libc::WIFEXITED(status) {
-            End::Exited(libc::WEXITSTATUS(status))
-        } else {
-            End::Signalled(libc::WTERMSIG(status))
-        },
+        end: end_of(status),
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         memory: Memory::from_kib(usage.ru_maxrss as u64),
     }))
+}
+
+pub fn end_of(wait_status: c_int) -> End {
+    match libc::WTERMSIG(wait_status) {
+        0 => End::Exited(libc::WEXITSTATUS(wait_status)),
+        libc::SIGXFSZ => End::OutputLimit,
+        signal => End::Signalled(signal),
+    }
 }
