@@ -2,16 +2,12 @@
 
 import json
 import shutil
-import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from statistics import median
 
 from measure import JOBS, SOURCES, Bench, Row, expect, faster, no_slower, run
 
 TESTS = 200
-STRESS_SECONDS = 3
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -19,7 +15,6 @@ def rows(bench: Bench) -> Iterator[Row]:
     problem = bench.problem("last-stone", package / "submissions/accepted/ref.cpp")
     yield from generating(bench, package, problem)
     yield from judging(bench, package)
-    yield from stressing(bench, package, problem)
 
 
 def bapctools(bench: Bench, package: Path, *arguments: str, status: int = 0) -> str:
@@ -70,34 +65,3 @@ def judging(bench: Bench, package: Path) -> Iterator[Row]:
     work = "Judging 1,200 short runs, sandbox on, result cache off"
     yield no_slower(work, ours, floor, "a bare spawn loop", 1.5)
     yield faster(work, ours, peers, "BAPCtools", 10)
-
-
-def stressing(bench: Bench, package: Path, problem: Path) -> Iterator[Row]:
-    """The bare loop runs the suite of tiny inputs, so `stress` is held to that size for the goal."""
-    solutions = [package / "submissions/accepted" / name for name in ("ref.cpp", "ac_heap.cpp")]
-    programs = [bench.compiled(solution) for solution in solutions]
-    inputs = sorted(problem.glob("data/secret/tiny-*.in"))
-    spawn_loop, repeats = bench.compiled(SOURCES / "programs/spawn_loop.c"), 100
-    bench.cairn(problem, "stress", solutions[1], "--time", "1")
-    rates: dict[str, list[float]] = {"p <= 12": [], "p <= 1000": []}
-
-    def stress(constraint: str) -> None:
-        start = time.perf_counter()
-        flags = ["--time", str(STRESS_SECONDS), "--where", constraint, "--json"]
-        result = json.loads(bench.cairn(problem, "stress", solutions[1], *flags))
-        expect(not result["found"], "stress faulted a right solution")
-        rates[constraint].append(result["tried"] / (time.perf_counter() - start))
-
-    bare, *_ = bench.in_turns(
-        lambda: run([spawn_loop, JOBS, str(repeats), *programs, "--", *inputs]),
-        *(partial(stress, constraint) for constraint in rates),
-    )
-    floor = repeats * len(inputs) / bare
-    tiny, mixed = (median(each) for each in rates.values())
-
-    def share(rate: float) -> str:
-        return f"{rate / floor:.0%} ({rate:,.0f} against {floor:,.0f} inputs a second)"
-
-    work, goal = "`stress` with two compiled solutions", "at least 70% of a bare spawn loop"
-    yield Row(f"{work}, up to 12 piles on both sides", goal, share(tiny), tiny >= 0.7 * floor)
-    yield Row("The same, but `stress` draws all sizes", goal, share(mixed), mixed >= 0.7 * floor)

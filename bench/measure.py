@@ -88,8 +88,9 @@ class Bench:
     def compiled(self, source: Path) -> Path:
         program = self.scratch / source.stem
         if not program.exists():
-            testlib = self.peer_file("p2d/testlib")
-            compiler = ["gcc"] if source.suffix == ".c" else ["g++", "-std=gnu++20", f"-I{testlib}"]
+            compiler = ["gcc"]
+            if source.suffix != ".c":
+                compiler = ["g++", "-std=gnu++20", f"-I{self.peer_file('p2d/testlib')}"]
             # Static, as both judges link solutions: such a program starts sooner.
             run([*compiler, "-O2", "-static", "-o", program, source])
         return program

@@ -9,10 +9,14 @@ from pathlib import Path
 import comparing
 import generating
 import judging
+import searching
 from measure import SOURCES, Bench, expect
 
 GROUPS = {
     "judging": judging.rows,
+    "stress": searching.stressing,
+    "audit": searching.auditing,
+    "interaction": searching.interacting,
     "generating": generating.rows,
     "comparing": comparing.rows,
     "growth": generating.growth,

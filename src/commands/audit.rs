@@ -68,5 +68,6 @@ pub fn with_harness<T>(
 ) -> Result<T, Diagnostic> {
     let built = app.build(problem)?;
     let runner = Runner::new(problem, app.pool()?)?;
-    work(&Harness::new(problem, &runner)?, &built.tests)
+    let served = Runner::new(problem, app.pool()?)?.served();
+    work(&Harness::new(problem, &runner, &served)?, &built.tests)
 }

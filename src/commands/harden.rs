@@ -7,6 +7,7 @@ use cairn_strength::{Addition, Audit, AuditOptions};
 use serde_json::{Value, json};
 
 use super::audit::{self, Depth, with_harness, wording};
+use super::stress::save_find;
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
 use crate::render::Align::{Left, Right};
@@ -80,7 +81,12 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
             break;
         }
         for addition in additions {
-            let path = render::path(&problem.save_case(&addition.name, &addition.input)?);
+            let path = save_find(
+                problem,
+                &addition.name,
+                &addition.input,
+                addition.recipe.as_deref(),
+            )?;
             results.saved.push(Saved { path, addition });
         }
         let next = pass(&options, Duration::ZERO)?;
@@ -102,7 +108,7 @@ impl Results {
             tests => format!("added {}", count(tests, "test")),
         };
         match &wording::gaps(self.after())[..] {
-            [] => format!("{added}; no gap is left"),
+            [] => format!("{added}; no gap found, {}", wording::grounds(self.after())),
             gaps => format!("{added}; still {}", gaps.join(", ")),
         }
     }
@@ -161,7 +167,7 @@ impl Results {
     }
 }
 
-fn measures(audit: &Audit) -> [(&'static str, usize); 6] {
+fn measures(audit: &Audit) -> [(&'static str, usize); 7] {
     [
         ("tests", audit.tests),
         ("mutants caught", audit.mutants().caught),
@@ -170,7 +176,14 @@ fn measures(audit: &Audit) -> [(&'static str, usize); 6] {
             "wrong solutions not caught",
             audit.passing_wrong_solutions(),
         ),
-        ("bounds not reached", audit.unreached_bounds()),
+        (
+            "bounds not reached",
+            audit.bounds.iter().filter(|it| it.tests == 0).count(),
+        ),
+        (
+            "lines not reached",
+            audit.branches.iter().map(|it| it.unreached.len()).sum(),
+        ),
         ("kinds of answer not seen", audit.missing_answers.len()),
     ]
 }

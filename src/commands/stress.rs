@@ -1,11 +1,13 @@
 //! `cairn stress`.
 
+mod sizes;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cairn_judge::{Runner, Verdict};
 use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
-use cairn_strength::{Found, Harness, Stress, StressOptions};
+use cairn_strength::{Found, Harness, MAX_TEXT, SizeTally, Stress, StressOptions};
 use serde_json::json;
 
 use crate::app::App;
@@ -25,7 +27,7 @@ use crate::render::{self, counterexample, style};
 pub struct Args {
     /// The solution to try
     file: PathBuf,
-    /// How long to search; shrinking comes on top
+    /// How long to search and shrink; a late find gets 3 s more
     #[arg(long, default_value = "10s", value_parser = parse_time)]
     time: Duration,
     /// Draw only inputs that also meet this constraint (may be repeated)
@@ -55,17 +57,20 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
         narrowing: args.narrowing.clone(),
         against: oracle(&args, &problem, app)?,
+        saves: args.save,
     };
     let runner = Runner::new(&problem, app.pool()?)?;
-    let harness = Harness::new(&problem, &runner)?;
+    let served = Runner::new(&problem, app.pool()?)?.served();
+    let harness = Harness::new(&problem, &runner, &served)?;
     let search = if args.slowest {
         Harness::slowest
     } else {
         Harness::stress
     };
     let stress = search(&harness, &args.file, &options, &app.progress())?;
-    if stress.tally.tried == 0 {
-        return Err(nothing_tried(&stress));
+    let total = stress.tally.total();
+    if total.tried == 0 {
+        return Err(nothing_tried(total));
     }
     let found = stress.found.as_ref();
     let saved = found
@@ -73,17 +78,25 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         .map(|it| save(&args, &problem, it));
     let saved = saved.transpose()?;
     let has_failed = found.is_some_and(|it| !it.example.judgement.is_full_marks());
-    let text = match found {
+    let doubt = (!has_failed).then(|| sizes::doubt(&stress)).flatten();
+    let mut text = match found {
         Some(found) => describe(&args, found, saved.as_deref()),
-        None => describe_nothing(&args, &stress),
-    } + &describe_search(&stress, options.seed);
+        None => describe_nothing(&args, &stress, doubt.is_some()),
+    };
+    if !has_failed {
+        text += &sizes::table(&stress.tally);
+    }
+    text += &describe_search(&stress, options.seed);
     let mut json = counterexample::json(found.map(|it| &it.example));
     json.extend([
         ("found".to_owned(), json!(has_failed)),
-        ("tried".to_owned(), json!(stress.tally.tried)),
+        ("tried".to_owned(), json!(total.tried)),
+        ("sizes".to_owned(), sizes::json(&stress.tally)),
+        ("guided".to_owned(), json!(stress.is_guided)),
+        ("work".to_owned(), json!(found.and_then(|it| it.work))),
         (
             "skipped".to_owned(),
-            json!(stress.tally.invalid + stress.tally.unanswered),
+            json!(total.invalid + total.unanswered),
         ),
         ("exhaustive".to_owned(), json!(stress.is_exhaustive)),
         ("seed".to_owned(), json!(options.seed)),
@@ -94,11 +107,10 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         ),
         ("saved".to_owned(), json!(saved)),
     ]);
-    Ok(Outcome::new(
-        Status::failed_if(has_failed),
-        text,
-        json.into(),
-    ))
+    let status = doubt
+        .as_ref()
+        .map_or(Status::failed_if(has_failed), |it| it.fault.into());
+    Ok(Outcome::new(status, text, json.into()).errors(Vec::from_iter(doubt)))
 }
 
 /// The solution that gives the answers, unless it is the reference.
@@ -129,13 +141,13 @@ fn oracle(args: &Args, problem: &Problem, app: &App) -> Result<Option<PathBuf>, 
     Ok(args.against.clone())
 }
 
-fn nothing_tried(stress: &Stress) -> Diagnostic {
-    let (why, help) = if stress.tally.invalid > 0 {
-        let refused = render::count(stress.tally.invalid, "drawn input");
+fn nothing_tried(total: SizeTally) -> Diagnostic {
+    let (why, help) = if total.invalid > 0 {
+        let refused = render::count(total.invalid, "drawn input");
         let help = "say more of what it demands in `constraints`, or with --where";
         (format!("the validator refused all {refused}"), help)
-    } else if stress.tally.unanswered > 0 {
-        let inputs = render::count(stress.tally.unanswered, "input");
+    } else if total.unanswered > 0 {
+        let inputs = render::count(total.unanswered, "input");
         let help = "keep the inputs within its reach with --where";
         (format!("the other solution failed on all {inputs}"), help)
     } else {
@@ -148,8 +160,25 @@ fn nothing_tried(stress: &Stress) -> Diagnostic {
 fn save(args: &Args, problem: &Problem, found: &Found) -> Result<String, Diagnostic> {
     let stem = args.file.file_stem().unwrap_or_default().to_string_lossy();
     let purpose = if args.slowest { "slowest" } else { "stress" };
-    let path = problem.save_case(&format!("{purpose}-{stem}"), &found.example.input)?;
-    Ok(render::path(&path))
+    save_find(
+        problem,
+        &format!("{purpose}-{stem}"),
+        &found.example.input,
+        found.recipe.as_deref(),
+    )
+}
+
+/// Gives the path, as it is shown.
+pub fn save_find(
+    problem: &Problem,
+    name: &str,
+    input: &[u8],
+    recipe: Option<&str>,
+) -> Result<String, Diagnostic> {
+    Ok(render::path(&match recipe {
+        Some(recipe) => problem.save_recipe(name, recipe)?,
+        None => problem.save_case(name, input)?,
+    }))
 }
 
 fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {
@@ -157,7 +186,11 @@ fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {
     let judgement = &example.judgement;
     let mut text = if judgement.is_full_marks() {
         let time = style::bold(render::duration(judgement.cpu));
-        format!("{name} takes {time} on the slowest input found\n\n")
+        let work = found.work.map(|it| format!(", with {it} counted steps"));
+        format!(
+            "{name} takes {time} on the slowest input found{}\n\n",
+            work.unwrap_or_default()
+        )
     } else {
         let verdict = style::bad(counterexample::verdict(judgement));
         format!("{verdict} {name}: {}\n\n", judgement.message)
@@ -175,6 +208,9 @@ fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {
         text += &format!("{}\n", style::warn(doubt));
     }
     match saved {
+        Some(path) if found.recipe.is_none() && example.input.len() > MAX_TEXT => {
+            text + &format!("saved as {path}, in full: no short recipe gives such an input\n")
+        }
         Some(path) => text + &format!("saved as {path}\n"),
         None if counterexample::is_cut(example) => {
             text + "--save writes the whole input to cases/; --json holds it too\n"
@@ -183,7 +219,7 @@ fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {
     }
 }
 
-fn describe_nothing(args: &Args, stress: &Stress) -> String {
+fn describe_nothing(args: &Args, stress: &Stress, is_doubtful: bool) -> String {
     let scope = match stress.is_exhaustive {
         true if args.narrowing.is_empty() => "passes on every valid input".to_owned(),
         true => "passes on every valid input that meets --where".to_owned(),
@@ -195,21 +231,26 @@ fn describe_nothing(args: &Args, stress: &Stress) -> String {
     };
     format!(
         "{} {}: {scope}\n",
-        style::good("ok"),
+        if is_doubtful {
+            style::warn("unsure")
+        } else {
+            style::good("ok")
+        },
         render::path(&args.file)
     )
 }
 
 fn describe_search(stress: &Stress, seed: u64) -> String {
-    let tried = render::count(stress.tally.tried, "input");
+    let total = stress.tally.total();
+    let tried = render::count(total.tried, "input");
     let mut text = format!("{tried} tried in {}", render::duration(stress.elapsed));
-    if stress.tally.invalid > 0 {
-        text += &format!(", {} more refused by the validator", stress.tally.invalid);
+    if total.invalid > 0 {
+        text += &format!(", {} more refused by the validator", total.invalid);
     }
-    if stress.tally.unanswered > 0 {
+    if total.unanswered > 0 {
         text += &format!(
             ", {} more too hard for the other solution",
-            stress.tally.unanswered
+            total.unanswered
         );
     }
     format!("{}\n", style::dim(format!("{text}; --seed {seed}")))

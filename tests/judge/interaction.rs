@@ -131,3 +131,30 @@ fn a_testlib_checker_reads_the_interactors_log() {
         ["AC", "WA"]
     );
 }
+
+#[test]
+fn a_solution_sees_the_interactor_close_its_output() {
+    let dir = problem("testlib", 1);
+    dir.write(
+        "jury.c",
+        c(r#"puts("1 2"); fclose(stdout); return getchar() != '4';"#),
+    );
+    dir.write(
+        "a.c",
+        c(r#"int n = 0; while (getchar() != EOF) n++; printf("%d\n", n);"#),
+    );
+    assert_verdict(&dir, "a.c", "AC");
+}
+
+#[test]
+fn a_solution_that_only_prints_meets_its_own_limit() {
+    let dir = problem("testlib", 1);
+    let answer = r#"for (int n, i = 0; i < 20000000 && scanf("%d", &n) == 1; i++) puts("0"), fflush(stdout);"#;
+    dir.write("jury.c", c(answer));
+    dir.write(
+        "a.c",
+        c(r#"for (int i = 0; i < 500000000; i++) puts("1");"#),
+    );
+    let verdict = &super::bench::report(&dir, "a.c")["verdict"];
+    assert!(verdict == "OLE" || verdict == "TLE", "{verdict}");
+}

@@ -59,6 +59,7 @@ fn what_is_refused_would_otherwise_succeed() {
         on_file("write", "home/new.txt"),
         on_file("write", "home/notes.txt"),
         on_file("truncate", "home/notes.txt"),
+        on_file("empty", "home/notes.txt"),
         on_file("chmod", "home/notes.txt"),
         on_file("remove", "home/old.txt"),
         on_file("unix", "socket"),

@@ -5,6 +5,7 @@ mod builds;
 mod checkers;
 mod flags;
 mod folders;
+mod fork_server;
 mod grade;
 mod interaction;
 mod isolation;

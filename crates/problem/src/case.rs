@@ -11,7 +11,7 @@ use crate::files::{draft, extension, walk_files};
 use crate::fragments::within_string;
 use crate::text::{read_up_to, single_spaced, tidy_lines, too_large};
 use crate::{
-    CASES_SUITE, Diagnostic, Digest, Place, Problem, SAMPLE_SUITE, caps, read_text, shown,
+    CASES_SUITE, Diagnostic, Digest, Place, Problem, SAMPLE_SUITE, caps, read_text, recipe, shown,
 };
 
 #[derive(Clone, Debug)]
@@ -36,6 +36,12 @@ impl Content {
     fn read(&self) -> Result<Vec<u8>, Diagnostic> {
         match self {
             Self::Inline(text, _) => Ok(text.clone().into_bytes()),
+            Self::File(path) if extension(path) == recipe::EXTENSION => {
+                recipe::expand(&read_text(path)?, (caps::TEST_MIB << 20) as usize).map_err(|why| {
+                    Diagnostic::usage(format!("{} gives no input: {why}", shown(path)))
+                        .help("docs/test-strength.md describes recipes")
+                })
+            }
             Self::File(path) => read_up_to(path, caps::TEST_MIB),
         }
     }
@@ -173,14 +179,35 @@ impl Problem {
 
     /// Saves an input as `cases/NAME.in`, or as `NAME-2.in` and so on if that holds another.
     pub fn save_case(&self, name: &str, input: &[u8]) -> Result<PathBuf, Diagnostic> {
+        self.save_case_as(name, ["in", recipe::EXTENSION], input)
+    }
+
+    /// The same for `cases/NAME.recipe`.
+    pub fn save_recipe(&self, name: &str, recipe: &str) -> Result<PathBuf, Diagnostic> {
+        self.save_case_as(name, [recipe::EXTENSION, "in"], recipe.as_bytes())
+    }
+
+    fn save_case_as(
+        &self,
+        name: &str,
+        [ending, rival]: [&str; 2],
+        input: &[u8],
+    ) -> Result<PathBuf, Diagnostic> {
         let folder = self.cases_dir();
         let unwritable = |error| Diagnostic::io("write in", &folder, error);
         fs::create_dir_all(&folder).map_err(unwritable)?;
         let mut file = draft(&folder, input).map_err(unwritable)?;
         let name = portable(name);
-        let mut path = folder.join(format!("{name}.in"));
-        let mut number = 1;
+        let mut number = 0;
         loop {
+            number += 1;
+            let path = folder.join(match number {
+                1 => format!("{name}.{ending}"),
+                _ => format!("{name}-{number}.{ending}"),
+            });
+            if path.with_extension(rival).exists() {
+                continue;
+            }
             match file.persist_noclobber(&path) {
                 Ok(_) => return Ok(path),
                 Err(refusal) if refusal.error.kind() == ErrorKind::AlreadyExists => {
@@ -191,8 +218,6 @@ impl Problem {
             if fs::read(&path).is_ok_and(|saved| saved == input) {
                 return Ok(path);
             }
-            number += 1;
-            path = folder.join(format!("{name}-{number}.in"));
         }
     }
 }
@@ -214,7 +239,7 @@ fn pair(files: Vec<PathBuf>) -> Result<Vec<(PathBuf, Case)>, Diagnostic> {
     let mut stems = BTreeMap::<PathBuf, [Option<PathBuf>; 3]>::new();
     for file in files {
         let role = match extension(&file).as_str() {
-            "in" => 0,
+            "in" | recipe::EXTENSION => 0,
             "ans" | "out" => 1,
             "interaction" => 2,
             "md" | "desc" => continue,

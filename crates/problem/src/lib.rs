@@ -20,6 +20,7 @@ mod manifest;
 mod place;
 mod problem;
 mod program;
+pub mod recipe;
 mod submission;
 mod subtask;
 mod suggest;

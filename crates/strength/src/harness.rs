@@ -1,14 +1,20 @@
 //! Tries programs on inputs that are not among the tests.
+//!
+//! A search runs programs through their fork servers. What it reports or saves is first confirmed
+//! by ordinary runs of the validators, the oracle, the program and the checker.
 
+use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use cairn_generate::{Generator, Version};
-use cairn_judge::{Data, Executable, Judge, Judgement, Pool, Runner, Verdict};
+use cairn_generate::{Generator, Scale, Seed, Version};
+use cairn_judge::{Counter, Data, Executable, Judge, Judgement, Pool, Runner, Verdict};
 use cairn_problem::{Diagnostic, Limits, Problem, Test, excerpt};
-use cairn_spec::Input;
+use cairn_spec::{Input, Spec};
 use cairn_testset::build::Validators;
 
 use crate::mutants::source::Dialect;
+use crate::search::{hash, is_large};
 
 /// A solution other than the reference that gives the answers has at most this long for one.
 const OTHER_ORACLE_TIME: Duration = Duration::from_millis(300);
@@ -17,19 +23,26 @@ const SHOWN_LINES: usize = 12;
 /// A problem with its judge and validators built.
 pub struct Harness<'a> {
     pub(crate) problem: &'a Problem,
+    /// Builds programs that are served.
     pub(crate) runner: &'a Runner<'a>,
-    pub(crate) judge: Judge<'a>,
+    served: Jury<'a>,
+    spawned: Jury<'a>,
+}
+
+struct Jury<'a> {
+    judge: Judge<'a>,
     validators: Validators<'a>,
 }
 
 /// Who says what the right answer is.
-pub(crate) enum Oracle {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
     /// It must answer every valid input.
-    Reference(Executable),
+    Reference,
     /// It may give up on an input, as a brute force does on all but small ones.
-    Other(Executable),
+    Other,
     /// The very program under test, whose failures are then the ones sought.
-    Itself(Executable),
+    Subject,
 }
 
 /// A valid input with its right answer.
@@ -40,6 +53,8 @@ pub(crate) struct Candidate {
     /// Empty in an interactive problem.
     pub answer: Vec<u8>,
     pub oracle_time: Duration,
+    /// The oracle's, if it ran with counters.
+    pub counters: Vec<Counter>,
 }
 
 /// Why an input makes no candidate.
@@ -75,35 +90,82 @@ impl Judgeable for Test {
     }
 }
 
+impl Candidate {
+    /// Picks a share of all inputs. What a thinner pick holds, a fuller one holds too.
+    pub fn is_one_in(&self, count: usize) -> bool {
+        count <= 1 || hash(&self.input) < u64::MAX / count as u64
+    }
+}
+
 /// What makes candidates: a description of the inputs, and who answers them.
 pub(crate) struct InputSource {
     pub generator: Generator,
-    pub oracle: Oracle,
+    pub oracle: Executable,
+    pub role: Role,
+    /// The oracle with counters, which once it is set answers the small inputs.
+    pub counted_oracle: OnceLock<Executable>,
+    /// How many times as long as compiled programs those of a step take to start.
+    pub start_cost: usize,
+    most_values: OnceLock<usize>,
+}
+
+pub(crate) fn start_cost(program: &Executable) -> usize {
+    Dialect::of(program.language())
+        .unwrap_or(Dialect::Java)
+        .start_cost()
 }
 
 impl InputSource {
-    /// How many times as long as a compiled program the oracle takes to start.
-    pub fn start_cost(&self) -> usize {
-        let (Oracle::Reference(program) | Oracle::Other(program) | Oracle::Itself(program)) =
-            &self.oracle;
-        Dialect::of(program.language())
-            .unwrap_or(Dialect::Python)
-            .start_cost()
+    pub fn new(spec: &Spec, oracle: Executable, role: Role) -> Self {
+        Self {
+            generator: Generator::new(spec, Version::NEWEST),
+            start_cost: start_cost(&oracle),
+            oracle,
+            role,
+            counted_oracle: OnceLock::new(),
+            most_values: OnceLock::new(),
+        }
+    }
+
+    /// About the most values that a valid input has.
+    pub fn most_values(&self) -> usize {
+        let greatest = |step| {
+            self.generator
+                .explore(Seed::for_test(0, "greatest", 0), step, Scale::Greatest)
+        };
+        *self.most_values.get_or_init(|| {
+            (0..3)
+                .filter_map(greatest)
+                .map(|it| it.size())
+                .max()
+                .unwrap_or(0)
+        })
     }
 }
 
 impl<'a> Harness<'a> {
-    pub fn new(problem: &'a Problem, runner: &'a Runner<'a>) -> Result<Self, Diagnostic> {
+    /// `served` is `runner` once more, after [`Runner::served`].
+    pub fn new(
+        problem: &'a Problem,
+        runner: &'a Runner<'a>,
+        served: &'a Runner<'a>,
+    ) -> Result<Self, Diagnostic> {
+        let jury = |runner| {
+            Ok::<_, Diagnostic>(Jury {
+                judge: Judge::new(runner)?,
+                validators: Validators::prepare(runner, problem)?,
+            })
+        };
         Ok(Self {
             problem,
-            runner,
-            judge: Judge::new(runner)?,
-            validators: Validators::prepare(runner, problem)?,
+            runner: served,
+            spawned: jury(runner)?,
+            served: jury(served)?,
         })
     }
 
     pub fn judge(&self) -> &Judge<'a> {
-        &self.judge
+        &self.spawned.judge
     }
 
     pub(crate) fn pool(&self) -> &'a Pool {
@@ -115,41 +177,21 @@ impl<'a> Harness<'a> {
         let (Some(spec), Some(_)) = (&self.problem.spec, &self.problem.reference) else {
             return Ok(None);
         };
-        Ok(Some(InputSource {
-            generator: Generator::new(spec, Version::NEWEST),
-            oracle: Oracle::Reference(self.runner.reference()?),
-        }))
+        Ok(Some(InputSource::new(
+            spec,
+            self.runner.reference()?,
+            Role::Reference,
+        )))
+    }
+
+    /// A solution, or another text of it, built with counters. They only help a search, so it is no
+    /// error if that cannot be done.
+    pub(crate) fn with_counters(&self, path: &Path, text: Option<&str>) -> Option<Executable> {
+        self.runner.with_counters(path, text).ok().flatten()
     }
 
     pub(crate) fn time_limit(&self) -> Duration {
         self.problem.limits.time
-    }
-
-    pub(crate) fn run(
-        &self,
-        program: &Executable,
-        case: &impl Judgeable,
-        time: Duration,
-    ) -> Result<Judgement, Diagnostic> {
-        let limits = self.limits(time);
-        self.judge
-            .test(program, case.input(), case.answer(), limits)
-    }
-
-    /// A checker that breaks has caught nothing, so that is an error.
-    pub(crate) fn passes(
-        &self,
-        program: &Executable,
-        test: &Test,
-        time: Duration,
-    ) -> Result<bool, Diagnostic> {
-        let judgement = self.run(program, test, time)?;
-        match judgement.verdict {
-            Verdict::JudgeError => {
-                Err(broken_jury(judgement).note(format!("the test: {}", test.name)))
-            }
-            _ => Ok(judgement.is_full_marks()),
-        }
     }
 
     fn limits(&self, time: Duration) -> Limits {
@@ -159,53 +201,134 @@ impl<'a> Harness<'a> {
         }
     }
 
-    /// Has an input validated and answered.
+    pub(crate) fn run(
+        &self,
+        program: &Executable,
+        case: &impl Judgeable,
+        time: Duration,
+    ) -> Result<Judgement, Diagnostic> {
+        self.served
+            .judge
+            .test(program, case.input(), case.answer(), self.limits(time))
+    }
+
+    /// As `cairn judge` would run it.
+    pub(crate) fn run_ordinarily(
+        &self,
+        program: &Executable,
+        case: &impl Judgeable,
+        time: Duration,
+    ) -> Result<Judgement, Diagnostic> {
+        self.spawned.judge.test(
+            &program.spawned(),
+            case.input(),
+            case.answer(),
+            self.limits(time),
+        )
+    }
+
+    /// A program's counters and CPU time, without checking its output.
+    pub(crate) fn count(
+        &self,
+        program: &Executable,
+        case: &impl Judgeable,
+        time: Duration,
+    ) -> Result<(Vec<Counter>, Duration), Diagnostic> {
+        let run = self.runner.run(program, case.input(), self.limits(time))?;
+        Ok((Counter::read_all(&run.counters), run.cpu))
+    }
+
+    /// A failure is confirmed by an ordinary run, unless that would be a second wait. A checker that
+    /// breaks has caught nothing, so that is an error.
+    pub(crate) fn passes(
+        &self,
+        program: &Executable,
+        test: &Test,
+        time: Duration,
+    ) -> Result<bool, Diagnostic> {
+        let mut judgement = self.run(program, test, time)?;
+        if !judgement.is_full_marks() && judgement.verdict != Verdict::TimeLimit {
+            judgement = self.run_ordinarily(program, test, time)?;
+        }
+        match judgement.verdict {
+            Verdict::JudgeError => {
+                Err(broken_jury(judgement).note(format!("the test: {}", test.name)))
+            }
+            _ => Ok(judgement.is_full_marks()),
+        }
+    }
+
+    /// Has an input validated and answered. A skip comes with the input's bytes.
     pub(crate) fn candidate(
         &self,
         source: &InputSource,
         input: Input,
-    ) -> Result<Result<Candidate, Skip>, Diagnostic> {
-        let text = source.generator.spec().write(&input);
-        let validity = self.validators.check_outside("a drawn input", &text);
-        if validity.map_err(|it| with_input(it, &text))?.is_err() {
-            return Ok(Err(Skip::Invalid));
-        }
-        let answered = self.answer(&source.oracle, &text);
-        let answered = answered.map_err(|it| with_input(it, &text))?;
-        let candidate = answered.map(|(answer, oracle_time)| Candidate {
-            input,
-            text,
-            answer,
-            oracle_time,
-        });
-        Ok(candidate.ok_or(Skip::Unanswered))
+    ) -> Result<Result<Candidate, (Skip, usize)>, Diagnostic> {
+        let oracle = match source.counted_oracle.get() {
+            Some(counted) if !is_large(&input) => counted,
+            _ => &source.oracle,
+        };
+        self.candidate_by(&self.served, source, oracle, input)
     }
 
-    fn answer(
+    /// The same input as ordinary runs validate and answer it.
+    pub(crate) fn confirmed(
         &self,
-        oracle: &Oracle,
-        text: &[u8],
-    ) -> Result<Option<(Vec<u8>, Duration)>, Diagnostic> {
-        // The interactor decides alone.
-        if !self.judge.needs_answers() {
-            return Ok(Some((Vec::new(), Duration::ZERO)));
+        source: &InputSource,
+        input: &Input,
+    ) -> Result<Option<Candidate>, Diagnostic> {
+        let (oracle, input) = (source.oracle.spawned(), input.clone());
+        Ok(self
+            .candidate_by(&self.spawned, source, &oracle, input)?
+            .ok())
+    }
+
+    fn candidate_by(
+        &self,
+        jury: &Jury,
+        source: &InputSource,
+        oracle: &Executable,
+        input: Input,
+    ) -> Result<Result<Candidate, (Skip, usize)>, Diagnostic> {
+        let text = source.generator.spec().write(&input);
+        let validity = jury.validators.check_outside("a drawn input", &text);
+        if validity.map_err(|it| with_input(it, &text))?.is_err() {
+            return Ok(Err((Skip::Invalid, text.len())));
         }
-        let (program, time) = match oracle {
-            Oracle::Reference(program) | Oracle::Itself(program) => (program, self.time_limit()),
-            Oracle::Other(program) => (program, self.time_limit().min(OTHER_ORACLE_TIME)),
+        let mut candidate = Candidate {
+            input,
+            text,
+            answer: Vec::new(),
+            oracle_time: Duration::ZERO,
+            counters: Vec::new(),
         };
-        let input = Data::Bytes(text);
-        let run = self.runner.run(program, input, self.limits(time))?;
-        Ok(match (run.failure, oracle) {
-            (None, _) => Some((run.output, run.cpu)),
-            (Some(_), Oracle::Itself(_)) => Some((Vec::new(), Duration::ZERO)),
-            (Some(_), Oracle::Other(_)) => None,
-            // With the roomy limits that it has when it answers a test.
-            (Some(_), Oracle::Reference(_)) => {
-                let answer = self.runner.answer(program, "a valid input", input);
-                Some((answer.map_err(reference_failed)?, run.cpu))
+        // The interactor decides alone.
+        if !jury.judge.needs_answers() {
+            return Ok(Ok(candidate));
+        }
+        let time = match source.role {
+            Role::Other => self.time_limit().min(OTHER_ORACLE_TIME),
+            Role::Reference | Role::Subject => self.time_limit(),
+        };
+        let text = Data::Bytes(&candidate.text);
+        let run = self.runner.run(oracle, text, self.limits(time))?;
+        (candidate.oracle_time, candidate.counters) = (run.cpu, Counter::read_all(&run.counters));
+        candidate.answer = match (run.failure, source.role) {
+            (None, _) => run.output,
+            (Some(_), Role::Subject) => {
+                candidate.oracle_time = Duration::ZERO;
+                Vec::new()
             }
-        })
+            (Some(_), Role::Other) => return Ok(Err((Skip::Unanswered, candidate.text.len()))),
+            // With the roomy limits that it has when it answers a test.
+            (Some(_), Role::Reference) => {
+                let answer = self
+                    .runner
+                    .answer(&source.oracle.spawned(), "a valid input", text);
+                answer.map_err(|it| with_input(reference_failed(it), &candidate.text))?
+            }
+        };
+        Ok(Ok(candidate))
     }
 }
 

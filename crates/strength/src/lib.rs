@@ -11,15 +11,19 @@ mod gaps;
 mod harden;
 mod harness;
 mod mutants;
+mod recipe;
 mod search;
 mod slowest;
 mod stress;
 
 pub use audit::{Audit, AuditOptions};
-pub use gaps::{BoundReached, Column, MissingAnswer, Spread, WrongSolution};
+pub use gaps::{
+    BoundReached, Branches, Column, MissingAnswer, Spread, UnreachedBranch, WrongSolution,
+};
 pub use harden::{Addition, Hardening};
 pub use harness::Harness;
 pub use mutants::source::{Edit, Mistake};
 pub use mutants::{Missed, MutantCounts, Mutated};
-pub use search::{Counterexample, Tally};
+pub use recipe::MAX_TEXT;
+pub use search::{Counterexample, SizeTally, Tally};
 pub use stress::{Found, Stress, StressOptions};

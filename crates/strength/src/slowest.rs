@@ -1,127 +1,243 @@
-//! Searches for the input on which a solution takes longest: all shapes at full size, then neighbours
-//! of the slowest ones.
+//! Searches for the input on which a solution takes longest. Counted work finds the patterns among
+//! small inputs, where runs are cheap; those are grown to full size, where time decides.
 
 use std::cmp::Reverse;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cairn_generate::Scale;
-use cairn_judge::{Executable, Judgement, OVERTIME, Progress, Verdict};
+use cairn_judge::{Counter, Executable, OVERTIME, Progress, Verdict};
 use cairn_problem::Diagnostic;
 
+use crate::gaps::counters;
 use crate::harness::{Candidate, Harness, InputSource, decided};
-use crate::search::{Batch, Budget, Corpus, FailedRun, Feedback, Origin, Scheduler, Search};
-use crate::stress::{Found, Stress, StressOptions};
+use crate::search::{
+    Batch, Budget, Corpus, FOR_WORK, FailedRun, Feedback, Focus, Guide, Scheduler, Search, Site,
+    TOTAL, is_large, total,
+};
+use crate::stress::{Found, Stress, StressOptions, Subject};
 
-/// How many of the slowest inputs are kept to start from.
-const LEADERS: usize = 4;
-const FULL_SIZE: [(Origin, u64); 3] = [
-    (Origin::Drawn(Scale::Greatest), 4),
-    (Origin::Drawn(Scale::Large), 1),
-    (Origin::Varied, 3),
-];
+/// How many of the slowest inputs are timed again at the end.
+const FINALISTS: usize = 3;
+/// Where the guide is told of CPU time, as if it were a second program's count.
+const TIME: u8 = 1;
 
 impl Harness<'_> {
     /// `found` holds the slowest input, or the first on which the solution fails.
     pub fn slowest(
         &self,
-        solution: &Path,
+        path: &Path,
         options: &StressOptions,
         progress: &dyn Progress,
     ) -> Result<Stress, Diagnostic> {
-        let (program, source) = self.subject(solution, options, progress)?;
-        progress.begin("searching", 0);
-        let (mut stress, slowest) =
-            self.find_slowest(&source, &program, options.seed, options.time, progress)?;
-        stress.found = slowest.map(|slowest| Found {
-            first_size: slowest.candidate.text.len(),
-            may_shrink_further: false,
-            is_repeatable: true,
-            example: slowest.into(),
-        });
+        let (program, source) = self.build_pair(path, options, progress)?;
+        let subject = Subject {
+            program: &program,
+            path,
+            text: None,
+        };
+        let search = Search::new(self, &source, options.seed, progress);
+        let (mut stress, run) = search.for_most_work(subject, Budget::ANY, options.time)?;
+        if let (Some(found), Some(mut run), true) = (&mut stress.found, run, options.saves) {
+            found.recipe = self.recipe_for_run(&source, &program, &mut run)?;
+            if run.candidate.text != found.example.input {
+                (found.first_size, found.work) = (run.candidate.text.len(), None);
+                found.example = run.into();
+            }
+        }
         Ok(stress)
     }
+}
 
-    pub(crate) fn find_slowest(
-        &self,
-        source: &InputSource,
-        program: &Executable,
-        seed: u64,
+impl Search<'_> {
+    /// The run is also in the result's `found`.
+    pub(crate) fn for_most_work(
+        mut self,
+        subject: Subject,
+        budget: Budget,
         time: Duration,
-        progress: &dyn Progress,
     ) -> Result<(Stress, Option<FailedRun>), Diagnostic> {
-        let start = Instant::now();
-        let mut feedback = MostTime {
-            harness: self,
-            program,
-            leaders: Vec::new(),
+        let (harness, source) = (self.harness, self.source);
+        let mut feedback = MostWork {
+            harness,
+            source,
+            program: subject.program,
+            counted: harness.with_counters(subject.path, subject.text),
+            guide: Guide::default(),
+            slowest: Vec::new(),
+            failure: None,
         };
-        let mut search = Search::new(self, source, seed, progress);
-        let scheduler = Scheduler::new(source, Vec::new(), &FULL_SIZE);
-        search.run(scheduler, Budget::until(start + time), &mut feedback)?;
-        let mut slowest = feedback.leaders.into_iter().next();
-        if let Some(FailedRun { judgement, .. }) = &mut slowest
-            && judgement.is_full_marks()
-            && judgement.cpu > self.time_limit()
-        {
-            judgement.verdict = Verdict::TimeLimit;
-            judgement.message = "took longer than the time limit".to_owned();
-        }
+        let start = Instant::now();
+        self.progress.begin("searching", 0);
+        let mut scheduler = Scheduler::new(source, Vec::new(), &FOR_WORK);
+        self.run(&mut scheduler, budget.until(start + time), &mut feedback)?;
+        let slowest = feedback.slowest_run()?;
+        let found = slowest.clone().map(|slowest| {
+            let counted = feedback
+                .counted
+                .as_ref()
+                .filter(|_| slowest.judgement.is_full_marks());
+            let work = counted.and_then(|it| counters(harness, it, &slowest.candidate).ok());
+            Found {
+                first_size: slowest.candidate.text.len(),
+                may_shrink_further: false,
+                is_repeatable: true,
+                recipe: None,
+                work: work.map(|it| total(&it)).filter(|it| *it > 0),
+                example: slowest.into(),
+            }
+        });
         let stress = Stress {
-            tally: search.tally,
+            tally: self.tally,
             is_exhaustive: false,
+            has_seen_all_sizes: scheduler.has_drawn_greatest(),
+            is_guided: feedback.counted.is_some(),
             longest_run: slowest
                 .as_ref()
                 .map_or(Duration::ZERO, |it| it.judgement.cpu),
             elapsed: start.elapsed(),
-            found: None,
+            found,
         };
         Ok((stress, slowest))
     }
 }
 
-struct MostTime<'f> {
+struct MostWork<'f> {
     harness: &'f Harness<'f>,
+    source: &'f InputSource,
     program: &'f Executable,
-    /// Failures, then the slowest.
-    leaders: Vec<FailedRun>,
+    counted: Option<Executable>,
+    guide: Guide,
+    /// By the time of a served run, which noise may have lengthened.
+    slowest: Vec<(Duration, Candidate)>,
+    failure: Option<FailedRun>,
 }
 
-impl Feedback for MostTime<'_> {
-    type Observation = Judgement;
+#[derive(Default)]
+struct Measured {
+    counters: Vec<Counter>,
+    /// Of the build without counters, if that ran.
+    cpu: Option<Duration>,
+    failure: Option<Box<FailedRun>>,
+}
 
-    fn observe(&self, candidate: &Candidate) -> Result<Judgement, Diagnostic> {
-        let time = self.harness.time_limit().mul_f64(OVERTIME);
-        let mut judgement = self.harness.run(self.program, candidate, time)?;
-        let to_beat = self.leaders.get(LEADERS - 1).map(|it| it.judgement.cpu);
-        if judgement.is_full_marks() && to_beat < Some(judgement.cpu) {
-            // Noise only ever adds time, and must not make a leader.
-            let again = self.harness.run(self.program, candidate, time)?;
-            judgement.cpu = judgement.cpu.min(again.cpu);
-        }
-        decided(judgement, candidate)
+impl MostWork<'_> {
+    fn overtime(&self) -> Duration {
+        self.harness.time_limit().mul_f64(OVERTIME)
     }
 
-    fn is_final(judgement: &Judgement) -> bool {
-        !judgement.is_full_marks()
+    /// Times the slowest inputs and the one of the most work by ordinary runs.
+    fn slowest_run(&mut self) -> Result<Option<FailedRun>, Diagnostic> {
+        if self.failure.is_some() {
+            return Ok(self.failure.take());
+        }
+        let most = self.guide.most_counts();
+        let most = most
+            .get(&Site {
+                program: 0,
+                site: TOTAL,
+            })
+            .map(|it| &it.1.candidate);
+        let mut runs = Vec::new();
+        for candidate in most.into_iter().chain(self.slowest.iter().map(|it| &it.1)) {
+            let is_new = runs
+                .iter()
+                .all(|it: &FailedRun| it.candidate.text != candidate.text);
+            if is_new
+                && let Some(candidate) = self.harness.confirmed(self.source, &candidate.input)?
+            {
+                let judgement =
+                    self.harness
+                        .run_ordinarily(self.program, &candidate, self.overtime())?;
+                runs.push(FailedRun {
+                    judgement: decided(judgement, &candidate)?,
+                    candidate,
+                });
+            }
+        }
+        // Times this close say nothing, and the first has the most work.
+        let margin = |place| Duration::from_millis(if place == 0 { 2 } else { 0 });
+        let ranked = runs.into_iter().enumerate().min_by_key(|(place, it)| {
+            (
+                it.judgement.is_full_marks(),
+                Reverse(it.judgement.cpu + margin(*place)),
+            )
+        });
+        Ok(ranked.map(|(_, mut slowest)| {
+            let judgement = &mut slowest.judgement;
+            if judgement.is_full_marks() && judgement.cpu > self.harness.time_limit() {
+                judgement.verdict = Verdict::TimeLimit;
+                judgement.message = "took longer than the time limit".to_owned();
+            }
+            slowest
+        }))
+    }
+}
+
+impl Feedback for MostWork<'_> {
+    type Observation = Measured;
+
+    fn observe(&self, candidate: &Candidate) -> Result<Measured, Diagnostic> {
+        let mut measured = Measured::default();
+        let is_small = !is_large(&candidate.input);
+        if let Some(counted) = &self.counted
+            && is_small
+        {
+            let judgement = self.harness.run(counted, candidate, self.overtime())?;
+            measured.counters = Counter::read_all(&judgement.counters);
+            // A small input can take long too, and in a library, where nothing is counted.
+            if judgement.is_full_marks()
+                && !crate::search::is_slow(judgement.cpu, self.source.start_cost)
+            {
+                return Ok(measured);
+            }
+        }
+        let judgement = self.harness.run(self.program, candidate, self.overtime())?;
+        if !judgement.is_full_marks() {
+            let failure =
+                self.harness
+                    .failure(self.source, self.program, candidate, self.overtime())?;
+            measured.failure = failure.map(Box::new);
+            return Ok(measured);
+        }
+        measured.cpu = Some(judgement.cpu);
+        // Counting is worth its time where the clock cannot tell two inputs apart.
+        let longest = self.slowest.first().map_or(Duration::ZERO, |it| it.0);
+        if let Some(counted) = &self.counted
+            && !is_small
+            && judgement.cpu * 2 >= longest
+            && judgement.cpu * 10 < self.harness.time_limit()
+        {
+            measured.counters = counters(self.harness, counted, candidate)?;
+        }
+        Ok(measured)
+    }
+
+    fn is_final(measured: &Measured) -> bool {
+        measured.failure.is_some()
     }
 
     fn update(&mut self, batch: Batch<Self>, corpus: &mut Corpus) -> Result<(), Diagnostic> {
-        let leaders = &mut self.leaders;
-        leaders.extend(batch.into_iter().map(|(candidate, judgement)| FailedRun {
-            candidate,
-            judgement,
-        }));
-        leaders.sort_by_key(|it| (it.judgement.is_full_marks(), Reverse(it.judgement.cpu)));
-        leaders.truncate(LEADERS);
-        corpus.inputs = leaders
-            .iter()
-            .map(|it| it.candidate.input.clone())
-            .collect();
+        for (candidate, measured) in batch {
+            self.failure = measured.failure.map(|it| *it);
+            let mut profile = vec![Vec::new(); usize::from(TIME) + 1];
+            profile[0] = measured.counters;
+            let timed = |cpu: Duration| Counter {
+                site: 0,
+                count: cpu.as_micros() as u64 * 100,
+                comparison: None,
+            };
+            profile[usize::from(TIME)].extend(measured.cpu.map(timed));
+            self.guide.offer(&candidate, &profile);
+            self.slowest
+                .extend(measured.cpu.map(|cpu| (cpu, candidate)));
+            self.slowest.sort_by_key(|it| Reverse(it.0));
+            self.slowest.truncate(FINALISTS);
+        }
+        *corpus = self.guide.corpus(Focus::Work);
         Ok(())
     }
 
     fn is_done(&self) -> bool {
-        self.leaders.iter().any(|it| Self::is_final(&it.judgement))
+        self.failure.is_some()
     }
 }

@@ -123,7 +123,10 @@ impl<'a> Builder<'a> {
     /// Makes every program that it builds [`Executable::served`].
     #[must_use]
     pub fn serving(self) -> Self {
-        Self { is_serving: true, ..self }
+        Self {
+            is_serving: true,
+            ..self
+        }
     }
 
     /// `name` is what messages call the program.

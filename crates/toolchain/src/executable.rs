@@ -104,7 +104,11 @@ impl Executable {
 
     /// What to add when a program has failed with these words on its standard error.
     pub fn sandbox_hint(stderr: &str) -> Option<&'static str> {
-        let signs = ["PermissionError", "Permission denied", "Operation not permitted"];
+        let signs = [
+            "PermissionError",
+            "Permission denied",
+            "Operation not permitted",
+        ];
         signs.iter().any(|it| stderr.contains(it)).then(|| match stderr.contains("multiprocessing") {
             true => "the sandbox has no shared memory for `multiprocessing`: use one process, or `--isolation limits`",
             false => "the sandbox may have refused it something; `--isolation limits` lifts that",

@@ -1,6 +1,6 @@
 //! An audit as JSON.
 
-use cairn_strength::{Audit, Column, Edit, Mutated};
+use cairn_strength::{Audit, Branches, Column, Edit, Mutated};
 use serde_json::{Map, Value, json};
 
 use crate::render::counterexample;
@@ -16,10 +16,12 @@ pub fn of(audit: &Audit) -> Value {
         .wrong_solutions
         .iter()
         .map(|it| json!({"path": it.name, "caught": !it.passes(), "only_test": it.hangs_on()}));
-    let skipped = audit
-        .skipped
-        .iter()
-        .map(|(path, reason)| json!({"path": path, "reason": reason}));
+    let reasons = |all: &[(String, String)]| {
+        Value::from_iter(
+            all.iter()
+                .map(|(path, reason)| json!({"path": path, "reason": reason})),
+        )
+    };
     json!({
         "tests": audit.tests,
         "searched": audit.searched,
@@ -29,7 +31,23 @@ pub fn of(audit: &Audit) -> Value {
         "answers": Value::from_iter(audit.spread.columns.iter().map(column)),
         "missing_answers": Value::from_iter(missing),
         "wrong_solutions": Value::from_iter(wrong),
-        "skipped": Value::from_iter(skipped),
+        "skipped": reasons(&audit.skipped),
+        "branches": Value::from_iter(audit.branches.iter().map(branches)),
+        "uncounted": reasons(&audit.uncounted),
+        "cut_short": audit.is_cut_short,
+    })
+}
+
+fn branches(branches: &Branches) -> Value {
+    let unreached = branches.unreached.iter().map(
+        |it| json!({"line": it.line, "code": it.code, "input": String::from_utf8_lossy(&it.input)}),
+    );
+    json!({
+        "path": branches.name,
+        "reached": branches.reached,
+        "unreached": Value::from_iter(unreached),
+        "tests_work": branches.tests_work,
+        "most_work": branches.most_work,
     })
 }
 

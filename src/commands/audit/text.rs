@@ -15,6 +15,7 @@ pub fn of(audit: &Audit, is_verbose: bool) -> String {
         section("Bounds", &bounds(audit)),
         section("Answers", &answers(audit)),
         section("Wrong solutions", &wrong_solutions(audit)),
+        section("Branches", &branches(audit)),
         section("Mutants", &mutants(audit)),
     ];
     for solution in &audit.mutated {
@@ -67,16 +68,38 @@ fn answers(audit: &Audit) -> String {
         } else {
             style::warn
         };
-        let input = match missing.input.len() {
-            ..=WIDTH => on_one_line(&excerpt(&missing.input, JOINED_LINES)),
-            bytes => format!("an input of {}", size(bytes as u64)),
-        };
+        let input = input_in_short(&missing.input);
         text += &format!(
             "{}, though it is for {input}\n",
             colour(wording::missing_answer(missing))
         );
     }
     text
+}
+
+fn input_in_short(input: &[u8]) -> String {
+    match input.len() {
+        ..=WIDTH => on_one_line(&excerpt(input, JOINED_LINES)),
+        bytes => format!("an input of {}", size(bytes as u64)),
+    }
+}
+
+fn branches(audit: &Audit) -> String {
+    let mut table = Table::new(&[Left]);
+    let mut unreached = String::new();
+    for solution in &audit.branches {
+        let name = short(&solution.name);
+        table.row([name, &wording::lines(solution), &wording::work(solution)]);
+        for branch in &solution.unreached {
+            let place = style::warn(format!("no test reaches {name}:{}", branch.line));
+            let code = on_one_line(&branch.code.replace(char::is_control, " "));
+            unreached += &format!(
+                "{place}  {code}\n{}",
+                counterexample::block("input", &input_in_short(&branch.input))
+            );
+        }
+    }
+    table.to_string() + &unreached
 }
 
 fn wrong_solutions(audit: &Audit) -> String {
@@ -165,15 +188,12 @@ fn proof(example: &Counterexample) -> String {
 }
 
 fn conclusion(audit: &Audit) -> String {
-    let skipped = audit
-        .skipped
-        .iter()
-        .map(|(name, why)| format!("{} is left out: {why}", short(name)));
     let search = match audit.searched {
         Some(inputs) => format!("{} tried beyond the tests", count(inputs, "input")),
         None => wording::WITHOUT_SEARCH.to_owned(),
     };
-    let notes: String = skipped
+    let notes: String = wording::omissions(audit)
+        .into_iter()
         .map(style::warn)
         .chain([style::dim(search)])
         .map(|it| it + "\n")

@@ -1,15 +1,15 @@
 //! An audit's findings in plain words, for the terminal and for the report alike.
 
-use cairn_strength::{Audit, BoundReached, Column, Edit, MissingAnswer};
+use cairn_strength::{Audit, BoundReached, Branches, Column, Edit, MissingAnswer};
 
-use crate::render::count;
+use crate::render::{count, size};
 
 /// A token that makes up less than this share of its column is not named.
 const NOTABLE_PERCENT: usize = 10;
 const FEW_TOKENS: usize = 4;
 
 pub const WITHOUT_SEARCH: &str = "without a layout and a reference no input can be drawn, so no bound \
-     is measured and no mutant can be proved wrong";
+     or branch is measured and no mutant can be proved wrong";
 
 /// The gaps, counted by kind.
 pub fn gaps(audit: &Audit) -> Vec<String> {
@@ -38,11 +38,66 @@ pub fn summary(audit: &Audit) -> String {
     let tests = count(audit.tests, "test");
     match audit.has_gaps() {
         true => format!("gaps in {tests}: {}", gaps(audit).join(", ")),
-        false => format!(
-            "no gap found in {tests}; {} caught",
-            count(audit.mutants().caught, "mutant")
+        false => format!("no gap found in {tests}; {}", grounds(audit)),
+    }
+}
+
+/// What an audit without gaps rests on, and what it leaves open.
+pub fn grounds(audit: &Audit) -> String {
+    let mut parts = vec![match audit.mutated.is_empty() {
+        true => "no mutant was tried".to_owned(),
+        false => format!("{} caught", count(audit.mutants().caught, "mutant")),
+    }];
+    if audit.searched.is_none() {
+        parts.push("no search was made".to_owned());
+    }
+    let bounds = audit.bounds.iter().filter(|it| it.tests == 0).count();
+    let lines = audit.branches.iter().map(|it| it.unreached.len()).sum();
+    let open = [(bounds, "bound"), (lines, "line")]
+        .into_iter()
+        .filter(|it| it.0 > 0);
+    parts.extend(open.map(|(number, noun)| format!("{} not reached", count(number, noun))));
+    parts.join(", ")
+}
+
+/// How near the tests come to the most work that any input was found to cause.
+pub fn work(branches: &Branches) -> String {
+    let Branches {
+        tests_work,
+        most_work,
+        ..
+    } = branches;
+    match branches.most_work_bytes {
+        None => format!("no input tried takes more than the tests' {tests_work} steps"),
+        Some(bytes) => format!(
+            "the tests reach {}% of the most work found ({most_work} steps, on {})",
+            percent(*tests_work as usize, *most_work as usize),
+            size(bytes as u64)
         ),
     }
+}
+
+pub fn lines(branches: &Branches) -> String {
+    match branches.reached {
+        Some(reached) => format!("{reached} of {} lines", reached + branches.unreached.len()),
+        None => "lines unknown".to_owned(),
+    }
+}
+
+/// The solutions of which a part of the audit says nothing, and why.
+pub fn omissions(audit: &Audit) -> Vec<String> {
+    let skipped = audit
+        .skipped
+        .iter()
+        .map(|(name, why)| format!("{} is left out: {why}", short(name)));
+    let uncounted = audit
+        .uncounted
+        .iter()
+        .map(|(name, why)| format!("the branches of {} are not measured: {why}", short(name)));
+    let cut = audit
+        .is_cut_short
+        .then(|| "slow solutions cut the search short; `cairn harden` searches on".to_owned());
+    skipped.chain(uncounted).chain(cut).collect()
 }
 
 pub fn bound(bound: &BoundReached) -> String {
@@ -55,7 +110,7 @@ pub fn bound(bound: &BoundReached) -> String {
 pub fn reached(bound: &BoundReached) -> String {
     match bound.tests {
         0 if bound.is_gap => "no test".to_owned(),
-        0 => "no test, nor any valid input found".to_owned(),
+        0 => "not reached: no test, and no valid input found that does".to_owned(),
         tests => count(tests, "test"),
     }
 }

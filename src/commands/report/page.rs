@@ -76,7 +76,7 @@ fn overview(dossier: &ProblemReport) -> Markup {
         @if dossier.audit.has_gaps() {
             td.bad { (wording::gaps(&dossier.audit).join(", ")) }
         } @else {
-            td { "no gap found; " (count(dossier.audit.mutants().caught, "mutant")) " caught" }
+            td { "no gap found; " (wording::grounds(&dossier.audit)) }
         }
     }
 }

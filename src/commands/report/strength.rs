@@ -4,7 +4,7 @@ use cairn_strength::{Audit, Column, Counterexample, Edit, Mutated};
 use maud::{Markup, html};
 
 use crate::commands::audit::wording::{self, short};
-use crate::render::{count, counterexample};
+use crate::render::{count, counterexample, excerpt};
 
 const SHOWN_LINES: usize = 10;
 
@@ -15,11 +15,10 @@ pub fn of(audit: &Audit) -> Markup {
             @if !audit.spread.columns.is_empty() { section { (answers(audit)) } }
         }
         (wrong_solutions(audit))
+        @if !audit.branches.is_empty() { (branches(audit)) }
         @if !audit.mutated.is_empty() { (mutants(audit)) }
         @if audit.searched.is_none() { p.quiet { "Note: " (wording::WITHOUT_SEARCH) "." } }
-        @for (name, why) in &audit.skipped {
-            p.quiet { code { (short(name)) } " is left out of the audit: " (why) "." }
-        }
+        @for note in wording::omissions(audit) { p.quiet { "Note: " (note) "." } }
     }
 }
 
@@ -82,6 +81,30 @@ fn wrong_solutions(audit: &Audit) -> Markup {
                             None => td.bad { "passes every test" },
                         }
                     }
+                }
+            }
+        }
+    }
+}
+
+fn branches(audit: &Audit) -> Markup {
+    html! {
+        h2 { "Branches" }
+        table.plain {
+            @for solution in &audit.branches {
+                tr {
+                    td { code { (short(&solution.name)) } }
+                    td.number { (wording::lines(solution)) }
+                    td { (wording::work(solution)) }
+                }
+            }
+        }
+        @for solution in &audit.branches {
+            @for branch in &solution.unreached {
+                div.finding {
+                    p { "No test reaches " code { (short(&solution.name)) ":" (branch.line) } }
+                    pre { (branch.code) }
+                    dl { div { dt { "input" } dd { pre { (excerpt(&branch.input, SHOWN_LINES)) } } } }
                 }
             }
         }

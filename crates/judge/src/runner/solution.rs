@@ -90,7 +90,9 @@ impl RunLimits {
             let overhead = Memory::from_mib(language.overhead);
             reason += &format!("; {} needs about {overhead} for itself", language.name);
         }
-        if let Some(hint) = Executable::sandbox_hint(stderr) && verdict == Verdict::RunTimeError {
+        if let Some(hint) = Executable::sandbox_hint(stderr)
+            && verdict == Verdict::RunTimeError
+        {
             reason += &format!("; {hint}");
         }
         Some(RunFailure { verdict, reason })

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cairn_checker::text::excerpt;
 
@@ -11,6 +12,8 @@ const LAST_COLUMN: usize = 3;
 pub(super) const MAX_WORDS: usize = 6;
 /// No more different values are counted in a column.
 const MAX_VALUES: usize = 1000;
+/// Free text would make every answer new.
+const MAX_FEATURES: u32 = 61;
 const SHOWN_VALUES: usize = 6;
 const TOKEN_WIDTH: usize = 24;
 
@@ -84,6 +87,31 @@ pub(super) fn kinds(answer: &[u8]) -> BTreeSet<Kind> {
         }
     }
     kinds
+}
+
+/// Numbers that stand for what an answer is like: its kinds, its length, and the magnitudes of the
+/// tokens that it starts with.
+pub(crate) fn answer_features(answer: &[u8]) -> Vec<u32> {
+    const READ: usize = 4 << 10;
+    let start = &answer[..answer.len().min(READ)];
+    let of = |feature: &dyn Fn(&mut DefaultHasher)| {
+        let mut hasher = DefaultHasher::new();
+        feature(&mut hasher);
+        // The greatest number stands for a total.
+        hasher.finish() as u32 >> 1
+    };
+    let mut features = BTreeSet::new();
+    for kind in kinds(start) {
+        features.insert(of(&|hasher| kind.hash(hasher)) % MAX_FEATURES);
+    }
+    for (place, (_, token)) in tokens(start).take(2).enumerate() {
+        let bits = number(token).map(|it| (it.abs() as u64).checked_ilog2());
+        let magnitude = bits.map(|it| it.map(|bits| if bits < 4 { bits } else { 3 + bits / 4 }));
+        features.insert(MAX_FEATURES + of(&|hasher| (place, magnitude).hash(hasher)) / 2);
+    }
+    let length = tokens(start).count().checked_ilog2();
+    features.insert(MAX_FEATURES + of(&|hasher| length.hash(hasher)) / 2);
+    features.into_iter().collect()
 }
 
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! What the tests hold, without running anything: the bounds that they reach, and their answers.
 
 mod answers;
+mod branches;
 mod set_cover;
 mod variety;
 mod wrong_solutions;
@@ -13,8 +14,11 @@ use cairn_generate::{Bound, Generator, Scale, Seed, Version};
 use cairn_problem::{Diagnostic, Problem, Test};
 use cairn_spec::Input;
 
+pub(crate) use self::answers::answer_features;
 use self::answers::{Class, Kind, MAX_WORDS};
 pub use self::answers::{Column, Spread};
+pub use self::branches::{Branches, UnreachedBranch};
+pub(crate) use self::branches::{Profiler, counters};
 pub(crate) use self::set_cover::{CoverSet, cover};
 pub(crate) use self::variety::{MAX_VARIED_BYTES, Variety};
 pub use self::wrong_solutions::WrongSolution;
@@ -90,7 +94,7 @@ impl Gaps {
             *gaps.seen.entry(seen).or_default() += 1;
         }
         let mut spread = Spread::default();
-        if harness.judge.needs_answers() {
+        if harness.judge().needs_answers() {
             for test in tests {
                 spread.add(&read(&test.answer)?);
             }
@@ -189,6 +193,16 @@ impl Gaps {
         let mut properties = self.properties(Some(&candidate.input), &candidate.answer);
         properties.retain(|it| self.is_lacking(it));
         properties
+    }
+
+    /// Whether [`Gaps::offer`] would keep it.
+    pub fn wants(&self, candidate: &Candidate) -> bool {
+        let is_shortest = |new| {
+            self.found
+                .get(new)
+                .is_none_or(|it| candidate.text.len() < it.text.len())
+        };
+        self.news(candidate).iter().any(is_shortest)
     }
 
     /// Keeps a candidate if it is the shortest yet with a property that the tests lack.

@@ -104,10 +104,6 @@ impl<G: Clone + Ord + Hash> Variety<G> {
         }
     }
 
-    pub fn candidates(&self) -> &[Candidate] {
-        &self.candidates
-    }
-
     /// The inputs that add most first, each with the gaps for which it does.
     pub fn ranked(&self) -> impl Iterator<Item = (&Candidate, Vec<G>)> {
         cover(&self.sets).into_iter().map(|(index, goals)| {

@@ -1,5 +1,7 @@
 //! How firmly the tests catch the solutions that are known to be wrong.
 
+use std::path::PathBuf;
+
 use cairn_judge::Executable;
 use cairn_problem::{Diagnostic, Expected, Submission, Test};
 
@@ -12,6 +14,7 @@ pub struct WrongSolution {
     pub name: String,
     /// The first tests that it fails: none, the only one, or two of several.
     pub caught_by: Vec<String>,
+    pub(crate) path: PathBuf,
     pub(crate) program: Executable,
     pub(crate) is_slow: bool,
 }
@@ -41,6 +44,7 @@ impl WrongSolution {
         Ok(Self {
             name: submission.name.clone(),
             caught_by,
+            path: submission.path.clone(),
             program,
             is_slow,
         })

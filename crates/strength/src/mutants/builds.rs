@@ -10,6 +10,8 @@ use crate::mutants::source::{Combined, Dialect, Mutant, SELECTOR, mutants_of};
 
 /// The most compilations spent on getting the combined program to compile.
 const MAX_ATTEMPTS: usize = 12;
+/// Each costs two builds and a search of its own.
+const MAX_SLOW: usize = 3;
 
 pub(super) struct Builds {
     pub path: PathBuf,
@@ -34,10 +36,10 @@ impl Builds {
     pub fn new(path: PathBuf, source: String, dialect: Dialect, most: usize) -> Self {
         let mut mutants = mutants_of(&source, dialect);
         let all = mutants.len();
-        let mut separate = 0;
+        let mut room = [dialect.separate_builds(), MAX_SLOW];
         mutants.retain(|it| {
-            separate += usize::from(!it.is_switchable());
-            it.is_switchable() || separate <= dialect.separate_builds()
+            let room = &mut room[usize::from(it.mistake.is_slow())];
+            it.is_switchable() || std::mem::replace(room, room.saturating_sub(1)) > 0
         });
         mutants.truncate(most);
         Self {
@@ -146,7 +148,7 @@ impl Builds {
     fn switched(&self, program: &Executable, members: &[usize]) -> Executable {
         let switch = |index| if members.contains(&index) { '1' } else { '0' };
         let switches: String = (0..self.mutants.len()).map(switch).collect();
-        program.with_env(SELECTOR, switches)
+        program.with_variable(SELECTOR, &switches)
     }
 
     fn shared(&self, index: usize) -> Option<&Executable> {
@@ -154,6 +156,10 @@ impl Builds {
             Some(Build::Shared(program)) => Some(program),
             _ => None,
         }
+    }
+
+    pub fn is_slow(&self, index: usize) -> bool {
+        self.mutants[index].mistake.is_slow()
     }
 
     pub fn is_built(&self, index: usize) -> bool {

@@ -4,6 +4,7 @@ mod builds;
 mod cache;
 mod groups;
 mod proof;
+mod slow_search;
 pub(crate) mod source;
 mod timed_tests;
 
@@ -70,10 +71,12 @@ pub(crate) struct MutantSet<'t> {
     fates: Vec<Fate>,
     /// The undistinguished mutants that are still searched against.
     searched: Vec<Group>,
+    /// Those of them that are meant to be slow, which each get a search of their own.
+    pub slow: Vec<usize>,
     costs: Vec<Costs>,
     flaw: Option<FailedRun>,
     is_stopped: bool,
-    /// The cached's keys, with nothing under them.
+    /// The cache's keys, with nothing under them.
     keys: Cached,
 }
 
@@ -138,6 +141,7 @@ impl<'t> MutantSet<'t> {
             tests: timed,
             fates: (0..count).map(|_| Fate::Undistinguished).collect(),
             searched: Vec::new(),
+            slow: Vec::new(),
             costs: (0..count).map(|_| Costs::default()).collect(),
             flaw: None,
             is_stopped: false,
@@ -183,7 +187,9 @@ impl<'t> MutantSet<'t> {
                 && is_wanted(&self.builds.mutants[index].id())
                 && !self.is_stopped
         };
-        let open: Vec<_> = (0..self.fates.len()).filter(is_open).collect();
+        let open = (0..self.fates.len()).filter(is_open);
+        let (slow, open): (Vec<_>, Vec<_>) = open.partition(|&it| self.builds.is_slow(it));
+        self.slow = slow;
         self.searched = groups::form(&open, |a, b| self.builds.can_run_together(a, b));
     }
 
@@ -250,7 +256,7 @@ impl<'t> MutantSet<'t> {
 
 fn keys(harness: &Harness, original: &Executable, tests: &[Test]) -> Result<Cached, Diagnostic> {
     let problem = harness.problem;
-    let rules = format!("{} {:?}", harness.judge.identity(), problem.limits);
+    let rules = format!("{} {:?}", harness.judge().identity(), problem.limits);
     let jury = problem.reference.iter().chain(&problem.validators);
     let jury = jury.map(|program| harness.runner.fingerprint(program));
     let mut search = jury.collect::<Result<Vec<_>, _>>()?;

@@ -10,16 +10,14 @@ use super::groups::{self, Group};
 use super::timed_tests::SWITCHING_COST;
 use super::{Fate, MutantSet, Proof};
 use crate::harness::{Candidate, Harness, InputSource};
-use crate::search::{CpuMeter, is_slow};
-use crate::search::{FailedRun, ShrinkBudget};
-use crate::search::{hash, is_large};
+use crate::search::{CpuMeter, FailedRun, ShrinkBudget, is_large, is_slow};
 
 /// A mutant must fail this many runs in a row: one that reads stray memory may fail by chance.
 const CONFIRMING_RUNS: usize = 5;
 /// After this many failures that could not be repeated, a mutant is left alone.
 const MAX_FALSE_ALARMS: usize = 3;
 /// A mutant with a build of its own shares no run, and mostly needs large inputs anyway.
-const SEPARATE_BUILD_COST: u64 = 4;
+const SEPARATE_BUILD_COST: usize = 4;
 const SHRINKING_RUNS: usize = 600;
 /// The allowance of a mutant, or of a group together: for small inputs, and for large ones.
 const TIME_TOGETHER: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(1000)];
@@ -92,11 +90,7 @@ impl MutantSet<'_> {
         let is_apart = group
             .iter()
             .any(|&it| !self.builds.mutants[it].is_switchable());
-        let ratio = self
-            .builds
-            .dialect
-            .start_cost()
-            .div_ceil(source.start_cost()) as u64;
+        let ratio = self.builds.dialect.start_cost().div_ceil(source.start_cost);
         let for_small = ratio * if is_apart { SEPARATE_BUILD_COST } else { 1 };
         let kept = |it: &&Candidate| {
             let one_in = if is_large(&it.input) {
@@ -104,7 +98,7 @@ impl MutantSet<'_> {
             } else {
                 for_small
             };
-            one_in == 1 || hash(&it.input) < u64::MAX / one_in
+            it.is_one_in(one_in)
         };
         candidates.iter().copied().filter(kept).collect()
     }
@@ -113,7 +107,7 @@ impl MutantSet<'_> {
     /// that, none.
     fn can_afford(&self, source: &InputSource, members: &[usize], candidate: &Candidate) -> bool {
         let class = usize::from(is_large(&candidate.input));
-        let factor = if is_slow(candidate.oracle_time, source.start_cost()) {
+        let factor = if is_slow(candidate.oracle_time, source.start_cost) {
             1
         } else {
             2
@@ -169,6 +163,9 @@ impl MutantSet<'_> {
         {
             return Ok(None);
         }
+        let Some(candidate) = &harness.confirmed(source, &candidate.input)? else {
+            return Ok(None);
+        };
         let failure = |judgement| FailedRun {
             candidate: candidate.clone(),
             judgement,
@@ -209,7 +206,7 @@ impl MutantSet<'_> {
         program: &Executable,
         failure: &FailedRun,
     ) -> Result<FailedRun, Diagnostic> {
-        let start_cost = self.builds.dialect.start_cost().max(source.start_cost());
+        let start_cost = self.builds.dialect.start_cost().max(source.start_cost);
         let budget = ShrinkBudget::Runs(SHRINKING_RUNS / start_cost);
         harness.shrink(source, program, failure, budget, &Silent)
     }

@@ -82,6 +82,16 @@ impl<'t> TimedTests<'t> {
         [untested, passed_others]: [Vec<usize>; 2],
         progress: &dyn Progress,
     ) -> Result<Vec<(usize, Digest)>, Diagnostic> {
+        let is_slow = |it: &usize| builds.is_slow(*it);
+        let slow = Vec::from_iter(
+            untested
+                .iter()
+                .chain(&passed_others)
+                .copied()
+                .filter(is_slow),
+        );
+        let [untested, passed_others] = [untested, passed_others]
+            .map(|all| Vec::from_iter(all.into_iter().filter(|it| !is_slow(it))));
         let small = self.timed.partition_point(|it| it.is_cheap);
         let opening = small.min(OPENING_TESTS / builds.dialect.start_cost());
         let opening = opening.max(LEAST_OPENING_TESTS).min(self.timed.len());
@@ -117,7 +127,28 @@ impl<'t> TimedTests<'t> {
             )
         })?;
         caught.extend(sifted.into_iter().flat_map(|it| it.failed));
+        let timed_out = harness.pool().try_map(&slow, |&mutant| {
+            let test = builds
+                .program(&[mutant])
+                .map(|it| self.catch_slow(harness, &it));
+            Ok::<_, Diagnostic>(test.transpose()?.flatten().map(|test| (mutant, test)))
+        })?;
+        caught.extend(timed_out.into_iter().flatten());
         Ok(caught)
+    }
+
+    /// Only the problem's own limit catches a mutant that is merely slow.
+    fn catch_slow(
+        &self,
+        harness: &Harness,
+        program: &Executable,
+    ) -> Result<Option<Digest>, Diagnostic> {
+        for TimedTest { test, .. } in self.timed.iter().rev() {
+            if !harness.passes(program, test, harness.time_limit())? {
+                return Ok(Some(identity(test)));
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -1,20 +1,43 @@
 //! The inputs that a search varies.
 
-use cairn_generate::{Generator, Seed};
-use cairn_spec::Input;
+use std::sync::Arc;
 
+use rand::seq::IndexedRandom;
+
+use super::guide::Entry;
+use super::{Random, is_large};
+use crate::harness::Candidate;
+
+pub(crate) struct Parent {
+    pub entry: Arc<Entry>,
+    pub weight: u64,
+}
+
+/// Apart by size, since varying a large input costs as much as hundreds of small ones.
 #[derive(Default)]
 pub(crate) struct Corpus {
-    pub inputs: Vec<Input>,
+    pub(super) small: Vec<Parent>,
+    pub(super) large: Vec<Parent>,
 }
 
 impl Corpus {
-    pub fn is_empty(&self) -> bool {
-        self.inputs.is_empty()
+    pub fn new(parents: impl Iterator<Item = Parent>) -> Self {
+        let (large, small) = parents.partition(|it| is_large(&it.entry.candidate.input));
+        Self { small, large }
     }
 
-    pub fn vary(&self, generator: &Generator, seed: Seed, number: u64) -> Option<Input> {
-        let parent = &self.inputs[number as usize % self.inputs.len()];
-        generator.vary(parent, seed.retry(number))
+    /// Adds small inputs that are together varied a quarter as often as all the others.
+    pub fn add(&mut self, candidates: &[&Candidate]) {
+        let total: u64 = self.small.iter().map(|it| it.weight).sum();
+        for candidate in candidates.iter().filter(|it| !is_large(&it.input)) {
+            self.small.push(Parent {
+                entry: Arc::new(Entry::new(candidate, &Vec::new(), 0)),
+                weight: 1 + total / 4 / candidates.len() as u64,
+            });
+        }
     }
+}
+
+pub(super) fn choose<'p>(parents: &'p [Parent], random: &mut Random) -> Option<&'p Entry> {
+    Some(&parents.choose_weighted(random, |it| it.weight).ok()?.entry)
 }

@@ -5,8 +5,12 @@
 //! takes the batch in the order of its steps, so the number of threads changes nothing.
 
 mod corpus;
+mod grow;
+mod guide;
 mod scheduler;
 mod shrink;
+mod tally;
+mod variations;
 mod work;
 
 use std::collections::HashSet;
@@ -18,12 +22,15 @@ use cairn_generate::Seed;
 use cairn_judge::Progress;
 use cairn_problem::Diagnostic;
 use cairn_spec::Input;
+use rand::SeedableRng;
 
 pub(crate) use self::corpus::Corpus;
-pub(crate) use self::scheduler::{Origin, Scheduler, Step};
+pub(crate) use self::guide::{Behaviour, Entry, Focus, Guide, Profile, Site, TOTAL, total};
+pub(crate) use self::scheduler::{ALL_SIZES, FOR_WORK, Origin, SMALL_SIZES, Scheduler, Step};
 pub use self::shrink::Counterexample;
 pub(crate) use self::shrink::{FailedRun, ShrinkBudget, stuck_after};
-pub(crate) use self::work::{Budget, CpuMeter, Work, is_large, is_slow};
+pub use self::tally::{SizeTally, Tally};
+pub(crate) use self::work::{Budget, CpuMeter, Work, is_large, is_slow, thought};
 use crate::harness::{Candidate, Harness, InputSource, Skip};
 
 /// What a search looks for.
@@ -48,22 +55,12 @@ pub(crate) trait Feedback: Sync {
 
 pub(crate) type Batch<F> = Vec<(Candidate, <F as Feedback>::Observation)>;
 
-/// What became of a search's distinct inputs.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub tried: u64,
-    /// An outside validator refused them.
-    pub invalid: u64,
-    /// The oracle gave up on them.
-    pub unanswered: u64,
-    /// The bytes of the largest that was tried.
-    pub largest: usize,
-}
+type Random = rand_pcg::Pcg64Mcg;
 
 pub(crate) struct Search<'s> {
-    harness: &'s Harness<'s>,
-    source: &'s InputSource,
-    progress: &'s dyn Progress,
+    pub harness: &'s Harness<'s>,
+    pub source: &'s InputSource,
+    pub progress: &'s dyn Progress,
     seed: Seed,
     seen: HashSet<u64>,
     pub corpus: Corpus,
@@ -71,7 +68,10 @@ pub(crate) struct Search<'s> {
 }
 
 /// A new input's hash, and what came of it.
-type Attempt<F> = (u64, Result<(Candidate, <F as Feedback>::Observation), Skip>);
+type Attempt<F> = (
+    u64,
+    Result<(Candidate, <F as Feedback>::Observation), (Skip, usize)>,
+);
 
 impl<'s> Search<'s> {
     pub fn new(
@@ -94,13 +94,13 @@ impl<'s> Search<'s> {
     /// Goes on from where the last run ended, and says whether every step of `scheduler` was taken.
     pub fn run<F: Feedback>(
         &mut self,
-        mut scheduler: Scheduler,
+        scheduler: &mut Scheduler,
         budget: Budget,
         feedback: &mut F,
     ) -> Result<bool, Diagnostic> {
         self.seed = self.seed.retry(1);
         while !feedback.is_done() && !budget.is_late() && scheduler.counted < budget.work {
-            let steps = scheduler.plan(budget.work, !self.corpus.is_empty());
+            let steps = scheduler.plan(budget.work, &self.corpus);
             if steps.is_empty() {
                 return Ok(true);
             }
@@ -111,7 +111,7 @@ impl<'s> Search<'s> {
                     return None;
                 }
                 let start = Instant::now();
-                let attempt = self.attempt(&scheduler, step, feedback);
+                let attempt = self.attempt(scheduler, step, feedback);
                 if attempt.as_ref().map_or(
                     true,
                     |it| matches!(it, Some((_, Ok((_, seen)))) if F::is_final(seen)),
@@ -126,19 +126,18 @@ impl<'s> Search<'s> {
                 .take(last.into_inner().saturating_add(1));
             for (step, (attempt, time)) in steps.iter().zip(taken.map_while(|it| it)) {
                 let new = attempt?.filter(|(hash, _)| self.seen.insert(*hash));
-                let mut bytes = 0;
-                match new.map(|(_, result)| result) {
-                    Some(Ok(observed)) => {
-                        bytes = observed.0.text.len();
-                        self.tally.tried += 1;
-                        self.tally.largest = self.tally.largest.max(bytes);
+                let counted = new.map(|(_, result)| match result {
+                    Ok(observed) => {
+                        let bytes = observed.0.text.len();
                         batch.push(observed);
+                        (bytes, None)
                     }
-                    Some(Err(Skip::Invalid)) => self.tally.invalid += 1,
-                    Some(Err(Skip::Unanswered)) => self.tally.unanswered += 1,
-                    None => {}
+                    Err((skip, bytes)) => (bytes, Some(skip)),
+                });
+                if let Some((bytes, skip)) = counted {
+                    self.tally.count(step.origin, bytes, skip);
                 }
-                scheduler.charge(step, bytes, time);
+                scheduler.charge(step, counted.map_or(0, |it| it.0), time);
             }
             feedback.update(batch, &mut self.corpus)?;
             if !is_whole {
@@ -148,6 +147,31 @@ impl<'s> Search<'s> {
         Ok(false)
     }
 
+    fn input(&self, scheduler: &Scheduler, step: &Step) -> Option<Input> {
+        let generator = &self.source.generator;
+        let seed = self.seed.retry(step.origin.index() as u64 + 2);
+        let varied = |parents| {
+            let seed = seed.retry(step.number);
+            variations::vary(
+                generator,
+                parents,
+                seed,
+                &mut Random::seed_from_u64(seed.to_u64()),
+            )
+        };
+        match step.origin {
+            Origin::Listed => scheduler.listed(step).cloned(),
+            Origin::Drawn(scale) => generator.explore(seed, step.number, scale),
+            Origin::Varied => varied(&self.corpus.small),
+            Origin::VariedLarge => varied(&self.corpus.large),
+            Origin::Grown => {
+                let random = &mut Random::seed_from_u64(seed.retry(step.number).to_u64());
+                let parent = &corpus::choose(&self.corpus.small, random)?.candidate.input;
+                grow::grow(generator, parent, self.source.most_values(), random)
+            }
+        }
+    }
+
     /// `None` if the step gives no input, or one that was tried before.
     fn attempt<F: Feedback>(
         &self,
@@ -155,13 +179,7 @@ impl<'s> Search<'s> {
         step: &Step,
         feedback: &F,
     ) -> Result<Option<Attempt<F>>, Diagnostic> {
-        let generator = &self.source.generator;
-        let seed = self.seed.retry(step.origin.index() as u64 + 2);
-        let input = match step.origin {
-            Origin::Listed => scheduler.listed(step).cloned(),
-            Origin::Drawn(scale) => generator.explore(seed, step.number, scale),
-            Origin::Varied => self.corpus.vary(generator, seed, step.number),
-        };
+        let input = self.input(scheduler, step);
         let hashed = input.map(|input| (hash(&input), input));
         let Some((hash, input)) = hashed.filter(|(hash, _)| !self.seen.contains(hash)) else {
             return Ok(None);

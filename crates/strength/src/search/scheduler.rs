@@ -5,7 +5,7 @@ use std::time::Duration;
 use cairn_generate::Scale;
 use cairn_spec::Input;
 
-use super::Work;
+use super::{Corpus, Work};
 use crate::harness::InputSource;
 
 /// How many of the tiniest inputs are listed.
@@ -15,13 +15,43 @@ const EXHAUSTIBLE: usize = 2000;
 /// Batches grow to this many steps, unless they hold as much work as so many small ones.
 const MAX_STEPS: usize = 256;
 const MAX_RUNS: u64 = 1024;
+const FIRST_STEPS: u64 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
     Listed,
     Drawn(Scale),
+    /// From a small input of the corpus, or from a large one.
     Varied,
+    VariedLarge,
+    /// A small input of the corpus, at full size.
+    Grown,
 }
+
+pub(crate) const SMALL_SIZES: [(Origin, u64); 4] = [
+    (Origin::Drawn(Scale::Tiny), 3),
+    (Origin::Drawn(Scale::Small), 6),
+    (Origin::Drawn(Scale::Medium), 3),
+    (Origin::Varied, 8),
+];
+pub(crate) const ALL_SIZES: [(Origin, u64); 7] = [
+    (Origin::Drawn(Scale::Tiny), 2),
+    (Origin::Drawn(Scale::Small), 6),
+    (Origin::Drawn(Scale::Medium), 3),
+    (Origin::Drawn(Scale::Large), 1),
+    (Origin::Drawn(Scale::Greatest), 2),
+    (Origin::Varied, 12),
+    (Origin::Grown, 2),
+];
+pub(crate) const FOR_WORK: [(Origin, u64); 7] = [
+    (Origin::Drawn(Scale::Small), 1),
+    (Origin::Drawn(Scale::Medium), 1),
+    (Origin::Drawn(Scale::Large), 1),
+    (Origin::Drawn(Scale::Greatest), 6),
+    (Origin::Varied, 6),
+    (Origin::VariedLarge, 2),
+    (Origin::Grown, 7),
+];
 
 impl Origin {
     pub fn index(self) -> usize {
@@ -29,6 +59,8 @@ impl Origin {
             Self::Listed => 0,
             Self::Drawn(scale) => 1 + scale as usize,
             Self::Varied => 6,
+            Self::VariedLarge => 7,
+            Self::Grown => 8,
         }
     }
 }
@@ -66,7 +98,7 @@ impl Scheduler {
         Self {
             listed,
             queues: shares.iter().map(queue).collect(),
-            start_cost: source.start_cost(),
+            start_cost: source.start_cost,
             counted: 0,
         }
     }
@@ -93,12 +125,20 @@ impl Scheduler {
         self.queues.iter().all(|it| it.origin == Origin::Listed)
     }
 
+    pub fn has_drawn_greatest(&self) -> bool {
+        let is_greatest = |it: &&Queue| it.origin == Origin::Drawn(Scale::Greatest);
+        self.queues
+            .iter()
+            .filter(is_greatest)
+            .any(|it| it.steps > 0)
+    }
+
     pub fn listed(&self, step: &Step) -> Option<&Input> {
         self.listed.get(step.number as usize)
     }
 
     /// The next batch: always a step of the origin that is furthest behind its share.
-    pub fn plan(&self, budget: Work, can_vary: bool) -> Vec<Step> {
+    pub fn plan(&self, budget: Work, corpus: &Corpus) -> Vec<Step> {
         let run = super::work::of_run(0, self.start_cost);
         let taken: u64 = self.queues.iter().map(|it| it.steps).sum();
         let room = (budget - self.counted).min(MAX_RUNS * super::work::of_run(0, 1));
@@ -113,12 +153,19 @@ impl Scheduler {
                     Origin::Listed => queue.steps + **planned < self.listed.len() as u64,
                     // What its steps cost is not known yet.
                     _ if queue.steps == 0 && **planned > 0 => false,
-                    Origin::Varied => can_vary,
+                    Origin::Varied | Origin::Grown => !corpus.small.is_empty(),
+                    Origin::VariedLarge => !corpus.large.is_empty(),
                     Origin::Drawn(_) => true,
                 });
             let mean = |queue: &Queue| queue.spent.checked_div(queue.steps).unwrap_or(run);
             let next = open.min_by_key(|(queue, planned)| {
-                (queue.spent + (**planned + 1) * mean(queue)) / queue.share
+                // However slow the programs, no origin waits long for its first turn.
+                let is_overdue = queue.steps == 0 && taken >= FIRST_STEPS;
+                if is_overdue {
+                    0
+                } else {
+                    (queue.spent + (**planned + 1) * mean(queue)) / queue.share
+                }
             });
             let Some((queue, planned)) = next else { break };
             steps.push(Step {

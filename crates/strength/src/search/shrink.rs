@@ -75,7 +75,7 @@ pub(crate) fn stuck_after(sound: Duration) -> Duration {
 }
 
 impl Harness<'_> {
-    /// How `program` fails, if it does in each of `runs` runs. Being too slow counts only by a clear
+    /// How `program` fails, if it does in each of `runs` ordinary runs. Being too slow counts only by a clear
     /// margin, as a close call would go the other way on another day.
     pub(crate) fn confirm(
         &self,
@@ -85,7 +85,8 @@ impl Harness<'_> {
     ) -> Result<Option<Judgement>, Diagnostic> {
         let mut last = None;
         for _ in 0..runs {
-            let judgement = self.run(program, candidate, self.time_limit().mul_f64(OVERTIME))?;
+            let judgement =
+                self.run_ordinarily(program, candidate, self.time_limit().mul_f64(OVERTIME))?;
             if judgement.is_full_marks() || judgement.verdict == Verdict::JudgeError {
                 return Ok(None);
             }
@@ -127,7 +128,7 @@ impl Harness<'_> {
             };
             let judgement = self.run(program, &candidate, time).ok()?;
             let waited = if judgement.stopped { 50 } else { 1 };
-            let is_slow = is_slow(candidate.oracle_time, source.start_cost());
+            let is_slow = is_slow(candidate.oracle_time, source.start_cost);
             let thought = if is_slow { SLOW_RUNS } else { 0 };
             budget.spend(waited + thought + candidate.text.len() / BYTES_OF_A_RUN);
             let fails = judgement.verdict == verdict && !judgement.is_full_marks();
@@ -139,6 +140,7 @@ impl Harness<'_> {
         // A program that is slow and not stuck fails only on what is large, and one that reads
         // stray memory may have failed by chance.
         if let Some(candidate) = smallest
+            && let Ok(Some(candidate)) = self.confirmed(source, &candidate.input)
             && let Some(judgement) = self.confirm(program, &candidate, 2)?
         {
             return Ok(FailedRun {

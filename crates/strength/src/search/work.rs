@@ -11,7 +11,7 @@ const BYTE_NANOS: u64 = 50;
 /// Starting the programs of one step, if they are compiled.
 const RUN: Work = 8000;
 /// An input of more values is large: reading it takes longer than starting a program.
-const LARGE: usize = 2000;
+pub(super) const LARGE: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -28,10 +28,12 @@ impl Budget {
         }
     }
 
-    pub fn until(deadline: Instant) -> Self {
+    pub const ANY: Self = Self::runs(u64::MAX);
+
+    pub fn until(self, deadline: Instant) -> Self {
         Self {
-            work: Work::MAX,
             deadline: Some(deadline),
+            ..self
         }
     }
 
@@ -69,7 +71,16 @@ pub(crate) fn is_slow(cpu: Duration, start_cost: usize) -> bool {
     cpu > QUICK * start_cost as u32
 }
 
-/// The time that programs think beyond their start.
+/// The time that a program thinks, beyond its start.
+pub(crate) fn thought(cpu: Duration, start_cost: usize) -> Duration {
+    // The start of an interpreter varies too much to be told from a little thinking.
+    cpu.saturating_sub(if start_cost == 1 {
+        START
+    } else {
+        QUICK * start_cost as u32
+    })
+}
+
 #[derive(Default)]
 pub(crate) struct CpuMeter {
     spent_micros: AtomicU64,
@@ -77,15 +88,8 @@ pub(crate) struct CpuMeter {
 
 impl CpuMeter {
     pub fn charge(&self, cpu: Duration, start_cost: usize) {
-        // The start of an interpreter varies too much to be told from a little thinking.
-        let free = if start_cost == 1 {
-            START
-        } else {
-            QUICK * start_cost as u32
-        };
-        let charged = cpu.saturating_sub(free);
         self.spent_micros
-            .fetch_add(charged.as_micros() as u64, Relaxed);
+            .fetch_add(thought(cpu, start_cost).as_micros() as u64, Relaxed);
     }
 
     pub fn spent(&self) -> Duration {

@@ -6,6 +6,7 @@ mod integers;
 mod numbers;
 mod operators;
 mod site;
+mod slow;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +32,18 @@ pub enum Mistake {
     Condition,
     Modulus,
     LoopOnce,
+    StaleEntries,
+    NoCompression,
+    NoMemo,
+    HashTable,
+    PlainQueue,
+}
+
+impl Mistake {
+    /// Whether it is meant to cost time, and leave the answers right.
+    pub fn is_slow(self) -> bool {
+        self >= Self::StaleEntries
+    }
 }
 
 impl fmt::Display for Mistake {
@@ -46,6 +59,11 @@ impl fmt::Display for Mistake {
             Self::Condition => "dropped condition",
             Self::Modulus => "dropped modulus",
             Self::LoopOnce => "if for while",
+            Self::StaleEntries => "stale entries not skipped",
+            Self::NoCompression => "no path compression",
+            Self::NoMemo => "no memo or visited mark",
+            Self::HashTable => "hash table for tree",
+            Self::PlainQueue => "queue for heap",
         })
     }
 }
@@ -138,6 +156,8 @@ impl Mutant {
 pub(crate) fn mutants_of(source: &str, dialect: Dialect) -> Vec<Mutant> {
     let mut seen = HashSet::new();
     let mut mutants = site::collect(source, dialect);
+    // Where a slow mutant makes the same edit as another, it is the one that stays.
+    mutants.sort_by_key(|it| !it.mistake.is_slow());
     mutants.retain(|it| it.replacement != source[it.span.clone()] && seen.insert(it.id()));
     mutants.sort_by_cached_key(|it| Digest::of(it.id().as_bytes()));
     let mut turns = BTreeMap::new();

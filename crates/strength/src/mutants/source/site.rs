@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Dialect, Mistake, Mutant, Site, integers, numbers, operators};
+use super::{Dialect, Mistake, Mutant, Site, integers, numbers, operators, slow};
 
 /// Statements that only check or speed up a program, so that no input could show their absence.
 const INCIDENTAL: [&str; 12] = [
@@ -55,6 +55,7 @@ pub(super) fn collect(source: &str, dialect: Dialect) -> Vec<Mutant> {
             operators::mutate(&mut finder, node);
             numbers::mutate(&mut finder, node);
             integers::mutate(&mut finder, node);
+            slow::mutate(&mut finder, node);
         }
         if dialect == Dialect::Rust && node.kind() == "primitive_type" {
             rust_types.push(node.byte_range());
@@ -66,6 +67,7 @@ pub(super) fn collect(source: &str, dialect: Dialect) -> Vec<Mutant> {
         );
     }
     integers::narrow_everywhere(&mut finder, rust_types);
+    slow::swap_containers(&mut finder);
     finder.found
 }
 

@@ -117,3 +117,37 @@ fn any_prefix_of_a_source_can_be_mutated_in_any_language() {
         }
     }
 }
+
+#[test]
+fn slow_mutants_drop_what_only_saves_time() {
+    let slow = |source: &str, dialect| {
+        let mut mutants = mutants_of(source, dialect);
+        mutants.retain(|it| it.mistake.is_slow());
+        mutants.sort_by_key(|it| it.mistake);
+        Vec::from_iter(mutants.iter().map(|it| it.edit(source).after))
+    };
+    let cpp = "map<int, int> d;
+        int find(int x) { return p[x] == x ? x : p[x] = find(p[x]); }
+        int ways(int n) {
+            if (memo[n]) return memo[n];
+            return memo[n] = ways(n - 1) + ways(n - 2);
+        }
+        void run() {
+            priority_queue<pair<int, int>, vector<pair<int, int>>, greater<>> q;
+            while (!q.empty()) {
+                auto [far, u] = q.top(); q.pop();
+                if (far > d[u]) continue;
+            }
+        }";
+    let wanted = [
+        "if (false) continue;",
+        "int find(int x) { return p[x] == x ? x : find(p[x]); }",
+        "if (false) return memo[n];",
+        "unordered_map<int, int> d;",
+        "queue<pair<int, int>> q;",
+    ];
+    assert_eq!(slow(cpp, Dialect::Cpp), wanted);
+    let python = "@cache\ndef f(q):\n    return heapq.heappop(q)\n";
+    let wanted = ["@(lambda it: it)", "return (lambda it: it.pop(0))(q)"];
+    assert_eq!(slow(python, Dialect::Python), wanted);
+}

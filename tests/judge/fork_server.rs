@@ -1,0 +1,96 @@
+//! A forked run ends as a spawned one does, and finds nothing that an earlier one left.
+
+use std::time::Duration;
+
+use cairn_judge::{Data, Isolation, Memory, Pool, Runner, Verdict};
+use cairn_problem::{Limits, Problem};
+
+use super::bench::{c, programs_running};
+use crate::support::{Folder, needs};
+
+/// A spawned program leads its process group, and a forked one does not.
+const C: &str = r#"
+    static int runs;
+    int deed = getchar(), is_clean = !runs++ && access("left", F_OK) != 0;
+    fclose(fopen("left", "w"));
+    if (deed == 'f') return getpgrp() == getpid();
+    if (deed == 'x') return 3;
+    if (deed == 'a') abort();
+    if (deed == 't') burn(20000);
+    if (deed == 's') sleep(20);
+    if (deed == 'm') for (int i = 0; i < 400; i++) memset(*(void *volatile[]){malloc(1 << 20)}, 1, 1 << 20);
+    if (deed == 'o') for (int i = 0; i < 1000000; i++) puts("0123456789");
+    if (deed == 'c' && fork() == 0) sleep(20);
+    printf("%d\n", is_clean);"#;
+const PYTHON: &str = r#"import math, os, sys, time
+deed, is_clean = sys.stdin.read(), not hasattr(math, "left") and not os.path.exists("left")
+math.left = open("left", "w")
+if deed == "f": sys.exit(os.getpgrp() == os.getpid())
+if deed == "x": sys.exit(3)
+if deed == "a": [][0]
+while deed == "t" and time.process_time() < 20: pass
+if deed == "s": time.sleep(20)
+if deed == "m": kept = [b"1" * (1 << 20) for _ in range(400)]
+if deed == "o": print("0123456789" * 1000000)
+if deed == "c" and os.fork() == 0: time.sleep(20)
+if __name__ == "__main__": print(int(is_clean))
+"#;
+
+fn ends_alike(file: &str, source: &str) {
+    let dir = Folder::sum_problem("");
+    dir.write(file, source);
+    let problem = Problem::load(dir.path()).unwrap();
+    let pool = Pool::new(1, Isolation::Full).unwrap();
+    let runner = Runner::new(&problem, &pool).unwrap().served();
+    let program = runner.solution(&dir.join(file)).unwrap().unwrap();
+    let run = |program, deed: &str| {
+        let limits = Limits {
+            time: Duration::from_millis(if "ts".contains(deed) { 300 } else { 10_000 }),
+            memory: Memory::from_mib(200),
+            output: Memory::from_mib(1),
+        };
+        let run = runner
+            .run(program, Data::Bytes(deed.as_bytes()), limits)
+            .unwrap();
+        run.failure.map_or(Ok(run.output), |it| Err(it.verdict))
+    };
+    let (spawned, clean) = (program.spawned(), || Ok(b"1\n".to_vec()));
+    assert_eq!(run(&program, "-"), clean());
+    assert_eq!(run(&spawned, "f"), Err(Verdict::RunTimeError));
+    for (deed, end) in [
+        ("x", Err(Verdict::RunTimeError)),
+        ("a", Err(Verdict::RunTimeError)),
+        ("t", Err(Verdict::TimeLimit)),
+        ("s", Err(Verdict::TimeLimit)),
+        ("m", Err(Verdict::MemoryLimit)),
+        ("o", Err(Verdict::OutputLimit)),
+        ("c", clean()),
+    ] {
+        assert_eq!(run(&program, deed), end, "{deed}");
+        assert_eq!(run(&program, "-"), clean(), "after {deed}");
+        let is_served = pool.protection().unwrap().supervised;
+        assert_eq!(run(&program, "f").is_ok(), is_served, "after {deed}");
+    }
+    drop(runner);
+    drop(pool);
+    assert_eq!(programs_running(&dir), 0);
+}
+
+#[test]
+fn in_c() {
+    ends_alike("a.c", &c(C));
+}
+
+#[test]
+fn in_python() {
+    if needs("python3") {
+        ends_alike("a.py", PYTHON);
+    }
+}
+
+#[test]
+fn in_pypy() {
+    if needs("pypy3") {
+        ends_alike("a.py", &format!("#!/usr/bin/env pypy3\n{PYTHON}"));
+    }
+}
