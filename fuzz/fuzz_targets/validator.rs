@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-use cairn_generate::{Generator, Scale, Seed, arbitrary_spec, Version};
+use cairn_generate::{Generator, Scale, Seed, Version, arbitrary_promise, arbitrary_spec};
 use cairn_spec::{Constants, Fragment, Spec};
 use libfuzzer_sys::fuzz_target;
 
@@ -15,7 +15,10 @@ static SPECS: LazyLock<Vec<(Spec, Vec<Vec<u8>>)>> =
     LazyLock::new(|| (0..256).map(example).collect());
 
 fn example(number: u64) -> (Spec, Vec<Vec<u8>>) {
-    let (layout, constraints) = arbitrary_spec(number);
+    let (layout, constraints) = match number {
+        ..128 => arbitrary_spec(number),
+        _ => arbitrary_promise(number),
+    };
     let texts = [layout].into_iter().chain(constraints);
     let fragments: Vec<_> = (0..)
         .zip(texts)

@@ -60,3 +60,39 @@ fn what_cannot_be_derived_is_said() {
     .exits(0)
     .says("warning[dropped-edge-cases]");
 }
+
+#[test]
+fn a_misread_constraint_is_an_error_unless_a_lock_of_generator_1_was_made_with_it() {
+    let manifest = |bound: &str| {
+        format!(
+            "name = \"Dots\"\nreference = \"count.c\"\n[constants]\nN = {bound}\n[auto]\ncount = 4\n[input]\nlayout = \"n\"\nconstraints = [\"1 <= n <= N\"]\n"
+        )
+    };
+    let folder = Folder::with(&[
+        ("count.c", COUNT_BYTES),
+        ("problem.toml", &manifest("100.000")),
+    ]);
+    folder
+        .cairn(&["gen"])
+        .exits(2)
+        .says("decimal 100, but it could mean 100000");
+
+    folder.write("problem.toml", manifest("100"));
+    folder.write("problem.lock", "format = 1\ngenerator = 1\n[files]\n");
+    folder.cairn(&["gen"]).exits(0);
+    let data = folder.files("data");
+    folder.write("problem.toml", manifest("100.000"));
+    folder
+        .cairn(&["gen"])
+        .exits(0)
+        .says("warning[misread-constraint]");
+    folder
+        .cairn(&["gen", "--upgrade"])
+        .exits(2)
+        .says("could mean 100000");
+    assert_eq!(folder.files("data"), data);
+
+    gen_with("a b c d", r#""1 <= a, b, c, d <= 2", "a <= b, c <= d""#)
+        .exits(0)
+        .says("warning[ambiguous-constraint]");
+}

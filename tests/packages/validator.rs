@@ -12,7 +12,11 @@ use cairn_problem::Protocol;
 use cairn_spec::{Constants, Fragment, Spec};
 
 /// What a random description is unlikely to hold: the edges of the arithmetic and of C++ itself.
-const AWKWARD: [(&str, &str); 12] = [
+const AWKWARD: [(&str, &str); 13] = [
+    (
+        "repeat t until end:\n  s:line\n  a[k...]",
+        "0 <= t, k <= 2; s matches \"[0 ]{0,2}\"; 0 <= a[i] <= 9",
+    ),
     (
         "int linux errno EOF",
         "0 <= int, linux, errno, EOF <= 3; int != EOF",

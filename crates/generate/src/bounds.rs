@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use cairn_spec::{
-    Demand, Expr, Input, Kind, Place, Relation, Rule, SeriesId, Span, Test, Total, TotalKind,
+    Demand, Expr, Input, Kind, Numeral, Place, Relation, Rule, SeriesId, Span, Test, Total,
+    TotalKind, VarId,
 };
 
 use crate::explore::Scale;
@@ -46,6 +47,10 @@ impl Generator {
         let mut bounds = Vec::new();
         for var in model.ids() {
             let (variable, step) = (model.var(var), self.plan.step(var));
+            if variable.is_big && variable.kind != Kind::Length {
+                bounds.extend(self.numeral_ends(var));
+                continue;
+            }
             let Some(range) = step
                 .lattice
                 .window(step.range)
@@ -66,6 +71,21 @@ impl Generator {
             }));
         }
         bounds
+    }
+
+    fn numeral_ends(&self, var: VarId) -> impl Iterator<Item = Bound> {
+        let (model, ends) = (self.spec.model(), self.spec.numeral_range(var));
+        let length = self.plan.step(model.holder(var));
+        ends.into_iter()
+            .zip(["least", "greatest"])
+            .filter_map(move |(end, which)| {
+                Some(Bound {
+                    text: format!("{} at its {which}", model.var(var).name),
+                    series: length.series,
+                    guards: length.presence.clone(),
+                    test: Test::Order(Numeral::Text(var), Relation::Equal, end?),
+                })
+            })
     }
 
     pub fn reaches(&self, input: &Input, bound: &Bound) -> bool {

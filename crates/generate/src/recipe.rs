@@ -125,7 +125,9 @@ impl Recipe {
                     otherwise,
                 ));
             };
-            recipe.set(var, *style);
+            model
+                .declarations(&name.text)
+                .for_each(|var| recipe.set(var, *style));
         }
         Ok(recipe)
     }

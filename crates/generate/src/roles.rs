@@ -42,8 +42,25 @@ impl Roles {
         });
         sizes.sort();
         sizes.dedup();
-        let block = match model.nodes.as_slice() {
-            [Node::Line(line), Node::Repeat { series, .. }] => match line.items[..] {
+        let nodes = Vec::from_iter(
+            model
+                .nodes
+                .iter()
+                .filter(|node| !matches!(node, Node::Let(_))),
+        );
+        let block = match nodes[..] {
+            [Node::Repeat { series, .. }] => model
+                .counter(*series)
+                .filter(|count| sizes.contains(count))
+                .map(|count| (count, *series)),
+            [
+                Node::Line(line),
+                Node::Repeat {
+                    series,
+                    until: None,
+                    ..
+                },
+            ] => match line.items[..] {
                 [Item::Token(count)] if sizes.contains(&count) => Some((count, *series)),
                 _ => None,
             },

@@ -1,5 +1,6 @@
 //! Turns the keys of problem.toml into a [`Problem`], checking how they fit together.
 
+mod doubts;
 mod judging;
 mod submissions;
 mod suites;
@@ -7,7 +8,9 @@ mod task;
 
 use std::path::Path;
 
-use cairn_spec::{Constants, Fragment, Spec};
+pub use doubts::{AMBIGUOUS_CONSTRAINT, MISREAD_CONSTRAINT};
+
+use cairn_spec::{Constants, Doubt, Fragment, Spec};
 
 use crate::document::Document;
 use crate::fragments::Fragments;
@@ -24,6 +27,7 @@ struct Loader<'a> {
     fragments: Fragments,
     constants: Constants,
     spec: Option<Spec>,
+    doubts: Vec<Doubt>,
 }
 
 pub(crate) fn load(dir: &Path) -> Result<Problem, Diagnostic> {
@@ -38,6 +42,7 @@ pub(crate) fn load(dir: &Path) -> Result<Problem, Diagnostic> {
         fragments: Fragments::default(),
         constants: Constants::default(),
         spec: None,
+        doubts: Vec::new(),
     };
     loader.problem(manifest)
 }
@@ -81,6 +86,7 @@ impl Loader<'_> {
                 .map(|(id, table)| (id.value, table.into()))
                 .collect(),
             digest: Digest::of(self.document.text().as_bytes()),
+            doubts: self.settle_doubts()?,
             constants: self.constants,
             spec: self.spec,
             fragments: self.fragments,
@@ -92,7 +98,16 @@ impl Loader<'_> {
         constants.sort_by_key(|(name, _)| name.range().start);
         for (name, value) in constants {
             let name = self.fragments.add(self.document, name, name);
-            let value = self.fragments.add(self.document, value, &value.0);
+            // TOML reads 100.000 as 100, which would hide that it may mean a hundred thousand.
+            let written = self.document.place(value).marked().to_owned();
+            let lost_zeros = written.contains('.')
+                && written.trim_end_matches('0').trim_end_matches('.') == value.0;
+            let text = if lost_zeros && written.len() <= 7 {
+                &written
+            } else {
+                &value.0
+            };
+            let value = self.fragments.add(self.document, value, text);
             let defined = self.constants.define(&name, &value);
             defined.map_err(|error| self.fragments.explain(error))?;
         }
@@ -110,7 +125,9 @@ impl Loader<'_> {
         let layout = self.fragments.add(self.document, layout, layout);
         let constraints = self.fragments.add_all(self.document, &input.constraints);
         let spec = Spec::parse(&layout, &constraints, &self.constants);
-        self.spec = Some(spec.map_err(|error| self.fragments.explain(error))?);
+        let spec = spec.map_err(|error| self.fragments.explain(error))?;
+        self.doubts = spec.doubts(&[&[layout], &constraints[..]].concat());
+        self.spec = Some(spec);
         Ok(constraints)
     }
 

@@ -29,6 +29,8 @@ pub struct Problem {
     pub spec: Option<Spec>,
     /// As written.
     pub constraints: Vec<Fragment>,
+    /// Warnings about constraints that may have been meant otherwise.
+    pub doubts: Vec<Diagnostic>,
     pub validators: Vec<Program>,
     pub checker: Checker,
     pub task: Task,
@@ -111,7 +113,15 @@ impl Problem {
         let add = |text: &String| fragments.add_plain("--where", text);
         let extra: Vec<Fragment> = extra.iter().map(add).collect();
         let narrowed = self.spec()?.narrow(&extra);
-        narrowed.map_err(|error| fragments.explain(error))
+        let narrowed = narrowed.map_err(|error| fragments.explain(error))?;
+        match narrowed
+            .doubts(&extra)
+            .into_iter()
+            .find(|doubt| doubt.is_mistake)
+        {
+            Some(mistake) => Err(fragments.explain(mistake.error)),
+            None => Ok(narrowed),
+        }
     }
 
     /// Shows where an input is invalid, and the constraint that it breaks.

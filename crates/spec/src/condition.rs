@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Expr, Key, Pattern, Total, VarId};
+use crate::{Expr, Key, Numeral, Pattern, Total, VarId};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Test {
@@ -19,6 +19,8 @@ pub enum Test {
     Any(Vec<Test>),
     /// A whole string, given by its character variable, has the pattern.
     Matches(VarId, Arc<Pattern>),
+    /// Compares integers of any length.
+    Order(Numeral, Relation, Numeral),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +83,14 @@ impl Relation {
 }
 
 impl Test {
+    pub fn all(mut tests: Vec<Test>) -> Test {
+        if tests.len() == 1 {
+            tests.swap_remove(0)
+        } else {
+            Test::All(tests)
+        }
+    }
+
     /// This test as an expression: 1 where it holds, else 0.
     pub fn indicator(self) -> Expr {
         Expr::Holds(Box::new(self))
@@ -99,6 +109,10 @@ impl Test {
                 visit(&Expr::At(*second, Box::new(Expr::Const(1))));
             }
             Test::Not(inner) => inner.walk(visit),
+            Test::Order(left, _, right) => {
+                left.as_expr().walk(visit);
+                right.as_expr().walk(visit);
+            }
             Test::Matches(var, _) => Key::Text(*var).as_expr().walk(visit),
             Test::All(parts) | Test::Any(parts) => parts.iter().for_each(|part| part.walk(visit)),
         }
@@ -122,6 +136,13 @@ impl Test {
             Test::In(inner, values) => Test::In(inner.rewrite(replace), values.clone()),
             Test::Prime(inner) => Test::Prime(inner.rewrite(replace)),
             Test::SameText(..) | Test::Matches(..) => self.clone(),
+            Test::Order(left, relation, right) => {
+                let [left, right] = [left, right].map(|side| match side {
+                    Numeral::Small(expr) => Numeral::Small(expr.rewrite(replace)),
+                    other => other.clone(),
+                });
+                Test::Order(left, *relation, right)
+            }
             Test::Any(parts) => Test::Any(parts.iter().map(|part| part.rewrite(replace)).collect()),
             Test::Not(inner) => Test::Not(Box::new(inner.rewrite(replace))),
             Test::All(parts) => Test::All(parts.iter().map(|part| part.rewrite(replace)).collect()),
@@ -133,6 +154,7 @@ impl Test {
         let each = |parts: Vec<Test>| parts.into_iter().map(Test::negated).collect();
         match self {
             Test::Compare(left, relation, right) => Test::Compare(left, relation.negated(), right),
+            Test::Order(left, relation, right) => Test::Order(left, relation.negated(), right),
             Test::Not(inner) => *inner,
             Test::All(parts) => Test::Any(each(parts)),
             Test::Any(parts) => Test::All(each(parts)),
@@ -159,13 +181,19 @@ impl Test {
         }
     }
 
-    /// The strings that it matches with a pattern or looks up in a list.
+    /// The strings that it matches with a pattern, reads as numbers or looks up in a list.
     pub fn whole_strings(&self) -> Vec<VarId> {
-        let matched = |atom| match atom {
-            &Test::Matches(var, _) => Some(var),
-            _ => None,
+        let matched = |atom: &Test| match atom {
+            Test::Matches(var, _) => [Some(*var), None],
+            Test::Order(left, _, right) => [left.text(), right.text()],
+            _ => [None; 2],
         };
-        let mut strings: Vec<VarId> = self.atoms().into_iter().filter_map(matched).collect();
+        let mut strings: Vec<VarId> = self
+            .atoms()
+            .into_iter()
+            .flat_map(matched)
+            .flatten()
+            .collect();
         self.walk(&mut |part| {
             if let Expr::Find(key, _) = part
                 && let Key::Text(var) = **key
@@ -175,6 +203,19 @@ impl Test {
             !matches!(part, Expr::Total(_))
         });
         strings
+    }
+
+    /// As [`Test::about`], for a `bigint`.
+    pub fn about_numeral(&self, var: VarId) -> Option<(Relation, &Numeral)> {
+        match self {
+            Test::Order(own, relation, other) if own.text() == Some(var) => {
+                Some((*relation, other))
+            }
+            Test::Order(other, relation, own) if own.text() == Some(var) => {
+                Some((relation.flipped(), other))
+            }
+            _ => None,
+        }
     }
 
     /// Reads a comparison as `var relation other`, whichever side the variable stands on.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{SeriesId, Test, VarId, arithmetic};
+use crate::{SeriesId, StateId, Test, VarId, arithmetic};
 
 /// An expression has no value where an index is out of range; a rule then does not apply.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,10 @@ pub enum Expr {
     Find(Box<Key>, Arc<Total>),
     /// The total over the positions of the current run from the first to the second.
     Slice(Arc<Total>, Box<Expr>, Box<Expr>),
+    /// The value of a `let` number, or the size of a set. It has one only while the lines are gone through.
+    Held(StateId),
+    /// How often a `let` set has this tuple.
+    Has(StateId, Vec<Key>),
 }
 
 /// A value that can be looked up.
@@ -178,7 +182,12 @@ impl Expr {
             return;
         }
         match self {
-            Expr::Const(_) | Expr::Value(_) | Expr::Repetition(_) | Expr::OtherPosition => {}
+            Expr::Const(_)
+            | Expr::Value(_)
+            | Expr::Repetition(_)
+            | Expr::OtherPosition
+            | Expr::Held(_) => {}
+            Expr::Has(_, keys) => keys.iter().for_each(|key| key.as_expr().walk(visit)),
             Expr::At(_, inner) | Expr::Abs(inner) => inner.walk(visit),
             Expr::Binary(_, left, right) | Expr::Cell(_, left, right) => {
                 left.walk(visit);
@@ -222,6 +231,19 @@ impl Expr {
         }
     }
 
+    /// The `let` that this very node reads.
+    pub fn state(&self) -> Option<StateId> {
+        match self {
+            Expr::Held(state) | Expr::Has(state, _) => Some(*state),
+            _ => None,
+        }
+    }
+
+    /// Every `let` that is read, in the order of the layout.
+    pub fn states(&self) -> Vec<StateId> {
+        self.gathered(Expr::state)
+    }
+
     /// Whether this very node has no value where its index is out of range.
     pub fn is_indexed(&self) -> bool {
         matches!(self, Expr::At(..) | Expr::Cell(..))
@@ -229,9 +251,13 @@ impl Expr {
 
     /// Every variable that is read, in the order of the layout.
     pub fn variables(&self) -> Vec<VarId> {
+        self.gathered(Expr::variable)
+    }
+
+    fn gathered<T: Ord>(&self, of: fn(&Expr) -> Option<T>) -> Vec<T> {
         let mut found = Vec::new();
         self.walk(&mut |part| {
-            found.extend(part.variable());
+            found.extend(of(part));
             true
         });
         found.sort();
@@ -246,8 +272,13 @@ impl Expr {
             return new;
         }
         match self {
-            Expr::Const(_) | Expr::Value(_) | Expr::Repetition(_) | Expr::OtherPosition => {
-                self.clone()
+            Expr::Const(_)
+            | Expr::Value(_)
+            | Expr::Repetition(_)
+            | Expr::OtherPosition
+            | Expr::Held(_) => self.clone(),
+            Expr::Has(set, keys) => {
+                Expr::Has(*set, keys.iter().map(|key| key.rewrite(replace)).collect())
             }
             Expr::Cell(var, row, column) => Expr::Cell(
                 *var,

@@ -124,6 +124,15 @@ impl Input {
         self.runs[series.0].starts.push(end);
     }
 
+    /// Adds a repetition to the last run, and returns it.
+    pub(crate) fn grow_run(&mut self, series: SeriesId) -> usize {
+        let repetition = self.repetitions(series);
+        if let Some(end) = self.runs[series.0].starts.last_mut() {
+            *end += 1;
+        }
+        repetition
+    }
+
     pub fn clear_runs(&mut self, series: SeriesId) {
         self.keep_runs(series, 0);
     }

@@ -14,6 +14,7 @@ pub mod arithmetic;
 mod check;
 mod condition;
 mod constants;
+mod doubts;
 mod error;
 mod expr;
 mod graph;
@@ -22,6 +23,7 @@ mod layout;
 mod lower;
 mod model;
 mod number;
+pub mod numeral;
 mod pairs;
 mod pattern;
 mod place;
@@ -30,23 +32,32 @@ pub mod regions;
 mod rule;
 pub mod solve;
 mod spec;
+mod state;
 pub mod syntax;
 mod text;
 mod words;
 
 pub use condition::{Relation, Test};
 pub use constants::Constants;
+pub use doubts::Doubt;
 pub use error::{Fragment, InputError, Label, Span, SpecError};
 pub use expr::{Expr, Key, Op, Total, TotalKind};
 pub use graph::Components;
 pub use input::{Column, Input};
-pub use model::{Item, Kind, Line, Model, Node, Presence, Series, SeriesId, VarId, Variable};
+pub use model::{
+    Item, Kind, Line, Model, Node, Presence, Series, SeriesId, Until, VarId, Variable,
+};
 pub use number::Number;
+pub use numeral::Numeral;
 pub use pairs::{PairIndex, Pairs, Rest};
 pub use pattern::Pattern;
 pub use place::Place;
 pub use rule::{Demand, Graph, GraphProperty, Incidence, PlaneProperty, Points, Region, Rule};
 pub use spec::Spec;
+pub use state::{
+    Action, Assignment, Broken, Change, Effect, Held, Sign, StateId, StateKind, StateRules,
+    StateTest, StateVariable, Undo,
+};
 pub use words::{Fact, Function, Word};
 
 /// The most values that one variable may have in one input.

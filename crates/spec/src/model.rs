@@ -1,6 +1,6 @@
 //! What a layout declares: variables, series and lines.
 
-use crate::{Expr, Number, Op, Span, Test};
+use crate::{Action, Expr, Number, Op, Span, StateVariable, Test};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);
@@ -27,11 +27,13 @@ pub struct Series {
     pub count_text: String,
 }
 
-/// The lines of a `one of` on which something appears.
+/// The lines of a `one of`, or the branches of an `if`, in which something appears.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Presence {
     pub choice: VarId,
     pub lines: Vec<i128>,
+    /// Where the choice itself is made, if that is in a branch of the same series.
+    pub outer: Option<Box<Presence>>,
 }
 
 /// A variable has one value per repetition of its series, and stores 0 where it is not present.
@@ -49,6 +51,14 @@ pub struct Variable {
     pub is_line: bool,
     /// Set for the position of a string in the list that it comes from, which is not written in the input.
     pub found: Option<Expr>,
+    /// A string that spells an integer.
+    pub is_big: bool,
+    /// It counts what `until` or `...` reads, and is not written in the input.
+    pub is_count: bool,
+    /// Set for the choice of an `if`, which is 1 where this holds.
+    pub condition: Option<Test>,
+    /// The blocks round its declaration, the outermost first, each by its place in the layout's text.
+    pub block: Vec<usize>,
     pub span: Span,
 }
 
@@ -83,12 +93,28 @@ pub enum Node {
     Repeat {
         series: SeriesId,
         body: Vec<Node>,
+        until: Option<Until>,
     },
-    /// Each line starts with a different literal.
+    /// Any two lines differ in a literal.
     OneOf {
         choice: VarId,
         lines: Vec<Line>,
     },
+    /// The branch of `else` comes first, so that the choice's value is an index.
+    If {
+        choice: VarId,
+        branches: [Vec<Node>; 2],
+    },
+    /// By its place in [`Model::actions`].
+    Let(usize),
+}
+
+/// What ends a `repeat` whose count is not in the input.
+#[derive(Clone, Debug)]
+pub enum Until {
+    End,
+    /// It has only literals.
+    Line(Line),
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +122,12 @@ pub struct Line {
     pub items: Vec<Item>,
     /// The line as it stands in the layout.
     pub text: String,
+    /// Its last item is an array that takes the rest of the line.
+    pub is_open_ended: bool,
+    /// In a `one of`, the literals that tell it from the other lines, each with its place.
+    pub marks: Vec<(usize, String)>,
+    /// Its place in [`Model::actions`].
+    pub action: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -114,11 +146,54 @@ pub struct Model {
     /// A parent comes before its children.
     pub series: Vec<Series>,
     pub nodes: Vec<Node>,
+    pub states: Vec<StateVariable>,
+    /// One for each line, `let` and `if`, in the order of the layout.
+    pub actions: Vec<Action>,
+}
+
+impl Node {
+    /// The lines that it is, or chooses from.
+    pub fn lines(&self) -> &[Line] {
+        match self {
+            Node::Line(line) => std::slice::from_ref(line),
+            Node::OneOf { lines, .. } => lines,
+            Node::Repeat { .. } | Node::If { .. } | Node::Let(_) => &[],
+        }
+    }
+
+    pub fn blocks(&self) -> &[Vec<Node>] {
+        match self {
+            Node::Repeat { body, .. } => std::slice::from_ref(body),
+            Node::If { branches, .. } => branches,
+            Node::Line(_) | Node::OneOf { .. } | Node::Let(_) => &[],
+        }
+    }
+}
+
+impl Line {
+    /// Its literals, which for a sentinel are all of it.
+    pub fn literals(&self) -> Vec<&str> {
+        let literals = self.items.iter().filter_map(|item| match item {
+            Item::Literal(literal) => Some(literal.as_str()),
+            _ => None,
+        });
+        literals.collect()
+    }
 }
 
 impl Presence {
+    /// It and those round it.
+    pub fn levels(&self) -> impl Iterator<Item = &Presence> {
+        std::iter::successors(Some(self), |level| level.outer.as_deref())
+    }
+
+    pub fn tests(&self) -> Vec<Test> {
+        let test = |level: &Self| Test::In(Expr::Value(level.choice), level.lines.clone());
+        self.levels().map(test).collect()
+    }
+
     pub fn test(&self) -> Test {
-        Test::In(Expr::Value(self.choice), self.lines.clone())
+        Test::all(self.tests())
     }
 }
 
@@ -146,6 +221,7 @@ impl Variable {
         match self.kind {
             Kind::Character { .. } => format!("{}[i]", self.name),
             Kind::Length => format!("len({})", self.name),
+            Kind::Choice { .. } if self.condition.is_some() => "the branch".to_owned(),
             Kind::Choice { .. } => "the kind of line".to_owned(),
             _ if self.is_array => format!("{}[i]", self.name),
             _ => self.name.clone(),
@@ -192,6 +268,35 @@ impl Model {
     pub fn named(&self, name: &str) -> Option<VarId> {
         self.ids()
             .rfind(|&var| !name.is_empty() && self.var(var).name == name)
+    }
+
+    /// All variables with this name, which several blocks may use.
+    pub fn declarations<'a>(&'a self, name: &'a str) -> impl Iterator<Item = VarId> + 'a {
+        self.ids().filter(move |&var| {
+            !name.is_empty() && self.var(var).name == name && self.var(var).kind != Kind::Length
+        })
+    }
+
+    /// Every node at any depth, in the order of the layout but for `else`, which comes first.
+    pub fn all_nodes(&self) -> Vec<&Node> {
+        let (mut all, mut waiting) = (Vec::new(), Vec::from_iter(self.nodes.iter().rev()));
+        while let Some(node) = waiting.pop() {
+            waiting.extend(node.blocks().iter().flatten().rev());
+            all.push(node);
+        }
+        all
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.all_nodes().into_iter().flat_map(Node::lines)
+    }
+
+    /// The variable that counts a series and is not written in the input.
+    pub fn counter(&self, series: SeriesId) -> Option<VarId> {
+        match self.series[series.0].count {
+            Expr::Value(var) if self.var(var).is_count => Some(var),
+            _ => None,
+        }
     }
 
     /// The length of the series that `var` repeats in.
@@ -271,10 +376,20 @@ impl Model {
     /// Whether the guards let through every repetition in which `var` is present.
     pub fn covers(&self, guards: &[Test], var: VarId) -> bool {
         let variable = self.var(var);
+        self.pass_within(guards, variable.series, variable.presence.as_ref())
+    }
+
+    /// Whether the guards hold in every repetition of `series` that has the presence.
+    pub(crate) fn pass_within(
+        &self,
+        guards: &[Test],
+        series: SeriesId,
+        presence: Option<&Presence>,
+    ) -> bool {
         let around = self
-            .lineage(variable.series)
-            .map(|series| &self.series[series.0].presence);
-        let presences: Vec<_> = around.chain([&variable.presence]).flatten().collect();
+            .lineage(series)
+            .filter_map(|series| self.series[series.0].presence.as_ref());
+        let presences: Vec<_> = around.chain(presence).flat_map(Presence::levels).collect();
         guards.iter().all(|guard| {
             presences.iter().any(|presence| {
                 matches!(guard, Test::In(Expr::Value(choice), lines)

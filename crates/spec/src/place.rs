@@ -1,9 +1,12 @@
 //! A position in an input, at which expressions are evaluated.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::{Expr, Input, Key, SeriesId, Test, Total, TotalKind, VarId, arithmetic};
+use crate::{
+    Expr, Held, Input, Key, Numeral, SeriesId, Test, Total, TotalKind, VarId, arithmetic, numeral,
+};
 
 /// The current repetition of every series.
 #[derive(Clone, Debug)]
@@ -17,6 +20,8 @@ pub struct Place {
     trees: Known<Vec<i128>>,
     /// The value of [`Expr::OtherPosition`].
     pub other: i128,
+    /// What each `let` holds; empty until the first has been performed.
+    pub state: Vec<Held>,
 }
 
 /// What was worked out for each total, in one repetition of its scope.
@@ -42,6 +47,7 @@ impl Place {
             lists: Vec::new(),
             trees: Vec::new(),
             other: 0,
+            state: Vec::new(),
         }
     }
 
@@ -112,6 +118,17 @@ impl Place {
             }
             Expr::Total(total) => self.total(input, total),
             Expr::OtherPosition => Some(self.other),
+            Expr::Held(state) => Some(self.state.get(state.0)?.number),
+            Expr::Has(set, keys) => {
+                let key = self.spelling(input, keys)?;
+                Some(
+                    self.state
+                        .get(set.0)?
+                        .members
+                        .get(&key)
+                        .map_or(0, |&count| count.into()),
+                )
+            }
             Expr::Cell(var, row, column) => {
                 let series = input.column(*var).series;
                 let rows = input.parent(series);
@@ -142,6 +159,11 @@ impl Place {
             }
             Test::Not(inner) => !self.test(input, inner)?,
             Test::Matches(var, pattern) => pattern.matches(self.string(input, *var)?),
+            Test::Order(left, relation, right) => {
+                let order =
+                    numeral::compare(&self.numeral(input, left)?, &self.numeral(input, right)?);
+                relation.holds(order, std::cmp::Ordering::Equal)
+            }
             Test::Any(parts) => {
                 for part in parts {
                     if self.test(input, part)? {
@@ -181,6 +203,18 @@ impl Place {
     /// The character codes of the string here.
     pub fn string<'a>(&self, input: &'a Input, var: VarId) -> Option<&'a [i64]> {
         input.string(var, self.at(input.parent(input.column(var).series)))
+    }
+
+    pub fn numeral<'a>(
+        &mut self,
+        input: &'a Input,
+        numeral: &'a Numeral,
+    ) -> Option<Cow<'a, [i64]>> {
+        Some(match numeral {
+            Numeral::Text(var) => self.string(input, *var)?.into(),
+            Numeral::Fixed(codes) => codes[..].into(),
+            Numeral::Small(expr) => numeral::spell(self.eval(input, expr)?).into(),
+        })
     }
 
     /// Appends a spelling of the key that no other value has, even as part of a tuple.

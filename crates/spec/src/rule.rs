@@ -1,6 +1,6 @@
 //! The rules that constrain an input.
 
-use crate::{Expr, Pairs, Relation, SeriesId, Span, Test, VarId};
+use crate::{Expr, Pairs, Relation, SeriesId, Span, StateTest, Test, VarId};
 
 /// A demand on every repetition of `series` that passes the guards, in their order.
 #[derive(Clone, Debug)]
@@ -25,6 +25,7 @@ pub enum Demand {
     /// The brackets among the run's characters match.
     Brackets(VarId),
     Region(Region),
+    State(StateTest),
 }
 
 /// The run is a list of points in the plane.
@@ -111,6 +112,14 @@ impl Rule {
         }
     }
 
+    /// Its test, also if that reads state.
+    pub fn any_test(&self) -> Option<&Test> {
+        match &self.demand {
+            Demand::State(state) => Some(&state.test),
+            _ => self.test(),
+        }
+    }
+
     /// The guards and the test together, for finding what they read.
     pub fn with_guards(&self) -> Test {
         Test::All(self.guards.iter().chain(self.test()).cloned().collect())
@@ -119,7 +128,7 @@ impl Rule {
     /// The variables that the demand reads, in the order of the layout.
     pub fn variables(&self) -> Vec<VarId> {
         match &self.demand {
-            Demand::Test(test) => test.variables(),
+            Demand::Test(test) | Demand::State(StateTest { test, .. }) => test.variables(),
             Demand::Distinct(members) => members.clone(),
             Demand::Pairs(pairs) => pairs.test.variables(),
             Demand::Points(Points { x, y, .. }) => vec![*x.min(y), *x.max(y)],

@@ -6,8 +6,8 @@ use crate::lower::{self, Scope};
 use crate::solve::{self, Implied, Ranges};
 use crate::syntax::{self, Condition};
 use crate::{
-    Constants, Expr, Fragment, Input, InputError, Model, Rule, Span, SpecError, VarId, check,
-    layout, text,
+    Change, Constants, Expr, Fragment, Input, InputError, Model, Numeral, Rule, Span, SpecError,
+    VarId, check, layout, text,
 };
 
 #[derive(Clone, Debug)]
@@ -32,13 +32,17 @@ impl Spec {
         let conditions = parse_conditions(constraints, Scope::new(&model, constants))?;
         lower::make_words(&mut model, &conditions)?;
         lower::add_positions(&mut model, constants, &conditions)?;
-        let rules = Scope::new(&model, constants).rules(&conditions, &[])?;
+        let of_layout = lower::lower_actions(&mut model, constants)?;
+        let scope = Scope::new(&model, constants);
+        let mut rules = scope.rules(&conditions, &[])?;
+        rules.extend(of_layout);
+        rules.extend(scope.numeral_consequences(&rules)?);
         let mut ranges = Ranges::unbounded(&model);
         if !ranges.narrow(&model, &rules.iter().collect::<Vec<_>>()) {
             return Err(solve::explain(&model, &rules));
         }
-        for _ in 0..model.variables.len() {
-            if !ranges.bound_by_elements(&model, &rules)
+        for _ in 0..model.variables.len() + model.states.len() {
+            if !(ranges.bound_by_elements(&model, &rules) | ranges.bound_states(&model))
                 || !ranges.narrow(&model, &rules.iter().collect::<Vec<_>>())
             {
                 break;
@@ -66,6 +70,9 @@ impl Spec {
         narrowed
             .rules
             .extend(scope.rules(&conditions, &self.rules[..self.declared])?);
+        narrowed
+            .rules
+            .extend(scope.numeral_consequences(&narrowed.rules)?);
         narrowed.conditions.extend(conditions);
         narrowed.solved()
     }
@@ -95,8 +102,13 @@ impl Spec {
         }
         for rule in rules.iter() {
             solve::check_limits(model, ranges, rules, rule)?;
-            if let Some(test) = rule.test() {
+            if let Some(test) = rule.any_test() {
                 solve::check_arithmetic(model, ranges, &test.clone().indicator(), rule.span)?;
+            }
+        }
+        for action in &model.actions {
+            for read in action.changes.iter().flat_map(Change::reads) {
+                solve::check_arithmetic(model, ranges, &read, action.span)?;
             }
         }
         for series in &model.series {
@@ -175,6 +187,12 @@ impl Spec {
     /// Every value of a valid input lies in its variable's range.
     pub fn ranges(&self) -> &Ranges {
         &self.ranges
+    }
+
+    /// The least and the greatest value of a `bigint`, where constants bound it.
+    pub fn numeral_range(&self, var: VarId) -> [Option<Numeral>; 2] {
+        let ends = lower::numeral_ranges(&self.model, &self.rules).swap_remove(var.0);
+        ends.map(|end| Some(Numeral::Fixed(end?.0)))
     }
 
     /// The lower and upper bound that the problem's own constraints give `var` directly.

@@ -1,5 +1,6 @@
 //! Says the constraints and the subtasks in mathematics and in words.
 
+mod layout;
 mod sentences;
 
 use cairn_problem::{Problem, Scoring, Subtask};
@@ -12,12 +13,22 @@ use super::phrases::Phrases;
 use super::render::latex;
 
 pub(super) fn list(problem: &Problem, phrases: &Phrases) -> Vec<Block> {
-    let sentences = sentences(
+    let mut sentences = sentences(
         problem,
         phrases,
         problem.spec.as_ref(),
         &problem.constraints,
     );
+    if let Some(spec) = &problem.spec {
+        sentences.extend(
+            Writer {
+                problem,
+                phrases,
+                spec,
+            }
+            .layout_sentences(),
+        );
+    }
     if sentences.is_empty() {
         return Vec::new();
     }
@@ -158,6 +169,7 @@ impl Writer<'_> {
             Condition::Member { items, set } => {
                 let set = match set {
                     Set::Characters { text, .. } => typewriter(&format!("[{text}]")),
+                    Set::List(list) if self.is_state(list) => self.term(list),
                     Set::List(list) => format!("\\{{{}\\}}", self.term(list)),
                     Set::Values(values) => format!("\\{{{}\\}}", self.list(values)),
                     Set::Range(low, high) => format!("[{}, {}]", self.term(low), self.term(high)),
@@ -167,6 +179,15 @@ impl Writer<'_> {
             Condition::Fact(call) => self.term(call),
             Condition::Matches { items, pattern, .. } => {
                 format!("{} \\in {}", self.list(items), typewriter(pattern))
+            }
+            Condition::Not(inner)
+                if let Condition::Member {
+                    items,
+                    set: Set::List(set),
+                } = &**inner
+                    && self.is_state(set) =>
+            {
+                format!("{} \\notin {}", self.list(items), self.term(set))
             }
             Condition::Not(inner) => format!("\\neg({})", self.condition(inner)),
             Condition::And(parts) => self.joined(parts.iter(), " \\land "),
@@ -255,10 +276,22 @@ impl Writer<'_> {
                 self.list(terms)
             )
         };
+        if name.is_empty() {
+            return format!("({})", self.list(terms));
+        }
         let Some(Word::Function(function)) = Word::named(name) else {
             return named(name);
         };
         match function {
+            // Bars would mean the absolute value.
+            Function::Len
+                if terms[0]
+                    .name()
+                    .and_then(|it| self.variable(it))
+                    .is_some_and(|it| it.is_big) =>
+            {
+                named(name)
+            }
             Function::Len | Function::Abs => format!("|{}|", self.list(terms)),
             Function::Total(TotalKind::Sum) => format!("\\sum {}", self.operand(&terms[0], 2)),
             Function::Total(TotalKind::Product) => format!("\\prod {}", self.operand(&terms[0], 3)),
@@ -274,6 +307,14 @@ impl Writer<'_> {
     fn variable(&self, name: &str) -> Option<&Variable> {
         let model = self.spec.model();
         model.named(name).map(|id| model.var(id))
+    }
+
+    fn is_state(&self, term: &Term) -> bool {
+        self.spec
+            .model()
+            .states
+            .iter()
+            .any(|state| term.name() == Some(&state.name))
     }
 
     fn is_real(&self, term: &Term) -> bool {

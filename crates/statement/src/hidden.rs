@@ -42,18 +42,7 @@ pub(super) fn check(problem: &Problem, warnings: &mut Vec<Diagnostic>) -> Result
 
 /// What a constraint says of the values that are not hidden.
 pub(super) fn visible(problem: &Problem, condition: &Condition) -> Vec<Condition> {
-    let is_secret = |text: String| {
-        let unquoted = text.split('"').step_by(2);
-        let mut words =
-            unquoted.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        words.any(|word| {
-            problem
-                .hidden
-                .iter()
-                .flatten()
-                .any(|(name, _)| name == word)
-        })
-    };
+    let is_secret = |text: String| is_secret(problem, &text);
     let shown = |terms: &[Term]| -> Vec<Term> {
         terms
             .iter()
@@ -79,6 +68,19 @@ pub(super) fn visible(problem: &Problem, condition: &Condition) -> Vec<Condition
     };
     parts.retain(|part| !is_secret(part.to_string()));
     parts
+}
+
+/// Whether a piece of the description names a hidden value.
+pub(super) fn is_secret(problem: &Problem, text: &str) -> bool {
+    let unquoted = text.split('"').step_by(2);
+    let mut words = unquoted.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.any(|word| {
+        problem
+            .hidden
+            .iter()
+            .flatten()
+            .any(|(name, _)| name == word)
+    })
 }
 
 /// Closes the gaps of a chain where that stays true, so `1 <= secret <= n <= 9` is `1 <= n <= 9`.

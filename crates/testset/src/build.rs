@@ -89,6 +89,17 @@ pub fn build(
     options: Options,
     progress: &dyn Progress,
 ) -> Result<Built, Diagnostic> {
+    // Only a lock of generator 1 excuses these, and the problem would not open without it.
+    let mut mistakes = problem
+        .doubts
+        .iter()
+        .filter(|it| it.name == Some(cairn_problem::MISREAD_CONSTRAINT));
+    if let Some(mistake) = mistakes.next().filter(|_| options.upgrade) {
+        return Err(Diagnostic {
+            notes: Vec::new(),
+            ..mistake.clone()
+        });
+    }
     let mut guard = Guard::acquire(&problem.root, progress)?;
     let runner = Runner::new(problem, pool)?.upgrading(options.upgrade);
     let mut build = Build {
@@ -217,6 +228,7 @@ impl Build<'_> {
             warnings: warnings
                 .map(|warning| warning.warning(self.problem))
                 .chain(of_whole)
+                .chain(self.problem.doubts.iter().cloned())
                 .collect(),
             _guard: guard,
         })

@@ -10,6 +10,8 @@ use crate::{generator, seed, text, values};
 const EDGES: &str = "n m\nrepeat m:\n  u v";
 const POINTS: &str = "n\nrepeat n:\n  x y";
 
+const SET: &str = "q\nlet live = {}\nrepeat q:\n  one of:\n    \"add\" x when x not in live then live += x\n    \"remove\" x when x in live then live -= x\n    \"least\" when len(live) > 0";
+
 fn described(layout: &str, constraints: &str) -> Generator {
     generator(layout, &constraints.split("; ").collect::<Vec<_>>())
 }
@@ -60,6 +62,10 @@ fn each_is_built_at_full_size_with_many_different_values() {
         (EDGES, "n = 100; m = 2500; 1 <= u, v <= n; simple(u, v); bipartite(u, v)", "u", 50),
         (EDGES, "n = 10000; m = 10050; 1 <= u, v <= n; simple(u, v); strongly_connected(u, v)", "u", 10_000),
         (EDGES, "n = 10000; m = 20000; 1 <= u < v <= n; reaches(u, v, 2, n); distinct(u, v)", "u", 5_000),
+        (SET, "q = 20000; 1 <= x <= 10^9", "x", 5_000),
+        ("n\nlet seen = {}\nrepeat n:\n  x when x not in seen then seen += x", "n = 20000; 1 <= x <= n", "x", 20_000),
+        ("repeat t until 0 0:\n  x y", "t = 20000; 0 <= x, y <= 100", "x", 101),
+        ("x:bigint", "10^9999 <= x < 10^10000", "x", 10),
         ("s:string", "len(s) = 10^5; s matches \"([a-e][0-9]{2}|xy)*\"", "s", 17),
     ];
     for (layout, constraints, name, least) in cases {
@@ -165,6 +171,11 @@ fn small_cases_are_counted_rightly() {
         ("repeat 3:\n  u v", "1 <= u, v <= 3; bipartite(u, v)", 216 - 48),
         ("repeat 2:\n  row:string", "len(row) = 2; row in [.#]; connected(row, \".\")", 14),
         ("w[2]:string\ns:string", "len(w) = 1; w in [ab]; s in w", 6),
+        ("let d = 0\nrepeat 6:\n  one of:\n    1 then d += 1\n    2 when d > 0 then d -= 1", "d <= 6", 20),
+        (SET, "q = 2; 1 <= x <= 2", 6),
+        ("repeat t until 0:\n  x", "0 <= t <= 2; 0 <= x <= 2", 7),
+        ("n\nif n = 1:\n  x\nelse:\n  a[k...]", "1 <= n <= 2; 1 <= x <= 3; 0 <= k <= 2; 0 <= a[i] <= 1", 10),
+        ("x:bigint", "-12 <= x < 12", 24),
         ("a[2]\nb[1]", "1 <= a[i] <= 3; 1 <= b[i] <= 3; distinct(a, b)", 6),
     ];
     for (layout, constraints, count) in cases {
@@ -176,4 +187,43 @@ fn small_cases_are_counted_rightly() {
             "{constraints}"
         );
     }
+}
+
+#[test]
+fn a_set_is_sometimes_huge_and_sometimes_often_empty() {
+    let generator = described(SET, "q = 2000; 1 <= x <= 10^9");
+    let (mut largest, mut most_emptied, mut most_removed) = (0, 0, 0);
+    for input in greatest(&generator, 30) {
+        let (mut size, mut emptied, mut removed) = (0, 0, 0);
+        for line in text(&generator, &input).lines() {
+            size += i32::from(line.starts_with("add"));
+            if line.starts_with("remove") {
+                (size, emptied, removed) = (size - 1, emptied + i32::from(size == 1), removed + 1);
+            }
+            largest = largest.max(size);
+        }
+        (most_emptied, most_removed) = (most_emptied.max(emptied), most_removed.max(removed));
+    }
+    assert!(
+        largest > 1_500 && most_emptied > 300 && most_removed > 900,
+        "{largest} {most_emptied} {most_removed}"
+    );
+}
+
+#[test]
+fn the_longest_bigints_are_not_all_the_bound() {
+    let generator = described("l:bigint r:bigint", "-10^200 <= l <= r <= 10^200");
+    let texts: BTreeSet<String> = greatest(&generator, 30)
+        .iter()
+        .map(|input| text(&generator, input))
+        .collect();
+    let has = |part: &str| texts.iter().any(|text| text.contains(part));
+    assert!(
+        texts.len() > 15 && texts.iter().all(|text| text.len() > 200),
+        "{texts:?}"
+    );
+    assert!(
+        has("-") && has(&"9".repeat(200)) && has(&format!("1{}", "0".repeat(200))),
+        "{texts:?}"
+    );
 }

@@ -24,7 +24,7 @@ impl Translator<'_> {
         for rule in rules {
             let head = self.loops(SeriesId::ROOT, self.model.parent(rule.series));
             match &rule.demand {
-                Demand::Test(_) => {}
+                Demand::Test(_) | Demand::State(_) => {}
                 Demand::Distinct(members) => {
                     code.block(head, |code| self.distinct(code, rule, members));
                 }
@@ -38,9 +38,10 @@ impl Translator<'_> {
                 Demand::Region(region) => code.block(head, |code| self.region(code, rule, region)),
             }
         }
+        self.check_state(code, rules);
     }
 
-    fn require(&self, series: SeriesId, test: &str, rule: &Rule) -> String {
+    pub fn require(&self, series: SeriesId, test: &str, rule: &Rule) -> String {
         let series = self.names.series(series);
         format!("require({series}, {test}, {});", literal(&rule.text))
     }

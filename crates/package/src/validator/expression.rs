@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cairn_spec::{Expr, Key, Model, Op, Relation, SeriesId, Test};
+use cairn_spec::{Expr, Key, Model, Numeral, Op, Relation, SeriesId, Test};
 
 use super::helpers::Helper;
 use super::names::Names;
@@ -47,6 +47,11 @@ impl<'a> Translator<'a> {
                 format!("{}.cell({row}, {column})", self.names.variable(*var))
             }
             Expr::OtherPosition => "other".to_owned(),
+            Expr::Held(state) => format!("{}.number", self.names.state(*state)),
+            Expr::Has(set, keys) => {
+                let member = self.member(keys);
+                format!("{}.count({member})", self.names.state(*set))
+            }
             Expr::Find(key, list) => {
                 let helper = Helper::Find(Arc::clone(list), matches!(**key, Key::Text(_)));
                 format!("{}({})", self.helper(helper), self.key(key))
@@ -68,6 +73,21 @@ impl<'a> Translator<'a> {
         }
     }
 
+    pub fn member(&mut self, keys: &[Key]) -> String {
+        let parts: Vec<_> = keys.iter().map(|key| self.key(key)).collect();
+        format!("{{{}}}", parts.join(", "))
+    }
+
+    fn numeral(&mut self, numeral: &Numeral) -> String {
+        match numeral {
+            Numeral::Text(var) => self.key(&Key::Text(*var)),
+            Numeral::Fixed(codes) => {
+                format!("{}()", self.helper(Helper::Numeral(Arc::clone(codes))))
+            }
+            Numeral::Small(expr) => format!("decimal({})", self.expr(expr)),
+        }
+    }
+
     pub fn operand(&mut self, expr: &Expr) -> String {
         match expr {
             Expr::Binary(op, ..) if matches!(spelling(*op), Spelling::Infix(_)) => {
@@ -80,11 +100,20 @@ impl<'a> Translator<'a> {
     pub fn test(&mut self, test: &Test) -> String {
         match test {
             Test::Compare(left, relation, right) => {
-                let sign = match relation {
-                    Relation::Equal => "==",
-                    other => other.symbol(),
-                };
-                format!("{} {sign} {}", self.expr(left), self.expr(right))
+                format!(
+                    "{} {} {}",
+                    self.expr(left),
+                    sign(*relation),
+                    self.expr(right)
+                )
+            }
+            Test::Order(left, relation, right) => {
+                format!(
+                    "order({}, {}) {} 0",
+                    self.numeral(left),
+                    self.numeral(right),
+                    sign(*relation)
+                )
             }
             Test::In(inner, values) => membership(&self.expr(inner), values),
             Test::Prime(inner) => format!("is_prime({})", self.expr(inner)),
@@ -133,6 +162,13 @@ impl<'a> Translator<'a> {
             .collect();
         heads.reverse();
         heads.join(" ")
+    }
+}
+
+fn sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Equal => "==",
+        other => other.symbol(),
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) enum Helper {
     /// A list, and whether it is of strings.
     Find(Arc<Total>, bool),
     Pattern(Arc<Pattern>),
+    /// A constant of any length.
+    Numeral(Arc<[i64]>),
 }
 
 /// The total of nothing, and that of two parts. Different values are counted in another way.
@@ -36,6 +38,7 @@ impl Translator<'_> {
             Helper::Slice(_) => "slice".to_owned(),
             Helper::Find(..) => "find".to_owned(),
             Helper::Pattern(_) => "pattern".to_owned(),
+            Helper::Numeral(_) => "numeral".to_owned(),
         };
         let known = self.helpers.iter().position(|known| *known == helper);
         let place = known.unwrap_or_else(|| {
@@ -57,6 +60,7 @@ impl Translator<'_> {
                 Helper::Slice(total) => self.define_slice(code, &name, &total),
                 Helper::Find(list, is_text) => self.define_find(code, &name, &list, is_text),
                 Helper::Pattern(pattern) => define_pattern(code, &name, &pattern),
+                Helper::Numeral(codes) => define_numeral(code, &name, &codes),
             }
         }
     }
@@ -128,6 +132,21 @@ impl Translator<'_> {
             &step,
         );
     }
+}
+
+/// By its runs of one digit, since most such constants are round.
+fn define_numeral(code: &mut Code, name: &str, codes: &[i64]) {
+    code.block(format!("static const std::string& {name}()"), |code| {
+        code.line("static const std::string digits = repeated({");
+        for row in Vec::from_iter(codes.chunk_by(|a, b| a == b)).chunks(10) {
+            let runs = row
+                .iter()
+                .map(|run| format!("{{{}, '{}'}},", run.len(), char::from(run[0] as u8)));
+            code.line(format!("    {}", runs.collect::<String>()));
+        }
+        code.line("});");
+        code.line("return digits;");
+    });
 }
 
 fn define_pattern(code: &mut Code, name: &str, pattern: &Pattern) {

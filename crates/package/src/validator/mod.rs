@@ -8,6 +8,7 @@ mod expression;
 mod helpers;
 mod names;
 mod reading;
+mod state;
 
 use cairn_problem::Protocol;
 use cairn_spec::{Rule, Spec};

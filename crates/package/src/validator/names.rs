@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use cairn_spec::{Kind, Model, SeriesId, VarId};
+use cairn_spec::{Kind, Model, SeriesId, StateId, VarId};
 
 /// Each ends in an underscore, as no keyword, macro or name of the runtime does.
 pub(super) struct Names {
     variables: Vec<String>,
     series: Vec<String>,
+    states: Vec<String>,
 }
 
 impl Names {
@@ -39,11 +40,24 @@ impl Names {
             unique(format!("over_{name}"))
         });
         let series = std::iter::once("whole".to_owned()).chain(inner).collect();
-        Self { variables, series }
+        let states = model
+            .states
+            .iter()
+            .map(|state| unique(state.name.clone()))
+            .collect();
+        Self {
+            variables,
+            series,
+            states,
+        }
     }
 
     pub fn variable(&self, var: VarId) -> &str {
         &self.variables[var.0]
+    }
+
+    pub fn state(&self, state: StateId) -> &str {
+        &self.states[state.0]
     }
 
     pub fn series(&self, series: SeriesId) -> &str {

@@ -1,6 +1,6 @@
 //! Translates the layout: the columns, and the statements that fill them.
 
-use cairn_spec::{Item, Kind, Line, Node, SeriesId, VarId};
+use cairn_spec::{Item, Kind, Line, Node, SeriesId, StateId, Test, Until, VarId};
 
 use super::expression::Translator;
 use crate::code::{Code, comment, literal, literals};
@@ -15,6 +15,9 @@ impl Translator<'_> {
             let parent = self.names.series(self.model.parent(series));
             let name = self.names.series(series);
             code.line(format!("Series {name}{{&{parent}}};"));
+        }
+        for state in (0..self.model.states.len()).map(StateId) {
+            code.line(format!("Held {};", self.names.state(state)));
         }
         for var in self.model.ids() {
             let variable = self.model.var(var);
@@ -61,7 +64,45 @@ impl Translator<'_> {
         for node in nodes {
             match node {
                 Node::Line(line) => self.line(code, line),
-                Node::Repeat { series, body } => {
+                Node::Let(_) => {}
+                Node::If {
+                    choice,
+                    branches: [otherwise, then],
+                } => {
+                    let test = self.test(&Test::all(
+                        self.model.var(*choice).condition.as_slice().to_vec(),
+                    ));
+                    let name = self.names.variable(*choice).to_owned();
+                    code.line(format!("{name}.store(applies({test}));"));
+                    code.block(format!("if ({name}.stored())"), |code| {
+                        self.nodes(code, then)
+                    });
+                    code.block("else", |code| self.nodes(code, otherwise));
+                }
+                Node::Repeat {
+                    series,
+                    body,
+                    until: Some(Until::End),
+                } => {
+                    self.open_ended(code, *series, "!is_at_end()", |own, code| {
+                        own.nodes(code, body)
+                    });
+                }
+                Node::Repeat {
+                    series,
+                    body,
+                    until: Some(Until::Line(sentinel)),
+                } => {
+                    let goes_on =
+                        format!("!is_at_line({})", literal(&sentinel.literals().join(" ")));
+                    self.open_ended(code, *series, &goes_on, |own, code| own.nodes(code, body));
+                    self.line(code, sentinel);
+                }
+                Node::Repeat {
+                    series,
+                    body,
+                    until: None,
+                } => {
                     let head = self.open(code, *series);
                     code.block(head, |code| self.nodes(code, body));
                 }
@@ -78,27 +119,60 @@ impl Translator<'_> {
         format!("EACH({name})")
     }
 
+    fn open_ended(
+        &mut self,
+        code: &mut Code,
+        series: SeriesId,
+        goes_on: &str,
+        read: impl FnOnce(&mut Self, &mut Code),
+    ) {
+        let name = self.names.series(series).to_owned();
+        code.line(format!("open({name}, 0);"));
+        code.block(
+            format!("for (const char* start = nullptr; {goes_on};)"),
+            |code| {
+                code.line(format!("grow({name}, start);"));
+                read(self, code);
+            },
+        );
+        if let Some(counter) = self.model.counter(series) {
+            code.line(format!(
+                "{}.store(int64_t({name}.end() - {name}.first()));",
+                self.names.variable(counter)
+            ));
+        }
+    }
+
     fn one_of(&mut self, code: &mut Code, choice: VarId, lines: &[Line]) {
-        let leader = |line: &Line| match line.items.first() {
-            Some(Item::Literal(word)) => word.clone(),
-            _ => String::new(),
-        };
-        let leaders = literals(&lines.iter().map(leader).collect::<Vec<_>>());
-        let name = self.names.variable(choice);
-        code.block(format!("switch (choose({name}, {leaders}))"), |code| {
-            for (place, line) in lines.iter().enumerate() {
-                code.block(format!("case {place}:"), |code| {
-                    self.line(code, line);
-                    code.line("break;");
-                });
-            }
-        });
+        let name = self.names.variable(choice).to_owned();
+        for (place, line) in lines.iter().enumerate() {
+            let has =
+                |(at, mark): &(usize, String)| format!("word_ahead({at}) == {}", literal(mark));
+            let marks: Vec<_> = line.marks.iter().map(has).collect();
+            let head = format!(
+                "{}if ({})",
+                if place > 0 { "else " } else { "" },
+                marks.join(" && ")
+            );
+            code.block(head, |code| {
+                code.line(format!("{name}.store({place});"));
+                self.line(code, line);
+            });
+        }
+        code.line("else expected(\"a known kind of line\");");
     }
 
     fn line(&mut self, code: &mut Code, line: &Line) {
         code.line(comment(&line.text));
-        for item in &line.items {
+        for (place, item) in line.items.iter().enumerate() {
             match *item {
+                Item::Tokens(series, var)
+                    if line.is_open_ended && place + 1 == line.items.len() =>
+                {
+                    self.open_ended(code, series, "*next != '\\n'", |own, code| {
+                        code.line(own.token(var, false))
+                    });
+                }
                 Item::Literal(ref word) => code.line(format!("literal({});", literal(word))),
                 Item::Token(var) => code.line(self.token(var, line.items.len() == 1)),
                 Item::Tokens(series, var) => {

@@ -300,6 +300,16 @@ struct Reader {
         series.starts.push_back(series.starts.back() + size_t(length.value));
     }
 
+    // One more repetition of a run whose length is not given. Each must take some of the text.
+    void grow(Series& series, const char*& start) {
+        if (std::exchange(start, next) == next) expected("the end of the input");
+        series.at = series.starts.back()++;
+    }
+    bool is_at_end() const { return next == text.c_str() + text.size(); }
+    bool is_at_line(const std::string& wanted) const {
+        return text.compare(size_t(next - text.c_str()), wanted.size() + 1, wanted + '\n') == 0;
+    }
+
     void space() {
         if (next == line) return;
         if (*next != ' ') expected("a space");
@@ -310,7 +320,7 @@ struct Reader {
         line = ++next;
     }
     void end_of_input() const {
-        if (next != text.c_str() + text.size()) expected("the end of the input");
+        if (!is_at_end()) expected("the end of the input");
     }
 
     std::string word(bool is_line = false) const {
@@ -323,16 +333,19 @@ struct Reader {
         if (word() != wanted) expected('"' + wanted + '"');
         next += wanted.size();
     }
-    // Which of the words comes next. It is not consumed.
-    int64_t choose(Column<int64_t>& column, Words words, bool is_line = false) {
-        const auto found = std::find(words.begin(), words.end(), word(is_line));
-        if (found == words.end()) expected(std::string("a known word for ") + column.name);
-        column.store(found - words.begin());
-        return column.stored();
+    // The word of this line that follows so many others. It is not consumed.
+    std::string word_ahead(int skipped) {
+        const char* const start = next;
+        for (; skipped > 0 && *(next += word().size()) == ' '; --skipped) ++next;
+        const std::string found = word();
+        next = start;
+        return found;
     }
     void read_word(Column<int64_t>& column, Words words, bool is_line = false) {
         space();
-        choose(column, words, is_line);
+        const auto found = std::find(words.begin(), words.end(), word(is_line));
+        if (found == words.end()) expected(std::string("a known word for ") + column.name);
+        column.store(found - words.begin());
         next += word(is_line).size();
     }
     void read_string(Column<char>& characters, Column<int64_t>& length, bool may_be_empty, bool is_line = false) {

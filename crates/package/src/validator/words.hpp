@@ -259,3 +259,45 @@ inline bool are_joined(std::vector<std::string> rows, const std::string& open, c
         }
     return true;
 }
+
+// ---- Integers of any length.
+
+inline std::string repeated(std::initializer_list<std::pair<size_t, char>> runs) {
+    std::string text;
+    for (auto run : runs) text.append(run.first, run.second);
+    return text;
+}
+
+inline std::string decimal(Number a) {
+    if (a < 0) return '-' + decimal(-a);
+    return (a < 10 ? "" : decimal(a / 10)) + char('0' + a.value % 10);
+}
+
+// Negative if a is less than b, and positive if it is greater.
+inline int order(const std::string& a, const std::string& b) {
+    const int sign = a[0] == '-' ? -1 : 1;
+    if ((a[0] == '-') != (b[0] == '-')) return sign;
+    return sign * (a.size() != b.size() ? (a.size() < b.size() ? -1 : 1) : (a > b) - (a < b));
+}
+
+// ---- What `let` declares: a number, or a set with its size. A change that reads a missing value is not made.
+
+struct Held {
+    using Member = std::initializer_list<std::string>;
+    Number number = 0;
+    std::map<std::vector<std::string>, size_t> counts{};
+
+    Number count(Member member) const {
+        const auto found = counts.find(member);
+        return found == counts.end() ? 0 : found->second;
+    }
+    void become(Number next) {
+        if (applies(true)) number = next;
+    }
+    void insert(Member member, bool may_repeat) {
+        if (applies(may_repeat || count(member) == 0)) ++counts[member], ++number.value;
+    }
+    void remove(Member member) {
+        if (applies(count(member) > 0)) --counts[member], --number.value;
+    }
+};

@@ -217,6 +217,7 @@ impl Loader<'_> {
             let context = format!("{kind} \"{}\"", name.value);
             self.fragments.explain(error).within(&context)
         })?;
+        self.doubts.extend(narrowed.doubts(&constraints));
         Ok((constraints, Some(narrowed)))
     }
 

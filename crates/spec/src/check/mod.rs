@@ -1,5 +1,6 @@
 //! Finds where an input breaks its rules.
 
+mod state;
 mod structure;
 mod violation;
 
@@ -10,7 +11,7 @@ use std::ops::Range;
 use crate::{Demand, Expr, Input, Model, Place, Relation, Rule, SeriesId, Spec, Test, VarId};
 pub(crate) use violation::{Fault, Violation};
 
-/// The first violation of each rule. In an input that was not read to its end, only the rules about
+/// The first violation of each rule, and of those about state together. In an input that was not read to its end, only the rules about
 /// single values are checked.
 pub(crate) fn violations<'a: 'b, 'b>(
     spec: &'a Spec,
@@ -25,7 +26,9 @@ pub(crate) fn violations<'a: 'b, 'b>(
         .rules()
         .iter()
         .filter(move |rule| is_whole || is_local(rule));
-    rules.filter_map(|rule| {
+    let of_state =
+        std::iter::once_with(move || is_whole.then(|| state::first_violation(spec, input))?);
+    let others = rules.filter_map(|rule| {
         Checker {
             model: spec.model(),
             input,
@@ -33,7 +36,8 @@ pub(crate) fn violations<'a: 'b, 'b>(
             place: Place::new(input),
         }
         .first_violation()
-    })
+    });
+    others.chain(of_state.flatten())
 }
 
 /// The place of the first key that equals an earlier one.
@@ -81,6 +85,7 @@ impl<'a> Checker<'a, '_> {
                 Demand::Points(points) => self.plane_fault(points, run)?,
                 Demand::Brackets(var) => self.bracket_fault(*var, run)?,
                 Demand::Region(region) => self.region_fault(region, run)?,
+                Demand::State(_) => return None,
             };
             Some(Violation {
                 rule,

@@ -1,6 +1,7 @@
 //! Puts a broken rule into words, at its place in the text.
 
 use crate::arithmetic::is_finite;
+use crate::text::Wanted;
 use crate::{
     Demand, Expr, Input, InputError, Kind, Model, Place, Rule, SeriesId, Spec, Test, VarId, text,
 };
@@ -21,6 +22,8 @@ pub(crate) enum Fault {
     Other(String),
     /// At this repetition of a grid's characters.
     Cell(usize, String),
+    /// At this action, and at one of its values if the rule reads one.
+    State(usize, Option<Cell>, String),
 }
 
 /// One value of an input: a variable and a repetition of its series.
@@ -46,7 +49,7 @@ impl Violation<'_> {
         };
         let what = match (&self.fault, rule.test()) {
             (Fault::Edge(fault), _) => format!("the edge with {} {fault}", values().join(" and ")),
-            (Fault::Other(what) | Fault::Cell(_, what), _) => what.clone(),
+            (Fault::Other(what) | Fault::Cell(_, what) | Fault::State(.., what), _) => what.clone(),
             (Fault::Test, Some(test)) => {
                 let facts: Vec<_> = totals(model, input, &mut place, test)
                     .into_iter()
@@ -63,11 +66,19 @@ impl Violation<'_> {
         let offsets = self
             .blamed(model, input, &place, cells)
             .into_iter()
-            .filter_map(|cell| text::locate(model, input, cell, text));
-        let offset = if matches!(self.fault, Fault::Test) {
-            offsets.max()
-        } else {
-            offsets.min()
+            .filter_map(|cell| text::locate(model, input, Wanted::Cell(cell.0, cell.1), text));
+        let offset = match self.fault {
+            Fault::Test => offsets.max(),
+            Fault::State(action, cell, _) => {
+                let line = Wanted::Action(action, place.at(model.actions[action].series));
+                text::locate(
+                    model,
+                    input,
+                    cell.map_or(line, |it| Wanted::Cell(it.0, it.1)),
+                    text,
+                )
+            }
+            _ => offsets.min(),
         };
         let message = format!("{what}, which breaks `{}`", rule.text);
         InputError {
@@ -256,7 +267,7 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
 }
 
 /// "a[3] = 7"
-fn describe(model: &Model, input: &Input, (var, repetition): Cell) -> Option<String> {
+pub(super) fn describe(model: &Model, input: &Input, (var, repetition): Cell) -> Option<String> {
     let variable = model.var(var);
     let value = variable.show(input.value(var, repetition)?);
     let is_indexed = variable.is_array || matches!(variable.kind, Kind::Character { .. });

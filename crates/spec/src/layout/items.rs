@@ -1,7 +1,8 @@
 //! Splits a line of the layout into literals and declarations.
 
-use super::{Builder, Row, check_name};
-use crate::{Item, Line, Presence, SeriesId, Span, SpecError};
+use super::state::round;
+use super::{Builder, Home, Row, check_name};
+use crate::{Item, Line, Span, SpecError};
 
 const QUOTES: [char; 6] = ['"', '“', '”', '\'', '‘', '’'];
 const MAX_PLACES: u32 = 18;
@@ -20,44 +21,76 @@ pub(super) enum Token {
     Real(u32),
     String,
     Line,
+    Big,
 }
 
 impl Builder<'_> {
-    pub(super) fn line(
-        &mut self,
-        row: &Row,
-        series: SeriesId,
-        presence: Option<&Presence>,
-    ) -> Result<Line, SpecError> {
-        let mut items = Vec::new();
-        let words = words(row.text);
-        for (place, &word) in words.iter().enumerate() {
-            let is_line = word
-                .rsplit_once(':')
-                .is_some_and(|it| it.1.trim() == "line");
-            if is_line && (place + 1 < words.len() || word.contains('[')) {
-                return Err(SpecError::at(
-                    row.span_of(word),
-                    "this takes the rest of its line, so nothing can follow it",
-                )
-                .help(
-                    "put one `name:line` last on a line; for several lines, put it in a `repeat`",
-                ));
+    pub(super) fn line(&mut self, row: &Row, home: Home) -> Result<Line, SpecError> {
+        let mut words = words(row.text);
+        let clauses = first_clause(&words, row).map(|at| words.split_off(at)[0]);
+        let text = clauses.map_or(row.text, |keyword| round(row.text, keyword).0);
+        if words.is_empty() {
+            return Err(SpecError::at(row.span, "`when` and `then` need a line to belong to")
+                .help("put them after the line's values, as in `\"pop\" when size > 0 then size -= 1`"));
+        }
+        let (mut items, mut variables, mut is_open_ended) = (Vec::new(), Vec::new(), false);
+        for (place, &word) in words.iter().enumerate().filter(|_| text != "\"\"") {
+            if let Some(literal) = literal(word, row.span_of(word))? {
+                items.push(Item::Literal(literal.to_owned()));
+                continue;
             }
-            items.push(match literal(word, row.span_of(word))? {
-                Some(literal) => Item::Literal(literal.to_owned()),
-                None => self.declare(&declaration(word, row)?, series, presence)?,
+            let mut declaration = declaration(word, row)?;
+            let counter = declaration.length.and_then(|it| {
+                it.0.trim()
+                    .strip_suffix("...")
+                    .or(it.0.trim().strip_suffix('…'))
             });
+            let is_line = declaration.token == Token::Line;
+            if ((is_line || counter.is_some()) && place + 1 < words.len())
+                || (is_line && declaration.length.is_some())
+            {
+                return Err(SpecError::at(row.span_of(word), "this takes the rest of its line, so nothing can follow it")
+                    .help("put one `name:line` or `a[k...]` last on a line; for several lines, put it in a `repeat`"));
+            }
+            if let Some(name) = counter.map(str::trim) {
+                variables.push(self.counter(name, row.span_of(name), home)?);
+                (declaration.length, is_open_ended) = (Some((name, row.span_of(name))), true);
+            }
+            let item = self.declare(&declaration, home)?;
+            if let Item::Token(var) | Item::Tokens(_, var) = item {
+                variables.push(self.model.holder(var));
+            }
+            items.push(item);
+        }
+        self.action(text, row.span, home).variables = variables;
+        if clauses.is_some() {
+            self.clauses(row, row.text[text.len()..].trim_start())?;
         }
         Ok(Line {
             items,
-            text: row.text.to_owned(),
+            text: text.to_owned(),
+            is_open_ended,
+            marks: Vec::new(),
+            action: self.model.actions.len() - 1,
         })
     }
 }
 
+/// `when` and `then` are names of values, unless what follows them cannot be items.
+fn first_clause(words: &[&str], row: &Row) -> Option<usize> {
+    let is_item = |word: &str| {
+        literal(word, row.span).is_ok_and(|it| it.is_some()) || declaration(word, row).is_ok()
+    };
+    let is_match = |at: usize| {
+        words[at] == "matches" && words[at + 1..].iter().any(|next| next.starts_with(QUOTES))
+    };
+    let odd = (0..words.len()).find(|&at| !is_item(words[at]) || is_match(at))?;
+    let last = |keyword| words[..odd].iter().rposition(|&word| word == keyword);
+    last("when").or(last("then"))
+}
+
 /// Splits at blanks that are not within brackets or quotes, nor next to a colon.
-fn words(text: &str) -> Vec<&str> {
+pub(super) fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let (mut start, mut depth, mut quoted) = (0, 0, false);
     for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
@@ -78,7 +111,7 @@ fn words(text: &str) -> Vec<&str> {
     words
 }
 
-fn literal(word: &str, span: Span) -> Result<Option<&str>, SpecError> {
+pub(super) fn literal(word: &str, span: Span) -> Result<Option<&str>, SpecError> {
     if word.parse::<i128>().is_ok() {
         return Ok(Some(word));
     }
@@ -130,11 +163,11 @@ fn declaration<'a>(word: &'a str, row: &Row) -> Result<Declaration<'a>, SpecErro
 }
 
 fn token(name: &str, span: Span) -> Result<Token, SpecError> {
-    if name == "string" {
-        return Ok(Token::String);
-    }
-    if name == "line" {
-        return Ok(Token::Line);
+    match name {
+        "string" => return Ok(Token::String),
+        "line" => return Ok(Token::Line),
+        "bigint" => return Ok(Token::Big),
+        _ => {}
     }
     let Some(rest) = name.strip_prefix("real") else {
         return Err(SpecError::at(span, format!("`{name}` is not a type"))

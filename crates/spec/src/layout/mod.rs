@@ -1,11 +1,13 @@
 //! Parses a layout into variables, series and lines.
 
+mod blocks;
 mod declare;
 mod items;
+mod state;
 
 use crate::{
-    Constants, Expr, Fragment, Item, Kind, Line, MAX_NESTING, Model, Node, Presence, Series,
-    SeriesId, Span, SpecError,
+    Action, Constants, Expr, Fragment, MAX_NESTING, Model, Node, Presence, Series, SeriesId, Span,
+    SpecError,
 };
 
 const RESERVED: [&str; 3] = ["in", "mod", "repeat"];
@@ -21,6 +23,8 @@ struct Row<'a> {
 struct Builder<'a> {
     model: Model,
     constants: &'a Constants,
+    /// The blocks that are open; see [`crate::Variable::block`].
+    blocks: Vec<usize>,
 }
 
 impl Model {
@@ -36,6 +40,8 @@ impl Model {
             variables: Vec::new(),
             series: vec![root],
             nodes: Vec::new(),
+            states: Vec::new(),
+            actions: Vec::new(),
         }
     }
 }
@@ -49,8 +55,13 @@ pub(crate) fn parse(layout: &Fragment, constants: &Constants) -> Result<Model, S
     let mut builder = Builder {
         model: Model::empty(),
         constants,
+        blocks: Vec::new(),
     };
-    builder.model.nodes = builder.block(&rows, SeriesId::ROOT)?;
+    let home = Home {
+        series: SeriesId::ROOT,
+        presence: None,
+    };
+    builder.model.nodes = builder.block(&rows, home)?;
     Ok(builder.model)
 }
 
@@ -109,11 +120,34 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// What stands between `repeat` and the colon, if this row opens such a block.
-    fn repeat_count(&self) -> Option<&'a str> {
-        let rest = self.text.strip_prefix("repeat")?;
+    /// What stands between the keyword and a colon, if the row starts with it.
+    fn header(&self, keyword: &str) -> Option<&'a str> {
+        let rest = self.text.strip_prefix(keyword)?;
         let is_keyword = !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
         is_keyword.then(|| rest.strip_suffix(':').unwrap_or(rest).trim())
+    }
+
+    /// Without a colon or a comparison, `if` and `else` are names of values.
+    fn opens_block(&self) -> bool {
+        let is_branch = |keyword| {
+            self.header(keyword).is_some_and(|rest| {
+                self.text.ends_with(':') || (rest.contains(['<', '>', '=']) && !rest.contains('"'))
+            })
+        };
+        self.header("repeat").is_some()
+            || self.opens_choice()
+            || is_branch("if")
+            || is_branch("else")
+    }
+
+    fn check_opening(&self, body: &[Row]) -> Result<(), SpecError> {
+        if self.opens_block() && (body.is_empty() || !self.text.ends_with(':')) {
+            return Err(
+                SpecError::at(self.span, "expected a colon here, and then indented lines")
+                    .help("end this line with `:`, and indent the lines that belong to it"),
+            );
+        }
+        Ok(())
     }
 
     fn opens_choice(&self) -> bool {
@@ -124,105 +158,86 @@ impl<'a> Row<'a> {
     }
 }
 
+/// Where a row stands.
+#[derive(Clone, Copy)]
+struct Home<'a> {
+    series: SeriesId,
+    presence: Option<&'a Presence>,
+}
+
+/// The rows that are indented under the first, and those after them.
+fn split_body<'a, 'b>(rows: &'b [Row<'a>]) -> (&'b [Row<'a>], &'b [Row<'a>]) {
+    let inner = rows[1..]
+        .iter()
+        .take_while(|next| next.indent > rows[0].indent);
+    rows[1..].split_at(inner.count())
+}
+
 impl Builder<'_> {
-    fn block(&mut self, mut rows: &[Row], series: SeriesId) -> Result<Vec<Node>, SpecError> {
+    fn block(&mut self, mut rows: &[Row], home: Home) -> Result<Vec<Node>, SpecError> {
         let mut nodes = Vec::new();
         let indent = rows[0].indent;
-        while let [row, rest @ ..] = rows {
-            let (body, after) = rest.split_at(
-                rest.iter()
-                    .take_while(|next| next.indent > row.indent)
-                    .count(),
-            );
-            let opens_block = row.repeat_count().is_some() || row.opens_choice();
+        while let [row, ..] = rows {
+            let (body, mut after) = split_body(rows);
             if let Some(stray) = (row.indent != indent)
                 .then_some(row)
-                .or(body.first().filter(|_| !opens_block))
+                .or(body.first().filter(|_| !row.opens_block()))
             {
-                return Err(
-                    SpecError::at(stray.span, "this line does not line up with its block").help(
-                        "indent the lines under `repeat m:` or `one of:` equally, and no others",
-                    ),
-                );
+                return Err(SpecError::at(stray.span, "this line does not line up with its block")
+                    .help("indent the lines under `repeat m:`, `one of:` or `if n > 0:` equally, and no others"));
             }
-            if opens_block && (body.is_empty() || !row.text.ends_with(':')) {
-                return Err(SpecError::at(
-                    row.span,
-                    "expected a colon here, and then indented lines",
-                )
-                .help("end this line with `:`, and indent the lines that belong to it"));
-            }
-            nodes.push(match row.repeat_count() {
-                Some(count) => self.repeat(row, count, body, series)?,
-                None if opens_block => self.one_of(row, body, series)?,
-                None => Node::Line(self.line(row, series, None)?),
+            row.check_opening(body)?;
+            nodes.push(if let Some(count) = row.header("repeat") {
+                self.repeat(row, count, body, home, after.is_empty())?
+            } else if row.opens_choice() {
+                self.one_of(row, body, home)?
+            } else if row.opens_block() {
+                self.branches(row, body, &mut after, home)?
+            } else if let Some(definition) = row.header("let").filter(|it| it.contains('=')) {
+                self.define(row, definition, home)?
+            } else {
+                Node::Line(self.line(row, home)?)
             });
             rows = after;
         }
         Ok(nodes)
     }
 
-    fn repeat(
+    /// Builds what lies in the block that starts at `span`.
+    fn within<T>(
         &mut self,
-        row: &Row,
-        count: &str,
-        body: &[Row],
-        parent: SeriesId,
-    ) -> Result<Node, SpecError> {
-        if count.is_empty() || count.starts_with("until ") || count.starts_with("while ") {
-            return Err(SpecError::at(row.span, "`repeat` needs a count that the input gives earlier")
-                .help("input that runs to a sentinel or to its end has no layout: use `[input] validator` and a suite's `generator` instead"));
+        span: Span,
+        build: impl FnOnce(&mut Self) -> Result<T, SpecError>,
+    ) -> Result<T, SpecError> {
+        // The lines of a `one of` are blocks too, so one more than the limit is allowed.
+        if self.blocks.len() > MAX_NESTING {
+            return Err(too_deep(span));
         }
-        if self.model.lineage(parent).count() >= MAX_NESTING {
-            return Err(SpecError::at(
-                row.span,
-                format!("blocks nest more than {MAX_NESTING} deep"),
-            ));
-        }
-        let series = self.series(count, row.span_of(count), parent, None)?;
-        Ok(Node::Repeat {
-            series,
-            body: self.block(body, series)?,
-        })
+        self.blocks.push(span.start);
+        let built = build(self);
+        self.blocks.pop();
+        built
     }
 
-    fn one_of(&mut self, row: &Row, body: &[Row], series: SeriesId) -> Result<Node, SpecError> {
-        let choice = self.add(
-            "",
-            Kind::Choice {
-                literals: Vec::new(),
-            },
-            series,
-            None,
-            row.span,
-        )?;
-        let mut lines: Vec<Line> = Vec::new();
-        let mut literals = Vec::new();
-        for option in body {
-            let unlabelled = || {
-                SpecError::at(
-                    option.span,
-                    "each line of a `one of` starts with a literal of its own",
-                )
-                .help("start it with a number or a quoted word, as in `1 l r` or `\"add\" x`")
-            };
-            if option.repeat_count().is_some() || option.opens_choice() {
-                return Err(unlabelled());
-            }
-            let presence = Presence {
-                choice,
-                lines: vec![lines.len() as i128],
-            };
-            let line = self.line(option, series, Some(&presence))?;
-            match line.items.first() {
-                Some(Item::Literal(literal)) if !literals.contains(literal) => {
-                    literals.push(literal.clone())
-                }
-                _ => return Err(unlabelled()),
-            }
-            lines.push(line);
-        }
-        self.model.variables[choice.0].kind = Kind::Choice { literals };
-        Ok(Node::OneOf { choice, lines })
+    fn action(&mut self, text: &str, span: Span, home: Home) -> &mut Action {
+        let place = self.model.actions.len();
+        self.model.actions.push(Action {
+            text: text.to_owned(),
+            span,
+            series: home.series,
+            presence: home.presence.cloned(),
+            block: self.blocks.clone(),
+            known: self.model.variables.len(),
+            variables: Vec::new(),
+            choice: None,
+            when: None,
+            then: Vec::new(),
+            changes: Vec::new(),
+        });
+        &mut self.model.actions[place]
     }
+}
+
+fn too_deep(span: Span) -> SpecError {
+    SpecError::at(span, format!("blocks nest more than {MAX_NESTING} deep"))
 }

@@ -72,9 +72,7 @@ impl Scope<'_> {
                             .iter()
                             .any(|index| index.contains(&|it| it.name() == Some(letter)))
                     };
-                    let var = self
-                        .model
-                        .named(mentions.iter().find(is_indexed)?.name()?)?;
+                    let var = self.named(mentions.iter().find(is_indexed)?.name()?)?;
                     Some(if self.model.var(var).is_array {
                         self.whole(var)
                     } else {
@@ -106,7 +104,7 @@ impl Scope<'_> {
 
     /// The letters of `cell`, if nothing else among `mentions` needs another place.
     fn bind(&self, cell: &Term, mentions: &[&Term]) -> Result<Letters, SpecError> {
-        let variable = |term: &Term| self.model.named(term.name()?);
+        let variable = |term: &Term| self.named(term.name()?);
         let Some(var) = variable(cell) else {
             return Ok(Letters::NONE);
         };

@@ -49,14 +49,6 @@ fn atoms(condition: &Condition) -> Vec<Atom<'_>> {
     atoms
 }
 
-pub(super) fn all(mut tests: Vec<Test>) -> Test {
-    if tests.len() == 1 {
-        tests.swap_remove(0)
-    } else {
-        Test::All(tests)
-    }
-}
-
 /// Two sums or counts over the same values as one sum, which the generator can steer.
 fn difference_of_sums(left: &Expr, right: &Expr) -> Option<Expr> {
     let (Expr::Total(left), Expr::Total(right)) = (left, right) else {
@@ -81,6 +73,27 @@ fn difference_of_sums(left: &Expr, right: &Expr) -> Option<Expr> {
             ..Total::clone(left)
         }))
     })
+}
+
+/// A condition for each comparison or membership of a chain or list, and each part of an `and`.
+pub(super) fn split(condition: &Condition) -> Vec<Condition> {
+    let single = |atom| match atom {
+        Atom::Compare(left, relation, right) => Condition::Chain {
+            first: vec![left.clone()],
+            rest: vec![(relation, vec![right.clone()])],
+        },
+        Atom::Member(item, set) => Condition::Member {
+            items: vec![item.clone()],
+            set: set.clone(),
+        },
+    };
+    match condition {
+        Condition::Chain { .. } | Condition::Member { .. } => {
+            atoms(condition).into_iter().map(single).collect()
+        }
+        Condition::And(parts) => parts.iter().flat_map(split).collect(),
+        other => vec![other.clone()],
+    }
 }
 
 impl Scope<'_> {
@@ -122,7 +135,8 @@ impl Scope<'_> {
         span: Span,
         text: String,
     ) -> Result<Rule, SpecError> {
-        let whole = all(cell_guards.iter().cloned().chain([test.clone()]).collect()).indicator();
+        let whole =
+            Test::all(cell_guards.iter().cloned().chain([test.clone()]).collect()).indicator();
         let mut guards = self.presence_guards(&whole, span)?;
         guards.extend(cell_guards);
         Ok(Rule {
@@ -143,13 +157,16 @@ impl Lowering<'_> {
             .iter()
             .take(crate::MAX_RULES)
             .map(|atom| self.atom(atom, true));
-        Ok(all(tests.collect::<Result<_, _>>()?))
+        Ok(Test::all(tests.collect::<Result<_, _>>()?))
     }
 
     /// With `is_joined`, the test is part of a larger one, and so must judge a string as a whole.
     fn atom(&mut self, atom: &Atom, is_joined: bool) -> Result<Test, SpecError> {
         match *atom {
             Atom::Compare(left, relation, right) => {
+                if let Some(test) = self.order(left, relation, right)? {
+                    return Ok(test);
+                }
                 let span = left.span.to(right.span);
                 let (left, right) = (self.operand(left)?, self.operand(right)?);
                 match (left, relation, right) {

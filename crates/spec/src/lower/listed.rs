@@ -17,10 +17,15 @@ pub(crate) fn make_words(
         else {
             continue;
         };
+        let mut named = Vec::new();
         for item in items {
-            let Some(characters) = item.name().and_then(|name| model.named(name)) else {
-                continue;
-            };
+            named.extend(
+                model
+                    .declarations(item.name().unwrap_or_default())
+                    .map(|var| (item, var)),
+            );
+        }
+        for (item, characters) in named {
             let string = model.var(characters).clone();
             let Kind::Character { length } = string.kind else {
                 continue;
@@ -80,6 +85,13 @@ fn rename(nodes: &mut [Node], old: VarId, new: VarId) {
                 rename(body, old, new);
                 continue;
             }
+            Node::If { branches, .. } => {
+                branches
+                    .iter_mut()
+                    .for_each(|branch| rename(branch, old, new));
+                continue;
+            }
+            Node::Let(_) => continue,
         };
         for item in lines.iter_mut().flat_map(|line| &mut line.items) {
             if let Item::Token(var) | Item::Tokens(_, var) = item

@@ -1,6 +1,5 @@
 //! Lowers `if`, `or`, `and` and `not`, and conditions on all pairs of positions.
 
-use super::conditions::all;
 use super::{Lowering, Scope};
 use crate::syntax::{Condition, Term};
 use crate::{Demand, Expr, Fact, Function, Pairs, Relation, Rule, Span, SpecError, Test, Word};
@@ -15,7 +14,7 @@ pub(super) fn has_word(condition: &Condition) -> bool {
         || condition.terms().iter().any(is_degree)
 }
 
-fn span_of(condition: &Condition) -> Span {
+pub(super) fn span_of(condition: &Condition) -> Span {
     let spans = condition.parts().into_iter().flat_map(|part| match part {
         Condition::Fact(call) => vec![call.span],
         part => part.terms().iter().map(|term| term.span).collect(),
@@ -230,7 +229,7 @@ impl Lowering<'_> {
                 .collect::<Result<Vec<_>, _>>()
         };
         Ok(match condition {
-            Condition::And(parts) => all(each(parts)?),
+            Condition::And(parts) => Test::all(each(parts)?),
             Condition::Or(parts) => any(each(parts)?),
             Condition::Not(inner) => self.whole_condition(inner)?.negated(),
             Condition::If(premise, conclusion) => any(vec![
@@ -241,10 +240,12 @@ impl Lowering<'_> {
                 items,
                 pattern,
                 span,
-            } => all(items
-                .iter()
-                .map(|item| self.matches(item, pattern, *span))
-                .collect::<Result<_, _>>()?),
+            } => Test::all(
+                items
+                    .iter()
+                    .map(|item| self.matches(item, pattern, *span))
+                    .collect::<Result<_, _>>()?,
+            ),
             Condition::Fact(call) => match (call.word(), call.arguments()) {
                 (Some(Word::Fact(Fact::Prime)), [term]) => Test::Prime(self.integer(term)?),
                 _ => {

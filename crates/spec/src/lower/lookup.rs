@@ -25,8 +25,16 @@ pub(crate) fn add_positions(
         else {
             continue;
         };
+        let mut lookups = Vec::new();
         for item in items {
-            let scope = Scope::new(model, constants);
+            let bindings = Scope::new(model, constants).bindings(&[item, list])?;
+            lookups.extend(bindings.into_iter().map(|chosen| (item, chosen)));
+        }
+        for (item, chosen) in &lookups {
+            let scope = Scope {
+                chosen,
+                ..Scope::new(model, constants)
+            };
             let test = Lowering::new(scope, scope.position(&[item])?).lookup(item, list)?;
             let Some((key @ &Key::Text(string), total)) = test.lookup() else {
                 continue;
@@ -145,6 +153,9 @@ impl Lowering<'_> {
             return Err(SpecError::at(list.span, "expected the name of a list")
                 .help("after `in` comes a name, a set such as {1, 2}, a range such as [1, n], or characters such as [a-z]"));
         };
+        if let Some(test) = self.membership(item, list)? {
+            return Ok(test);
+        }
         let var = self.variable(name, list)?;
         let (series, kind) = (self.scope.whole(var), &model.var(var).kind);
         let key = match (self.operand(item)?, kind) {

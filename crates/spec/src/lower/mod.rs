@@ -1,23 +1,30 @@
 //! Turns constraints as written into rules over integers.
 
+mod actions;
 mod cells;
 mod conditions;
 mod listed;
 mod logic;
 mod lookup;
+mod numerals;
 mod position;
+mod reused;
 mod scaled;
+mod sentinels;
+mod state;
 mod terms;
 
+pub(crate) use actions::lower_actions;
 pub(crate) use listed::make_words;
 pub(crate) use lookup::add_positions;
+pub(crate) use numerals::numeral_ranges;
 pub(crate) use scaled::Scaled;
 pub(crate) use terms::{Lowering, Operand};
 
 use crate::syntax::{Condition, Names, Term};
 use crate::{
     Constants, Expr, Kind, MAX_RULES, Model, Number, Presence, Rule, SeriesId, Span, SpecError,
-    Test,
+    StateId, Test, VarId,
 };
 use position::Position;
 
@@ -26,6 +33,8 @@ use position::Position;
 pub(crate) struct Scope<'a> {
     pub model: &'a Model,
     pub constants: &'a Constants,
+    /// What the names that several blocks use stand for.
+    pub chosen: &'a [VarId],
 }
 
 impl Names for Scope<'_> {
@@ -34,17 +43,17 @@ impl Names for Scope<'_> {
     }
 
     fn is_variable(&self, name: &str) -> bool {
-        self.model.named(name).is_some()
+        self.named(name).is_some() || self.state_named(name).is_some()
     }
 
     fn length_of(&self, name: &str) -> Option<&str> {
-        let series = self.whole(self.model.named(name)?);
+        let series = self.whole(self.named(name)?);
         Some(&self.model.series[series.0].count_text)
     }
 
     fn is_nested(&self, name: &str) -> bool {
         let depth = |var| self.model.lineage(self.model.var(var).series).count();
-        self.model.named(name).is_some_and(|var| depth(var) > 1)
+        self.named(name).is_some_and(|var| depth(var) > 1)
     }
 
     fn has_lines(&self) -> bool {
@@ -52,15 +61,34 @@ impl Names for Scope<'_> {
     }
 
     fn is_string(&self, name: &str) -> bool {
-        self.model
-            .named(name)
-            .is_some_and(|var| !self.model.var(var).is_number())
+        self.named(name)
+            .is_some_and(|var| !self.model.var(var).is_number() && !self.model.var(var).is_big)
     }
 }
 
 impl<'a> Scope<'a> {
     pub fn new(model: &'a Model, constants: &'a Constants) -> Self {
-        Self { model, constants }
+        Self {
+            model,
+            constants,
+            chosen: &[],
+        }
+    }
+
+    pub fn named(&self, name: &str) -> Option<VarId> {
+        let chosen = self
+            .chosen
+            .iter()
+            .find(|&&var| self.model.var(var).name == name);
+        chosen.copied().or_else(|| self.model.named(name))
+    }
+
+    pub fn state_named(&self, name: &str) -> Option<StateId> {
+        self.model
+            .states
+            .iter()
+            .position(|state| state.name == name)
+            .map(StateId)
     }
 
     /// The rules for `conditions`. `declared` holds the problem's own rules if these narrow them.
@@ -80,7 +108,9 @@ impl<'a> Scope<'a> {
                 declared.to_vec()
             };
             for (condition, span) in group {
-                rules.extend(self.condition_rules(condition, &[], &known)?);
+                for rule in self.rules_in_each_block(condition, &known)? {
+                    rules.extend(self.placed_in_time(rule)?);
+                }
                 if rules.len() > MAX_RULES {
                     let message = format!("the constraints make more than {MAX_RULES} comparisons");
                     return Err(SpecError::at(*span, message));
@@ -130,31 +160,46 @@ impl<'a> Scope<'a> {
                     error.help("a length is an expression of values that come earlier in the input")
                 }
             })?;
-        let is_in_reach = self
-            .model
-            .homes(&length)
-            .iter()
-            .all(|&series| self.model.encloses(series, home));
-        let is_present = |guard: &Test| {
-            matches!((guard, presence), (Test::In(Expr::Value(choice), lines), Some(here))
-                if *choice == here.choice && lines.contains(&here.lines[0]))
-        };
-        let is_unfinished = length.contains(|part| match part {
-            Expr::Total(total) => self.model.encloses(total.series, home),
-            Expr::At(var, _) => self.model.encloses(self.model.var(*var).series, home),
-            _ => false,
-        });
-        if !is_in_reach
-            || is_unfinished
-            || !self
-                .presence_guards(&length, term.span)?
-                .iter()
-                .all(is_present)
+        self.refuse_state(&length, term.span, "a length")?;
+        if !self.is_readable(&length, home, presence, term.span)?
+            || self.is_unfinished(&length, home)
         {
             return Err(SpecError::at(term.span, format!("`{term}` has no single value here"))
                 .help("a length may use earlier values of its own block and the blocks round it, `i`, and totals such as `sum(a)`"));
         }
         Ok(length)
+    }
+
+    /// Whether `expr` has one value wherever something stands in `home` with that presence.
+    fn is_readable(
+        &self,
+        expr: &Expr,
+        home: SeriesId,
+        presence: Option<&Presence>,
+        span: Span,
+    ) -> Result<bool, SpecError> {
+        let is_in_reach = self
+            .model
+            .homes(expr)
+            .iter()
+            .all(|&series| self.model.encloses(series, home));
+        Ok(is_in_reach
+            && self
+                .model
+                .pass_within(&self.presence_guards(expr, span)?, home, presence))
+    }
+
+    /// Whether it needs more of a run than has been read while `home` is.
+    fn is_unfinished(&self, expr: &Expr, home: SeriesId) -> bool {
+        let model = self.model;
+        expr.contains(|part| match part {
+            Expr::Total(total) => model.encloses(total.series, home),
+            Expr::At(var, _) => model.encloses(model.var(*var).series, home),
+            Expr::Value(var) => model
+                .lineage(home)
+                .any(|series| model.counter(series) == Some(*var)),
+            _ => false,
+        })
     }
 
     /// The tests under which every variable that `expr` reads is present.
@@ -175,13 +220,16 @@ impl<'a> Scope<'a> {
                 }
                 _ => &None,
             };
-            if let Some(new) = presence {
+            for new in presence.iter().flat_map(Presence::levels) {
                 match presences
                     .iter_mut()
                     .find(|known| known.choice == new.choice)
                 {
                     Some(known) => known.lines.retain(|line| new.lines.contains(line)),
-                    None => presences.push(new.clone()),
+                    None => presences.push(Presence {
+                        outer: None,
+                        ..new.clone()
+                    }),
                 }
             }
             !matches!(part, Expr::Total(_))
@@ -189,7 +237,7 @@ impl<'a> Scope<'a> {
         if presences.iter().any(|presence| presence.lines.is_empty()) {
             return Err(SpecError::at(
                 span,
-                "these values never stand on the same line of the `one of`",
+                "these values never stand on the same line of the `one of`, or in the same branch of the `if`",
             ));
         }
         let is_needed = |presence: &&Presence| !matches!(&self.model.var(presence.choice).kind, Kind::Choice { literals } if literals.len() == presence.lines.len());

@@ -68,7 +68,7 @@ impl Scope<'_> {
 
     /// Notes the series of each variable outside totals, and whether it is indexed by `i`.
     fn collect(&self, term: &Term, found: &mut Vec<(bool, SeriesId)>) {
-        let var = term.name().and_then(|name| self.model.named(name));
+        let var = term.name().and_then(|name| self.named(name));
         match (&term.kind, var) {
             (TermKind::Name(_), Some(var)) => found.push((false, self.whole(var))),
             (TermKind::Index(_, indices), Some(var)) => {
@@ -118,7 +118,7 @@ impl Scope<'_> {
         match term
             .name()
             .filter(|name| self.is_string(name))
-            .and_then(|name| self.model.named(name))
+            .and_then(|name| self.named(name))
         {
             Some(var) => found.push((matches!(term.kind, TermKind::Index(..)), self.whole(var))),
             None => self.collect(term, found),

@@ -85,7 +85,7 @@ impl Scaled {
         };
         if places > MAX_PLACES || expr.constant().is_some_and(|value| !is_finite(value)) {
             return Err(SpecError::at(span, "this number has too many digits")
-                .help("a value of the input fits 64 bits, and any other number 126; read a longer one as `digits:string`"));
+                .help("a value of the input fits 64 bits, and any other number 126; declare a longer one as `x:bigint`"));
         }
         Ok(match expr {
             Expr::Const(digits) => Self {

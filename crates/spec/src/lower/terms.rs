@@ -56,6 +56,8 @@ impl<'a> Lowering<'a> {
     pub fn number(&mut self, term: &Term) -> Result<Scaled, SpecError> {
         match self.operand(term)? {
             Operand::Number(number) => Ok(number),
+            Operand::String(var) if self.scope.model.var(var).is_big => Err(SpecError::at(term.span, format!("`{term}` is a bigint, which can be compared but not computed with"))
+                .help("compare it as a whole, as in `1 <= l <= r <= 10^100`; say the rest with `matches` and `len`")),
             _ => Err(SpecError::at(term.span, format!("`{term}` is text, but a number is needed here"))
                 .help("bound a string's length as in `1 <= len(s) <= 100`, and its characters as in `s in [a-z]`")),
         }
@@ -87,14 +89,17 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn variable(&self, name: &str, term: &Term) -> Result<VarId, SpecError> {
-        let Scope { model, constants } = self.scope;
-        model.named(name).ok_or_else(|| {
+        let Scope {
+            model, constants, ..
+        } = self.scope;
+        self.scope.named(name).ok_or_else(|| {
             let variables = model
                 .variables
                 .iter()
                 .map(|variable| variable.name.as_str());
             let mut known: Vec<_> = variables
                 .chain(constants.iter().map(|entry| entry.0))
+                .chain(model.states.iter().map(|state| state.name.as_str()))
                 .collect();
             known.retain(|name| !name.is_empty());
             known.dedup();
@@ -124,6 +129,9 @@ impl<'a> Lowering<'a> {
             };
         }
         if let Some(number) = self.scope.constants.get(name) {
+            return Ok(Operand::Number(number.into()));
+        }
+        if let Some(number) = self.held(term, false)? {
             return Ok(Operand::Number(number.into()));
         }
         let var = self.variable(name, term)?;

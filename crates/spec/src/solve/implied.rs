@@ -2,8 +2,8 @@
 
 use super::{Ranges, declared_range};
 use crate::{
-    Demand, Expr, Graph, GraphProperty, Incidence, Item, Kind, Model, Node, Op, PlaneProperty,
-    Points, Relation, Rule, SeriesId, Test, VarId,
+    Demand, Expr, Graph, GraphProperty, Incidence, Item, Kind, Model, Op, PlaneProperty, Points,
+    Relation, Rule, SeriesId, Test, VarId,
 };
 
 /// A rule that every valid input obeys though nobody wrote it.
@@ -29,12 +29,12 @@ pub(crate) fn implied(model: &Model, rules: &[Rule], ranges: &Ranges) -> Vec<Imp
         found: Vec::new(),
     };
     deduction.lengths();
-    deduction.nonempty_strings(&model.nodes);
+    deduction.nonempty_strings();
     for rule in rules.iter().filter(|rule| rule.guards.is_empty()) {
         match &rule.demand {
             Demand::Graph(graph) => deduction.graph(rule, graph),
             Demand::Points(points) => deduction.points(rule, points),
-            Demand::Pairs(_) | Demand::Brackets(_) | Demand::Region(_) => {}
+            Demand::Pairs(_) | Demand::Brackets(_) | Demand::Region(_) | Demand::State(_) => {}
             Demand::Distinct(members) => deduction.distinct(rule, members),
             Demand::Test(test) => deduction.strictly_ordered(rule, test),
         }
@@ -67,7 +67,11 @@ impl Deduction<'_> {
         let series = &self.model.series[cause.series.0];
         let rule = Rule {
             series: series.parent,
-            guards: series.presence.iter().map(crate::Presence::test).collect(),
+            guards: series
+                .presence
+                .iter()
+                .flat_map(crate::Presence::tests)
+                .collect(),
             demand: Demand::Test(Test::Compare(series.count.clone(), relation, bound)),
             ..cause.clone()
         };
@@ -91,23 +95,16 @@ impl Deduction<'_> {
     }
 
     /// An empty string can be read only as an empty line.
-    fn nonempty_strings(&mut self, nodes: &[Node]) {
-        for node in nodes {
-            let lines = match node {
-                Node::Line(line) if matches!(line.items[..], [Item::Token(_)]) => continue,
-                Node::Line(line) => std::slice::from_ref(line),
-                Node::OneOf { lines, .. } => lines,
-                Node::Repeat { body, .. } => {
-                    self.nonempty_strings(body);
-                    continue;
-                }
-            };
-            for item in lines.iter().flat_map(|line| &line.items) {
-                if let Item::Token(var) | Item::Tokens(_, var) = item
-                    && matches!(self.model.var(*var).kind, Kind::Character { .. })
-                {
-                    self.at_least(self.model.var(*var).series, 1);
-                }
+    fn nonempty_strings(&mut self) {
+        let shared = self
+            .model
+            .lines()
+            .filter(|line| !matches!(line.items[..], [Item::Token(_)]));
+        for item in shared.flat_map(|line| &line.items) {
+            if let Item::Token(var) | Item::Tokens(_, var) = item
+                && matches!(self.model.var(*var).kind, Kind::Character { .. })
+            {
+                self.at_least(self.model.var(*var).series, 1);
             }
         }
     }

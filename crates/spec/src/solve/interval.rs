@@ -183,7 +183,7 @@ pub fn truth_of(test: &Test, known: &mut Known) -> Option<bool> {
                 span.single().map(arithmetic::is_prime)
             }
         }
-        Test::SameText(..) | Test::Matches(..) => None,
+        Test::SameText(..) | Test::Matches(..) | Test::Order(..) => None,
         Test::Any(parts) => {
             let truths: Vec<_> = parts.iter().map(|part| truth_of(part, known)).collect();
             if truths.contains(&Some(true)) {

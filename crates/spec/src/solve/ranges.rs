@@ -2,7 +2,9 @@
 
 use super::{Interval, shave, span_of, truth_of};
 use crate::arithmetic::INFINITY;
-use crate::{Expr, Kind, MAX_VALUES, Model, Op, Rule, SeriesId, Test, Total, TotalKind, VarId};
+use crate::{
+    Effect, Expr, Kind, MAX_VALUES, Model, Op, Rule, SeriesId, Test, Total, TotalKind, VarId,
+};
 
 /// Narrowing that still goes on after this many rounds creeps, and stopping it loses only precision.
 const MAX_ROUNDS: usize = 24;
@@ -10,6 +12,8 @@ const MAX_ROUNDS: usize = 24;
 #[derive(Clone, Debug)]
 pub struct Ranges {
     intervals: Vec<Interval>,
+    /// Of each `let` number, and of the size of each set.
+    states: Vec<Interval>,
 }
 
 /// Evaluates with one value of a variable confined to part of its range.
@@ -30,6 +34,7 @@ impl Ranges {
         };
         Self {
             intervals: model.variables.iter().map(interval).collect(),
+            states: vec![Interval::ALL; model.states.len()],
         }
     }
 
@@ -65,7 +70,7 @@ impl Ranges {
     pub fn narrow(&mut self, model: &Model, rules: &[&Rule]) -> bool {
         let mut tests: Vec<_> = rules
             .iter()
-            .filter_map(|rule| Some((*rule, rule.test()?, affected(model, rule))))
+            .filter_map(|rule| Some((*rule, rule.any_test()?, affected(model, rule))))
             .collect();
         for _ in 0..MAX_ROUNDS {
             let before = self.intervals.clone();
@@ -183,6 +188,55 @@ impl Ranges {
         self.intervals != before
     }
 
+    /// Bounds each `let` by the values that it is given and all that may be added. Returns whether that changed a range.
+    pub(crate) fn bound_states(&mut self, model: &Model) -> bool {
+        const TRIES: usize = 4;
+        let before = self.states.clone();
+        for state in 0..model.states.len() {
+            let changes = || {
+                model
+                    .actions
+                    .iter()
+                    .flat_map(|it| &it.changes)
+                    .filter(|it| it.state.0 == state)
+            };
+            let reach = |ranges: &Self, changes_taken: usize| {
+                let (mut given, mut added) = (None::<Interval>, Interval::point(0));
+                for change in changes().take(changes_taken) {
+                    let times = Interval::new(
+                        0,
+                        ranges
+                            .repetitions(model, change.series, SeriesId::ROOT)
+                            .greatest,
+                    );
+                    let (value, step) = match &change.effect {
+                        Effect::Become(value) => {
+                            (Some(ranges.span(model, value)), Interval::point(0))
+                        }
+                        Effect::Add(step) => (None, ranges.span(model, step)),
+                        Effect::Insert(_) => (None, Interval::point(1)),
+                        Effect::Remove(_) | Effect::Clear => {
+                            (Some(Interval::point(0)), Interval::point(0))
+                        }
+                    };
+                    given = given.into_iter().chain(value).reduce(Interval::hull);
+                    added = added.apply(Op::Add, times.apply(Op::Multiply, step));
+                }
+                given.unwrap_or(Interval::ALL).apply(Op::Add, added)
+            };
+            // A change may read the value itself, so a range counts only if no change leads out of it.
+            let (mut trial, general) = (self.clone(), reach(self, usize::MAX));
+            trial.states[state] = reach(self, 1);
+            let closed = (0..TRIES).find_map(|_| {
+                let (old, new) = (trial.states[state], reach(&trial, usize::MAX));
+                trial.states[state] = old.hull(new);
+                (old.hull(new) == old).then_some(old)
+            });
+            self.states[state] = closed.unwrap_or(general);
+        }
+        self.states != before
+    }
+
     /// A rule that cannot hold is no conflict if it may be applied to nothing. Returns whether so.
     fn rule_out(&mut self, model: &Model, rule: &Rule) -> bool {
         let may_be_skipped = rule
@@ -213,8 +267,9 @@ impl Evaluator<'_> {
                     .max(1),
             ),
             (Expr::Total(total), _) => self.total(total),
+            (Expr::Held(state), _) => self.ranges.states[state.0],
             (Expr::OtherPosition, _) => Interval::new(1, MAX_VALUES as i128),
-            (Expr::Find(..), _) => Interval::new(0, MAX_VALUES as i128),
+            (Expr::Find(..) | Expr::Has(..), _) => Interval::new(0, MAX_VALUES as i128),
             (Expr::Slice(total, ..), _) => {
                 let uncut = Evaluator { cut: None, ..self };
                 uncut

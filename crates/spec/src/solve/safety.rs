@@ -45,7 +45,7 @@ pub(crate) fn settle_bounds(model: &mut Model, ranges: &Ranges) -> Result<(), Sp
                 Kind::Real { .. } => {
                     "a real may have 18 digits in all; give it fewer places or narrower bounds"
                 }
-                _ => "narrow its bounds, or read a longer number as a string with `s in [0-9]`",
+                _ => "narrow its bounds, or declare it as `name:bigint`",
             }));
         }
         model.variables[var.0].is_unsigned = !is_signed;
@@ -55,6 +55,13 @@ pub(crate) fn settle_bounds(model: &mut Model, ranges: &Ranges) -> Result<(), Sp
 
 fn unbounded(variable: &Variable, range: Interval) -> SpecError {
     let (name, title) = (&variable.name, variable.title());
+    if variable.is_big {
+        return SpecError::at(
+            variable.span,
+            format!("`{name}` needs a lower and an upper bound"),
+        )
+        .help(format!("add a constraint such as `|{name}| <= 10^1000`"));
+    }
     if let Kind::Character { .. } = variable.kind {
         return SpecError::at(
             variable.span,

@@ -67,11 +67,7 @@ impl Parser<'_> {
         while self.scanner.eat_word("and") || self.scanner.eat(&["∧", "\\land", "\\wedge"]) {
             parts.push(self.negation()?);
         }
-        Ok(if parts.len() == 1 {
-            parts.swap_remove(0)
-        } else {
-            Condition::And(parts)
-        })
+        Ok(Condition::all(parts))
     }
 
     fn negation(&mut self) -> Result<Condition, SpecError> {

@@ -70,6 +70,7 @@ pub enum TermKind {
     Abs(Box<Term>),
     /// Never [`Op::Min`] or [`Op::Max`], which are calls.
     Binary(Op, Box<Term>, Box<Term>),
+    /// Without a name, it is a tuple.
     Call(String, Vec<Term>),
     /// `count(a[i] = 0)`
     Count(Box<Condition>),
@@ -93,6 +94,14 @@ impl Term {
         self.arguments()
             .iter()
             .any(|index| matches!(index.kind, TermKind::Range(..)))
+    }
+
+    /// The parts of a tuple; any other term is its only part.
+    pub fn tuple(&self) -> &[Term] {
+        match &self.kind {
+            TermKind::Call(name, parts) if name.is_empty() => parts,
+            _ => std::slice::from_ref(self),
+        }
     }
 
     /// The word that this term calls.
@@ -142,6 +151,14 @@ impl Term {
 }
 
 impl Condition {
+    pub(crate) fn all(mut parts: Vec<Condition>) -> Condition {
+        if parts.len() == 1 {
+            parts.swap_remove(0)
+        } else {
+            Condition::And(parts)
+        }
+    }
+
     /// The comparisons, memberships and words that it joins with logic.
     pub fn parts(&self) -> Vec<&Condition> {
         match self {
@@ -168,6 +185,13 @@ impl Condition {
                 _ => {}
             }
         }
+    }
+
+    /// Every term in it, at any depth.
+    pub fn all_terms(&self) -> Vec<&Term> {
+        let mut terms = Vec::new();
+        self.walk(&mut |term| terms.push(term));
+        terms
     }
 
     /// Its outermost terms.

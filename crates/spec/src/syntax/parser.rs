@@ -84,14 +84,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expand(&self, condition: Condition) -> Result<Vec<Condition>, SpecError> {
-        let one = |part: Condition| {
-            let mut parts = self.expand(part)?;
-            Ok::<_, SpecError>(if parts.len() == 1 {
-                parts.swap_remove(0)
-            } else {
-                Condition::And(parts)
-            })
-        };
+        let one = |part: Condition| self.expand(part).map(Condition::all);
         Ok(match condition {
             Condition::And(parts) => parts
                 .into_iter()
@@ -138,12 +131,7 @@ impl<'a> Parser<'a> {
                     set: set.clone(),
                 }))
             };
-            let mut parts: Vec<_> = first.into_iter().map(outside).collect();
-            return Ok(if parts.len() == 1 {
-                parts.swap_remove(0)
-            } else {
-                Condition::And(parts)
-            });
+            return Ok(Condition::all(first.into_iter().map(outside).collect()));
         }
         if self.scanner.eat(&["in", "∈", "\\in"]) {
             let set = self.set(&first)?;

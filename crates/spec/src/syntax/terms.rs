@@ -126,7 +126,12 @@ impl Parser<'_> {
         } else if self.scanner.eat(&ELLIPSIS) {
             TermKind::Ellipsis
         } else if self.scanner.eat(&["("]) {
-            self.enclosed(&[")"])?.kind
+            let mut parts = self.arguments()?;
+            self.scanner.expect(&[")"])?;
+            match parts.len() {
+                1 => parts.swap_remove(0).kind,
+                _ => TermKind::Call(String::new(), parts),
+            }
         } else if self.scanner.eat(&["{"]) {
             self.enclosed(&["}"])?.kind
         } else if self.scanner.eat(&["⌊", "\\lfloor"]) {

@@ -7,6 +7,7 @@ pub(super) enum Expected<'a> {
     Literal(&'a str),
     Space(&'a Line),
     LineEnd(&'a Line),
+    Sentinel(&'a Line),
     End,
     /// A usable length: its expression, and the value that it had instead.
     Length(&'a str, Option<i128>),
@@ -57,6 +58,10 @@ pub(super) fn describe(text: &[u8], position: usize, expected: Expected) -> Inpu
         }
         Expected::LineEnd(line) => format!(
             "too many values for `{}`: expected the end of the line",
+            line.text
+        ),
+        Expected::Sentinel(line) => format!(
+            "expected another block or the closing line `{}`, found {found}",
             line.text
         ),
         Expected::End => format!("expected the end of the file, found {found}"),
@@ -138,9 +143,9 @@ fn wanted(variable: &Variable) -> String {
         Kind::Real { places } => format!("`{name}`, a decimal with up to {places} places"),
         Kind::Word { words } => format!("`{name}`, one of {}", words.join(", ")),
         Kind::Choice { literals } => {
-            format!("a line that starts with one of {}", literals.join(", "))
+            format!("a line of one of the kinds {}", literals.join(", "))
         }
-        Kind::Character { .. } => format!("the string `{name}`"),
+        Kind::Character { .. } if !variable.is_big => format!("the string `{name}`"),
         _ => format!("the integer `{name}`"),
     }
 }

@@ -8,7 +8,7 @@ mod read;
 mod skim;
 mod write;
 
-pub(crate) use locate::locate;
+pub(crate) use locate::{Wanted, locate};
 pub(crate) use read::{read, skim};
 pub(crate) use skim::can_skim;
 pub(crate) use write::write;

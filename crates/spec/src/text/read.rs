@@ -11,7 +11,7 @@ use super::skim::{Bound, Pieces, only_bounds};
 use crate::check::all_hold;
 use crate::{
     Input, InputError, Item, Kind, Line, MAX_VALUES, Model, Node, Place, Series, SeriesId, Spec,
-    VarId,
+    Until, VarId,
 };
 
 struct Reader<'a> {
@@ -50,6 +50,11 @@ pub(crate) fn skim(spec: &Spec, source: &mut dyn BufRead) -> Option<Input> {
     reader.next_piece();
     reader.all().ok()?;
     (!reader.pieces?.has_failed).then_some(reader.input)
+}
+
+/// Also for the ends that are faults, so that they are named as such.
+fn is_line_end(rest: &[u8]) -> bool {
+    matches!(rest, [] | [b'\n' | b'\r', ..] | [b' ', b'\n', ..])
 }
 
 impl<'a> Reader<'a> {
@@ -114,13 +119,66 @@ impl<'a> Reader<'a> {
             match node {
                 Node::Line(line) => self.line(line)?,
                 Node::OneOf { choice, lines } => self.one_of(*choice, lines)?,
-                Node::Repeat { series, body } => {
+                Node::Let(_) => {}
+                Node::If { choice, branches } => {
+                    let condition = self.model.var(*choice).condition.as_slice();
+                    let holds = self.place.passes(&self.input, condition);
+                    self.store(*choice, holds.into());
+                    self.nodes(&branches[usize::from(holds)])?;
+                }
+                Node::Repeat {
+                    series,
+                    body,
+                    until: Some(until),
+                } => self.repeat_until(*series, body, until)?,
+                Node::Repeat { series, body, .. } => {
                     for repetition in self.run(*series)? {
                         self.place.step(*series, repetition);
                         self.nodes(body)?;
                     }
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn repeat_until(&mut self, series: SeriesId, body: &[Node], until: &Until) -> Step {
+        let Until::Line(sentinel) = until else {
+            return self.open_ended(series, |rest| rest.is_empty(), |reader| reader.nodes(body));
+        };
+        let spelling = sentinel.literals().join(" ");
+        let is_over = |rest: &[u8]| {
+            rest.is_empty()
+                || rest
+                    .strip_prefix(spelling.as_bytes())
+                    .is_some_and(|after| is_line_end(after) && !after.starts_with(b" "))
+        };
+        self.open_ended(series, is_over, |reader| reader.nodes(body))?;
+        if self.position == self.text.len() {
+            return self.fail(Expected::Sentinel(sentinel));
+        }
+        self.line(sentinel)
+    }
+
+    /// Reads repetitions until the rest of the text `is_over`, and stores how many there were.
+    fn open_ended(
+        &mut self,
+        series: SeriesId,
+        is_over: impl Fn(&[u8]) -> bool,
+        read: impl Fn(&mut Self) -> Step,
+    ) -> Step {
+        let parent = self.place.at(self.model.parent(series));
+        self.open_run(series, parent, 0);
+        while !is_over(&self.text[self.position..]) {
+            let (start, repetition) = (self.position, self.input.grow_run(series));
+            self.place.step(series, repetition);
+            read(self)?;
+            if self.position == start {
+                return self.fail(Expected::End);
+            }
+        }
+        if let Some(counter) = self.model.counter(series) {
+            self.store(counter, self.input.run(series, parent).len() as i64);
         }
         Ok(())
     }
@@ -194,8 +252,16 @@ impl<'a> Reader<'a> {
     }
 
     fn one_of(&mut self, choice: VarId, lines: &[Line]) -> Step {
-        let word = self.word();
-        let leads = |line: &Line| matches!(&line.items[0], Item::Literal(literal) if literal.as_bytes() == word);
+        let rest = &self.text[self.position..];
+        let has = |(place, literal): &(usize, String)| match place {
+            0 => self.word() == literal.as_bytes(),
+            _ => {
+                let line = rest.split(|byte| !(b' '..=b'~').contains(byte)).next();
+                line.and_then(|line| line.split(|&byte| byte == b' ').nth(*place))
+                    == Some(literal.as_bytes())
+            }
+        };
+        let leads = |line: &Line| line.marks.iter().all(has);
         let Some(taken) = lines.iter().position(leads) else {
             return self.fail(Expected::Token(self.model.var(choice)));
         };
@@ -205,8 +271,16 @@ impl<'a> Reader<'a> {
 
     fn line(&mut self, line: &Line) -> Step {
         self.is_at_line_start = true;
-        for item in &line.items {
+        for (place, item) in line.items.iter().enumerate() {
             match *item {
+                Item::Tokens(series, var)
+                    if line.is_open_ended && place + 1 == line.items.len() =>
+                {
+                    self.open_ended(series, is_line_end, |reader| {
+                        reader.separator(line)?;
+                        reader.token(var, false)
+                    })?
+                }
                 Item::Literal(ref literal) => {
                     self.separator(line)?;
                     if self.word() != literal.as_bytes() {

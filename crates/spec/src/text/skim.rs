@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use crate::{Demand, Expr, Kind, Model, Relation, Rule, Spec, Test, VarId};
+use crate::{Demand, Expr, Kind, Line, Model, Relation, Rule, Spec, Test, VarId};
 
 /// Hands out a text in pieces that end between tokens.
 pub(super) struct Pieces<'a> {
@@ -77,7 +77,13 @@ pub(super) fn only_bounds(spec: &Spec, var: VarId) -> Option<Vec<Bound<'_>>> {
         .collect()
 }
 
-/// False if reading must look further ahead than one token, where a piece may end.
+/// False if reading must look further ahead than one token, where a piece may end, or may need any value later.
 pub(crate) fn can_skim(model: &Model) -> bool {
-    model.variables.iter().all(|variable| !variable.is_line)
+    let looks_ahead = |line: &Line| line.marks.iter().any(|mark| mark.0 > 0);
+    model.states.is_empty()
+        && !model.lines().any(looks_ahead)
+        && !model
+            .variables
+            .iter()
+            .any(|it| it.is_line || it.is_count || it.condition.is_some())
 }

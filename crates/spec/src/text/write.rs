@@ -1,7 +1,7 @@
 //! Writes an input in its one valid spelling.
 
 use super::numbers::push_number;
-use crate::{Input, Item, Kind, Line, Model, Node, Place, SeriesId, VarId};
+use crate::{Input, Item, Kind, Line, Model, Node, Place, SeriesId, Until, VarId};
 
 struct Writer<'a> {
     model: &'a Model,
@@ -42,13 +42,24 @@ impl Writer<'_> {
             match node {
                 Node::Line(line) => self.line(line),
                 Node::OneOf { choice, lines } => self.line(&lines[self.stored(*choice) as usize]),
-                Node::Repeat { series, body } => {
+                Node::If { choice, branches } => {
+                    self.nodes(&branches[self.stored(*choice) as usize])
+                }
+                Node::Let(_) => {}
+                Node::Repeat {
+                    series,
+                    body,
+                    until,
+                } => {
                     for repetition in self
                         .input
                         .run(*series, self.place.at(self.model.parent(*series)))
                     {
                         self.place.step(*series, repetition);
                         self.nodes(body);
+                    }
+                    if let Some(Until::Line(sentinel)) = until {
+                        self.line(sentinel);
                     }
                 }
             }

@@ -28,7 +28,9 @@ impl Lowering<'_> {
 
     /// `|x|`, which for a string is its length.
     pub fn magnitude(&mut self, term: &Term) -> Result<Scaled, SpecError> {
-        if term.name().is_some_and(|name| self.scope.is_string(name)) {
+        if term.name().is_some_and(|name| self.scope.is_string(name))
+            || self.scope.set_named(term).is_some()
+        {
             return self.length_of(term);
         }
         Ok(self.number(term)?.map(|expr| match expr {
@@ -38,6 +40,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn length_of(&mut self, term: &Term) -> Result<Scaled, SpecError> {
+        if let Some(size) = self.held(term, true)? {
+            return Ok(size.into());
+        }
         let model = self.scope.model;
         let var = term
             .name()

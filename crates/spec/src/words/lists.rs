@@ -123,7 +123,7 @@ impl Scope<'_> {
             return Ok(vec![self.distinct(terms, call)?]);
         }
         let mut terms = terms.to_vec();
-        terms.sort_by_key(|term| term.name().and_then(|name| self.model.named(name)));
+        terms.sort_by_key(|term| term.name().and_then(|name| self.named(name)));
         let mut rules = Vec::new();
         for (place, term) in terms.iter().enumerate() {
             if term.is_slice() {

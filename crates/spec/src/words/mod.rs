@@ -100,6 +100,12 @@ fn unknown(name: &str, call: &Term, is_fact: bool) -> SpecError {
 impl Lowering<'_> {
     pub fn call(&mut self, name: &str, terms: &[Term], call: &Term) -> Result<Scaled, SpecError> {
         let refuse = |what| Err(SpecError::at(call.span, format!("`{name}` {what}")));
+        if name.is_empty() {
+            return Err(
+                SpecError::at(call.span, "a tuple can only be a member of a `let` set")
+                    .help("compare its parts one by one"),
+            );
+        }
         let function = match Word::named(name).ok_or_else(|| unknown(name, call, false))? {
             Word::Function(function) => function,
             Word::Fact(_) => return refuse("is a constraint by itself, not a number"),

@@ -1,6 +1,8 @@
 //! The input language, through its public interface.
 
 mod constraints;
+mod doubts;
+mod layouts;
 mod mistakes;
 mod reading;
 

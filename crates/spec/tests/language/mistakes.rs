@@ -6,7 +6,7 @@ use crate::{parse, spec};
 
 /// The error must mention `saying`, and its first label must cover `at`.
 #[track_caller]
-fn refused(layout: &str, constraints: &[&str], at: &str, saying: &str) {
+pub fn refused(layout: &str, constraints: &[&str], at: &str, saying: &str) {
     let error = parse(layout, constraints).unwrap_err();
     let span = error.labels[0].span;
     let text = if span.fragment == 0 {

@@ -40,9 +40,12 @@ impl Writer<'_> {
         }
     }
 
-    fn clause(&self, condition: &Condition) -> Vec<Inline> {
+    pub(super) fn clause(&self, condition: &Condition) -> Vec<Inline> {
         let subject = |items: &[Term]| vec![math(&self.list(items))];
+        let is_of_state = |it: &Condition| matches!(it, Condition::Member { set: Set::List(set), .. } if self.is_state(set));
         match condition {
+            _ if is_of_state(condition) => self.formula(condition),
+            Condition::Not(inner) if is_of_state(inner) => self.formula(condition),
             Condition::Member {
                 items,
                 set: Set::Characters { members, .. },
@@ -257,7 +260,7 @@ impl Writer<'_> {
 }
 
 /// For a clause that no longer starts its sentence.
-fn lower_case(mut clause: Vec<Inline>) -> Vec<Inline> {
+pub(super) fn lower_case(mut clause: Vec<Inline>) -> Vec<Inline> {
     if let Some(Inline::Text(text)) = clause.first_mut()
         && let Some(first) = text.chars().next()
     {

@@ -1,6 +1,6 @@
 //! What a build warns of. These are kept in its record, so that a cached build warns too.
 
-use cairn_problem::{Diagnostic, Problem};
+use cairn_problem::{AMBIGUOUS_CONSTRAINT, Diagnostic, MISREAD_CONSTRAINT, Problem};
 use serde::{Deserialize, Serialize};
 
 const DUPLICATE_INPUT: &str = "duplicate-input";
@@ -8,7 +8,13 @@ const TOO_FEW_INPUTS: &str = "too-few-inputs";
 const DROPPED_EDGE_CASES: &str = "dropped-edge-cases";
 
 /// The names of a build's warnings.
-pub const WARNINGS: [&str; 3] = [DUPLICATE_INPUT, TOO_FEW_INPUTS, DROPPED_EDGE_CASES];
+pub const WARNINGS: [&str; 5] = [
+    MISREAD_CONSTRAINT,
+    AMBIGUOUS_CONSTRAINT,
+    DUPLICATE_INPUT,
+    TOO_FEW_INPUTS,
+    DROPPED_EDGE_CASES,
+];
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Warning {

@@ -14,12 +14,14 @@ mod goals;
 mod graph;
 mod grid;
 mod listed;
+mod numerals;
 mod pairs;
 mod partial;
 mod plane;
 mod prefixes;
 mod promised_graph;
 mod regions;
+mod state;
 mod strings;
 mod whole_strings;
 
@@ -48,6 +50,7 @@ pub(crate) enum Failure {
 }
 
 pub(crate) struct Drawer<'a> {
+    spec: &'a Spec,
     plan: &'a Plan,
     recipe: &'a Recipe,
     random: &'a mut Random,
@@ -90,6 +93,7 @@ impl<'a> Drawer<'a> {
     pub fn new(spec: &'a Spec, plan: &'a Plan, recipe: &'a Recipe, random: &'a mut Random) -> Self {
         let prepared = vec![Vec::new(); spec.model().variables.len()];
         Self {
+            spec,
             plan,
             recipe,
             random,
@@ -108,14 +112,17 @@ impl<'a> Drawer<'a> {
 
     /// The input, which is not checked yet, and how many values were drawn for it.
     pub fn draw(mut self) -> (Result<Input, Failure>, usize) {
-        let outcome = self
-            .plan
-            .steps
-            .iter()
-            .try_for_each(|step| self.column(step))
-            .and_then(|()| self.partial.open_all());
+        let outcome = self.columns().and_then(|()| self.follow_state());
         let work = self.partial.input.size();
         (outcome.map(|()| self.partial.input), work)
+    }
+
+    fn columns(&mut self) -> Result<(), Failure> {
+        self.plan
+            .steps
+            .iter()
+            .try_for_each(|step| self.column(step))?;
+        self.partial.open_all()
     }
 
     fn column(&mut self, step: &Step) -> Result<(), Failure> {

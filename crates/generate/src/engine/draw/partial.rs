@@ -138,10 +138,14 @@ impl<'a> PartialInput<'a> {
                     let at = substitute(part, &Expr::Value(var), &Expr::Const(cut.least));
                     Some(self.interval_of(&at))
                 }
-                Expr::Find(..) | Expr::Slice(..) if part.mentions(var) => Some(Interval::ALL),
+                Expr::Find(..) | Expr::Slice(..) | Expr::Has(..) if part.mentions(var) => {
+                    Some(Interval::ALL)
+                }
                 Expr::Find(..)
                 | Expr::Slice(..)
                 | Expr::Cell(..)
+                | Expr::Held(_)
+                | Expr::Has(..)
                 | Expr::Value(_)
                 | Expr::At(..)
                 | Expr::Repetition(_)

@@ -8,7 +8,7 @@ use cairn_spec::regions::{BRACKETS, bracket, unmatched};
 use cairn_spec::solve::Interval;
 use cairn_spec::{Demand, Expr, Key, Pattern, Rule, SeriesId, Test, Total, VarId};
 
-use super::PartialInput;
+use super::{PartialInput, numerals};
 use crate::engine::plan::Step;
 use crate::random::Random;
 
@@ -94,6 +94,45 @@ pub(crate) fn build_strings(
     Some(())
 }
 
+impl PartialInput<'_> {
+    /// Stores a string in place of any from `at` on, and tells whether it passes its rules. `None` if the input grows too large.
+    pub(super) fn put_string(&mut self, step: &Step, at: usize, codes: &[i64]) -> Option<bool> {
+        let Self {
+            input,
+            place,
+            model,
+            most,
+        } = self;
+        input.keep_runs(step.series, at);
+        let start = input.repetitions(step.series);
+        (start + codes.len() <= *most).then_some(())?;
+        input.push_run(step.series, codes.len());
+        input.stored_mut(step.var).truncate(start);
+        input.stored_mut(step.var).extend(codes);
+        input.stored_mut(model.holder(step.var))[at] = codes.len() as i64;
+        place.forget_totals_in(model.parent(step.series));
+        if let Some(position) = model.position_of(step.var) {
+            input.stored_mut(position)[at] =
+                place.eval(input, model.var(position).found.as_ref()?)? as i64;
+        }
+        let input = &*input;
+        Some(step.string_rules.iter().all(|rule| {
+            let places = if rule.series == step.series {
+                start..start + codes.len()
+            } else {
+                at..at + 1
+            };
+            places.into_iter().all(|repetition| {
+                place.step(rule.series, repetition);
+                !place.passes(input, &rule.guards)
+                    || rule
+                        .test()
+                        .is_none_or(|test| place.test(input, test) != Some(false))
+            })
+        }))
+    }
+}
+
 impl Builder<'_, '_> {
     /// `left` strings of the run, this one included, are still to come.
     fn string(&mut self, at: usize, draft: &[i64], left: usize) -> Option<()> {
@@ -147,7 +186,7 @@ impl Builder<'_, '_> {
                 || unmatched(&codes).is_none();
             if (if is_new { !is_full } else { !must_be_new })
                 && is_balanced
-                && self.put(at, &codes)?
+                && self.partial.put_string(step, at, &codes)?
             {
                 self.in_order.extend(is_new.then_some(at));
                 self.seen.extend(key);
@@ -175,46 +214,6 @@ impl Builder<'_, '_> {
             .collect()
     }
 
-    /// Stores the string, and tells whether it passes its rules. `None` if the input grows too large.
-    fn put(&mut self, at: usize, codes: &[i64]) -> Option<bool> {
-        let (
-            step,
-            PartialInput {
-                input,
-                place,
-                model,
-                most,
-            },
-        ) = (self.step, &mut *self.partial);
-        input.keep_runs(step.series, at);
-        let start = input.repetitions(step.series);
-        (start + codes.len() <= *most).then_some(())?;
-        input.push_run(step.series, codes.len());
-        input.stored_mut(step.var).truncate(start);
-        input.stored_mut(step.var).extend(codes);
-        input.stored_mut(model.holder(step.var))[at] = codes.len() as i64;
-        place.forget_totals_in(self.strings);
-        if let Some(position) = self.position {
-            input.stored_mut(position)[at] =
-                place.eval(input, model.var(position).found.as_ref()?)? as i64;
-        }
-        let input = &*input;
-        Some(step.string_rules.iter().all(|rule| {
-            let places = if rule.series == step.series {
-                start..start + codes.len()
-            } else {
-                at..at + 1
-            };
-            places.into_iter().all(|repetition| {
-                place.step(rule.series, repetition);
-                !place.passes(input, &rule.guards)
-                    || rule
-                        .test()
-                        .is_none_or(|test| place.test(input, test) != Some(false))
-            })
-        }))
-    }
-
     /// Later attempts stray further from the draft.
     fn candidate(
         &mut self,
@@ -236,6 +235,13 @@ impl Builder<'_, '_> {
             if *code == 0 || (attempt >= 2 && self.random.one_in(one_in.max(1))) {
                 *code = self.random.pick(&self.letters);
             }
+        }
+        // A `bigint` always has the pattern of an integer; another maker gets every second turn.
+        if self.partial.model.var(self.step.var).is_big
+            && self.position.is_none()
+            && (makers.len() == 1 || attempt % 2 == 1)
+        {
+            return Some(numerals::near(self.partial, self.random, self.step, &codes));
         }
         let listed = makers
             .iter()

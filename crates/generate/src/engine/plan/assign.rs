@@ -42,6 +42,9 @@ impl Planner<'_> {
     fn assign(&mut self, var: VarId, clause: Clause) {
         let series = self.model.var(var).series;
         self.step_mut(var).origins.extend(&clause.origins);
+        if let Some(earlier) = self.without_branch(var, &clause) {
+            return self.file(earlier);
+        }
         let whole = clause.implication();
         let is_own_slice =
             |part: &Expr| matches!(part, Expr::Slice(total, ..) if total.term.mentions(var));
@@ -61,6 +64,26 @@ impl Planner<'_> {
         } else {
             self.assign_check(var, clause);
         }
+    }
+
+    /// What a branch of an `if` needs is up to the values that its condition reads.
+    fn without_branch(&self, var: VarId, clause: &Clause) -> Option<Clause> {
+        let condition = self.model.var(var).condition.clone()?;
+        let (place, branches) = clause
+            .guards
+            .iter()
+            .enumerate()
+            .find_map(|(place, guard)| match guard {
+                Test::In(Expr::Value(own), branches) if *own == var => Some((place, branches)),
+                _ => None,
+            })?;
+        let mut moved = clause.clone();
+        match branches[..] {
+            [0] => moved.guards[place] = condition.negated(),
+            [1] => moved.guards[place] = condition,
+            _ => _ = moved.guards.remove(place),
+        }
+        Some(moved)
     }
 
     pub(super) fn assign_check(&mut self, var: VarId, clause: Clause) {

@@ -59,7 +59,7 @@ impl Planner<'_> {
                 return false;
             }
             Demand::Distinct(_) => return is_copied(self.model, last),
-            Demand::Graph(_) => return false,
+            Demand::Graph(_) | Demand::State(_) => return false,
             Demand::Points(points) => {
                 let (ranges, series) = (self.spec.ranges(), &self.model.series[rule.series.0]);
                 let side =

@@ -125,7 +125,8 @@ impl Planner<'_> {
             | Demand::Pairs(_)
             | Demand::Points(_)
             | Demand::Brackets(_)
-            | Demand::Region(_) => {}
+            | Demand::Region(_)
+            | Demand::State(_) => {}
         }
     }
 

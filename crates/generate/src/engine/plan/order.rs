@@ -1,6 +1,6 @@
 //! Chooses the order in which variables are drawn.
 
-use cairn_spec::{Demand, Expr, Model, Spec, VarId};
+use cairn_spec::{Demand, Expr, Model, Spec, Test, VarId};
 
 /// "Must be drawn before", kept transitive and free of cycles.
 struct Precedence {
@@ -38,7 +38,11 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
         let lengths = model
             .lineage(variable.series)
             .flat_map(|series| model.series[series.0].extent().variables());
-        for needed in lengths.chain(variable.presence.iter().map(|presence| presence.choice)) {
+        let choices = variable.presence.iter().map(|presence| presence.choice);
+        for needed in lengths
+            .chain(choices)
+            .chain(variable.condition.iter().flat_map(Test::variables))
+        {
             precedence.require(needed, var);
         }
     }
@@ -71,7 +75,11 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
                 ([vec![graph.from, graph.to], vertices].concat(), Vec::new())
             }
             Demand::Pairs(pairs) => (pairs.test.variables(), Vec::new()),
-            Demand::Distinct(_) | Demand::Points(_) | Demand::Brackets(_) | Demand::Region(_) => {
+            Demand::Distinct(_)
+            | Demand::Points(_)
+            | Demand::Brackets(_)
+            | Demand::Region(_)
+            | Demand::State(_) => {
                 continue;
             }
         };

@@ -1,7 +1,7 @@
 //! Finds the variables that go in twos: the ends of an edge, or of an interval.
 
 use cairn_spec::{
-    Demand, Expr, Graph, GraphProperty, Item, Kind, Node, Relation, Rule, Spec, Test, VarId,
+    Demand, Expr, Graph, GraphProperty, Item, Kind, Line, Relation, Rule, Spec, Test, VarId,
 };
 
 use crate::style::Form;
@@ -52,8 +52,7 @@ pub(super) fn find(spec: &Spec) -> Vec<Pair> {
         _ => None,
     });
     let mut candidates: Vec<_> = declared.collect();
-    let mut neighbours = Vec::new();
-    collect_neighbours(&spec.model().nodes, &mut neighbours);
+    let neighbours: Vec<_> = spec.model().lines().map(single_values).collect();
     candidates.extend(
         neighbours
             .iter()
@@ -94,25 +93,12 @@ pub(super) fn find(spec: &Spec) -> Vec<Pair> {
     pairs
 }
 
-fn collect_neighbours(nodes: &[Node], lines: &mut Vec<Vec<VarId>>) {
-    let single = |item: &Item| {
-        if let Item::Token(var) = item {
-            Some(*var)
-        } else {
-            None
-        }
-    };
-    for node in nodes {
-        match node {
-            Node::Line(line) => lines.push(line.items.iter().filter_map(single).collect()),
-            Node::OneOf { lines: options, .. } => lines.extend(
-                options
-                    .iter()
-                    .map(|line| line.items.iter().filter_map(single).collect()),
-            ),
-            Node::Repeat { body, .. } => collect_neighbours(body, lines),
-        }
-    }
+fn single_values(line: &Line) -> Vec<VarId> {
+    let singles = line.items.iter().filter_map(|item| match item {
+        Item::Token(var) => Some(*var),
+        _ => None,
+    });
+    singles.collect()
 }
 
 fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
@@ -155,6 +141,7 @@ fn describe(spec: &Spec, from: VarId, to: VarId) -> Option<Pair> {
             Demand::Pairs(_) | Demand::Points(_) | Demand::Brackets(_) | Demand::Region(_) => {
                 return None;
             }
+            Demand::State(_) => {}
             Demand::Test(_) if !model.covers(&rule.guards, from) && !is_choice_only(spec, rule) => {
             }
             Demand::Test(test) => {

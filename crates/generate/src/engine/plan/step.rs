@@ -100,7 +100,7 @@ impl Step {
             presence: variable
                 .presence
                 .iter()
-                .map(cairn_spec::Presence::test)
+                .flat_map(cairn_spec::Presence::tests)
                 .collect(),
             range: match super::constructed::is_copied(spec.model(), var) {
                 true => Interval::point(spec.ranges().of(var).least),
