@@ -119,8 +119,19 @@ fn success(examined: Examined) -> String {
             count(samples, "sample")
         ),
         Examined::Lock => "every input and answer is as recorded".to_owned(),
-        Examined::Validator { corrupted_inputs } => {
-            format!("tried on {}", count(corrupted_inputs, "corrupted input"))
+        Examined::Validator {
+            corrupted_inputs,
+            broken_constraints,
+            constraints,
+        } => {
+            let tried = format!("tried on {}", count(corrupted_inputs, "corrupted input"));
+            match constraints {
+                0 => tried,
+                _ => format!(
+                    "{tried}, which break {broken_constraints} of {}",
+                    count(constraints, "constraint")
+                ),
+            }
         }
         Examined::Checker {
             answers,

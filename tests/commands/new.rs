@@ -47,6 +47,8 @@ fn it_works_in_each_tested_language() {
         ("pypy", "pypy3"),
         ("java", "javac"),
         ("javascript", "node"),
+        ("csharp", "mcs"),
+        ("pascal", "fpc"),
     ];
     for (language, tool) in tools {
         if needs(tool) {

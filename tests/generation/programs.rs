@@ -158,3 +158,23 @@ int main(int argc, char **argv) {
         .exits(3)
         .says("the checker broke on sample 1");
 }
+
+#[test]
+fn each_command_of_a_list_writes_its_tests_and_each_program_is_checked() {
+    let suite = "[[suite]]\nname = 'made'\ncount = 2\n\
+        generator = ['one.sh {index}', 'two.sh {index} 7', 'one.sh 1{index}']\n";
+    let dir = Folder::sum_problem(suite);
+    dir.write("one.sh", "echo 1; echo $1");
+    dir.write("two.sh", "echo 2; echo $1 $2");
+    dir.cairn(&["gen"]).exits(0).never_says("warning");
+    let inputs = (1..=6).map(|number| dir.read(format!("data/secret/made-0{number}.in")));
+    let expected = [
+        "1\n1\n", "1\n2\n", "2\n3 7\n", "2\n4 7\n", "1\n15\n", "1\n16\n",
+    ];
+    assert_eq!(Vec::from_iter(inputs), expected);
+
+    dir.edit("problem.toml", "{index} 7", "5 7 {seed}");
+    dir.cairn(&["gen"]).exits(3).says("two.sh ignores its seed");
+    dir.edit("problem.toml", "'two.sh", "'tow.sh");
+    dir.cairn(&["gen"]).exits(2).says("did you mean `two.sh`?");
+}

@@ -355,3 +355,53 @@ fn an_interactive_problem_has_empty_answers() {
     dir.cairn(&["gen"]).exits(0);
     assert_eq!(dir.read("data/sample/01.ans"), "");
 }
+
+fn packed(layout: &str, constraints: &[&str]) -> Folder {
+    let manifest = format!(
+        "name = 'Cases'\nreference = 'copy.sh'\n[auto]\ncount = 0\n\
+        [input]\nlayout = \"{layout}\"\nconstraints = {constraints:?}\n{}",
+        suite("all", "exhaustive = true\npack = true")
+    );
+    Folder::with(&[("problem.toml", &manifest), ("copy.sh", "cat")])
+}
+
+#[test]
+fn a_packed_suite_has_every_case_once_in_inputs_as_full_as_they_may_be() {
+    let dir = packed(
+        r"t\nrepeat t:\n  n\n  a[n]",
+        &[
+            "1 <= t <= 10",
+            "1 <= n <= 3",
+            "0 <= a[i] <= 2",
+            "sum(n) <= 24",
+        ],
+    );
+    dir.cairn(&["gen"]).exits(0).never_says("warning");
+    dir.cairn(&["validate"]).exits(0);
+    let inputs = secret(&dir, "all-", ".in");
+    let cases = inputs.values().flat_map(|it| it.lines().skip(2).step_by(2));
+    let cases: Vec<_> = cases.collect();
+    assert_eq!(cases.len(), 3 + 9 + 27);
+    assert_eq!(HashSet::<&&str>::from_iter(&cases).len(), cases.len());
+    let counts: Vec<_> = inputs.values().map(|it| numbers(it)[0]).collect();
+    assert_eq!(counts, [10, 8, 8, 8, 5]);
+}
+
+#[test]
+fn packed_queries_share_what_stands_before_them() {
+    let layout = r"n q\nrepeat q:\n  x";
+    let dir = packed(layout, &["1 <= n <= 2", "1 <= q <= 9", "0 <= x <= n"]);
+    dir.cairn(&["gen"]).exits(0);
+    let inputs = Vec::from_iter(secret(&dir, "all-", ".in").into_values());
+    assert_eq!(inputs, ["1 2\n0\n1\n", "2 3\n0\n1\n2\n"]);
+
+    dir.edit("problem.toml", "x <= n", "x <= q");
+    dir.cairn(&["gen"])
+        .exits(2)
+        .says("`q` does more than count them");
+    let plain = packed("n", &["1 <= n <= 2"]);
+    plain
+        .cairn(&["gen"])
+        .exits(2)
+        .says("needs a layout with cases");
+}

@@ -9,6 +9,7 @@ mod fork_server;
 mod grade;
 mod interaction;
 mod isolation;
+mod languages;
 mod limits;
 mod pairs;
 mod tasks;

@@ -142,3 +142,30 @@ fn a_validator_gets_the_arguments_of_each_subtask_that_a_test_is_in() {
     );
     dir.cairn(&["gen"]).exits(0);
 }
+
+#[test]
+fn each_constraint_that_a_validator_lets_through_is_named() {
+    let manifest = "name = 'List'\nreference = 'copy.sh'\n[auto]\ncount = 0\n\
+        [[sample]]\ninput = \"2\\n1 2\\n\"\n[[suite]]\nname = 'any'\nwhere = 'n = 3'\n\
+        [input]\nlayout = \"n\\na[n]\"\nvalidator = 'valid.sh'\n\
+        constraints = ['1 <= n <= 500', '1 <= a[i] <= 1000', 'distinct(a)', 'sum(a) <= 200000']\n";
+    // One too many is let through, and neither repeats nor the sum are looked at.
+    let validator = "read n; read -a a; [ $n -ge 1 -a $n -le 501 -a ${#a[@]} = $n ] || exit 1\n\
+        for x in ${a[@]}; do [ $x -ge 1 -a $x -le 1000 ] || exit 1; done";
+    let dir = generated(Folder::with(&[
+        ("problem.toml", manifest),
+        ("copy.sh", "cat"),
+        ("valid.sh", validator),
+    ]));
+    let run = dir.cairn(&["verify"]);
+    run.exits(0).says("warning[lenient-validator]");
+    let named = run
+        .stderr
+        .lines()
+        .filter_map(|it| it.trim().strip_prefix('`'));
+    assert_eq!(
+        Vec::from_iter(named),
+        ["n <= 500`", "sum(a) <= 200000`", "distinct(a)`"],
+        "{run}"
+    );
+}

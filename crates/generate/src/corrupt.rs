@@ -19,12 +19,21 @@ impl Generator {
     pub fn corruptions(&self, input: &Input, seed: Seed) -> Vec<Corruption> {
         let mut random = Random::new(seed);
         let mut all = format_faults(&self.spec.write(input), &mut random);
-        all.extend(self.value_faults(input, &mut random));
+        let changed = self.changed_values(input, &mut random).into_iter();
+        all.extend(changed.map(|(what, changed)| Corruption {
+            what,
+            text: self.spec.write(&changed),
+        }));
         all.retain(|corruption| self.spec.read(&corruption.text).is_err());
         all
     }
 
-    fn value_faults(&self, input: &Input, random: &mut Random) -> Vec<Corruption> {
+    /// Inputs that differ from this in one value, each with what was done.
+    pub(crate) fn changed_values(
+        &self,
+        input: &Input,
+        random: &mut Random,
+    ) -> Vec<(String, Input)> {
         let model = self.spec.model();
         let mut faults = Vec::new();
         for var in model
@@ -58,10 +67,8 @@ impl Generator {
                 if is_printable && let Ok(new) = i64::try_from(value - variable.bias()) {
                     let mut changed = input.clone();
                     changed.stored_mut(var)[at] = new;
-                    faults.push(Corruption {
-                        what: format!("{} changed to {}", variable.title(), variable.show(value)),
-                        text: self.spec.write(&changed),
-                    });
+                    let what = format!("{} changed to {}", variable.title(), variable.show(value));
+                    faults.push((what, changed));
                 }
             }
         }

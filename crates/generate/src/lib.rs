@@ -8,6 +8,7 @@
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
 mod bounds;
+mod breach;
 mod corrupt;
 mod derive;
 mod engine;
@@ -15,6 +16,7 @@ mod exhaustive;
 mod explore;
 mod generator;
 mod lattice;
+mod pack;
 mod random;
 mod recipe;
 mod roles;
@@ -26,6 +28,7 @@ mod version;
 #[cfg(feature = "arbitrary")]
 pub use arbitrary::{PROMISES, arbitrary_promise, arbitrary_spec};
 pub use bounds::Bound;
+pub use breach::Breach;
 pub use corrupt::Corruption;
 pub use derive::Probe;
 pub use explore::Scale;

@@ -10,6 +10,8 @@ pub const TEST_MIB: u64 = 2048;
 pub const TESTS: usize = 100_000;
 /// The inputs of one exhaustive suite.
 pub const EXHAUSTIVE_TESTS: usize = 10_000;
+/// The cases of one that is packed.
+pub const PACKED_CASES: usize = 100_000;
 /// `[auto] count`.
 pub const DERIVED_TESTS: usize = 1000;
 pub const PASSES: u32 = 100;

@@ -168,7 +168,7 @@ pub(crate) struct Sample {
 pub(crate) struct Suite {
     /// The start of its tests' names: letters, digits, - and _.
     pub name: At<String>,
-    /// The number of tests. The default is 1.
+    /// The number of tests, for each command if there are several. The default is 1.
     pub count: Option<At<usize>>,
     /// More constraints, which narrow the problem's.
     #[serde(default, rename = "where")]
@@ -181,8 +181,10 @@ pub(crate) struct Suite {
     pub answer: Option<At<Scalar>>,
     /// Every input that the constraints allow.
     pub exhaustive: Option<At<bool>>,
-    /// An outside program that writes the input, such as "gen.py {seed} 100".
-    pub generator: Option<At<String>>,
+    /// With `exhaustive`, every case once, in as few tests as will hold them.
+    pub pack: Option<At<bool>>,
+    /// An outside program that writes the input, such as "gen.py {seed} 100", or a list of such commands.
+    pub generator: Option<List<String>>,
 }
 
 /// A scored part of the problem.

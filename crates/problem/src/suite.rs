@@ -24,9 +24,12 @@ pub enum SuiteSource {
         shapes: Vec<(Fragment, Fragment)>,
     },
     Exhaustive,
+    /// Every case, many to an input.
+    Packed,
+    /// `count` tests from each command in turn.
     Generator {
         count: usize,
-        program: Program,
+        programs: Vec<Program>,
     },
 }
 

@@ -84,6 +84,23 @@ impl Spec {
         narrowed.solved()
     }
 
+    /// This description with another rule in place of one, or without it. `None` if that is impossible,
+    /// or leaves a value without bounds or beyond what can be stored.
+    pub fn replacing(&self, index: usize, rule: Option<Rule>) -> Option<Self> {
+        let mut changed = self.clone();
+        changed.declared -= usize::from(rule.is_none() && index < self.declared);
+        changed.rules.splice(index..=index, rule);
+        changed.ranges = Ranges::unbounded(&self.model);
+        let rules: Vec<_> = changed.rules.iter().collect();
+        changed.ranges.narrow(&self.model, &rules).then_some(())?;
+        let is_stored = |var| {
+            let (range, bias) = (changed.ranges.of(var), self.model.var(var).bias());
+            [range.least, range.greatest].map(|it| i64::try_from(it - bias).is_ok()) == [true; 2]
+        };
+        self.model.ids().all(is_stored).then_some(())?;
+        changed.solved().ok()
+    }
+
     fn solved(mut self) -> Result<Self, SpecError> {
         let Self {
             model,
@@ -148,9 +165,14 @@ impl Spec {
 
     /// The first rule that the input breaks.
     pub fn broken_rule(&self, input: &Input) -> Option<&Rule> {
-        check::violations(self, input, true)
-            .next()
-            .map(|violation| violation.rule)
+        self.broken_rules(input).next()
+    }
+
+    pub fn broken_rules<'a: 'b, 'b>(
+        &'a self,
+        input: &'b Input,
+    ) -> impl Iterator<Item = &'a Rule> + 'b {
+        check::violations(self, input, true).map(|violation| violation.rule)
     }
 
     pub fn satisfied_by(&self, input: &Input) -> bool {

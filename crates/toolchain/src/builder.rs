@@ -13,6 +13,7 @@ use crate::cache::{Cache, Entry, Product, hex, unwritable};
 use crate::executable::{Build, STAGED_STEM};
 use crate::precompiled::Headers;
 use crate::runtime::{self, Objects, Runtime, SourceLine};
+use crate::warm_up::WarmCaches;
 use crate::{Error, Executable, Sources, Tool, Tools, jvm, tool};
 
 const COMPILE_SECONDS: u32 = 60;
@@ -89,6 +90,7 @@ impl Extras {
 pub struct Builder<'a> {
     lanes: &'a Lanes,
     tools: &'a Tools,
+    warm_caches: Option<WarmCaches>,
     cache: Cache,
     headers: Option<Headers>,
     objects: Objects,
@@ -116,6 +118,7 @@ impl<'a> Builder<'a> {
             ),
             is_serving: false,
             cache: Cache::new(cache),
+            warm_caches: (shared.as_ref()).map(|folder| WarmCaches::new(folder.join("warm"))),
             headers: shared.map(|folder| Headers::new(folder.join("headers"))),
         }
     }
@@ -143,6 +146,11 @@ impl<'a> Builder<'a> {
         let key = extras.key(&sources, &tool.identity());
         let entry = self.cache.get_or_build(&key, |folder| {
             stage(&sources, folder).map_err(|error| unwritable(folder, error))?;
+            if let Some(caches) = &self.warm_caches {
+                caches.copy_to(folder, (&sources, &tool), |ordinary, folder| {
+                    self.compile(ordinary, &tool, &Extras::default(), folder)
+                });
+            }
             self.compile(&sources, &tool, extras, folder)
         })?;
         let refusal = entry.product.refusal.clone();

@@ -15,7 +15,7 @@ use crate::template::Template;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 /// Keys that reach outside the sandbox, which a problem from a stranger must not.
-const USER_ONLY: [&str; 3] = ["locate", "reads", "precompile"];
+const USER_ONLY: [&str; 4] = ["locate", "reads", "precompile", "warm_up"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,6 +42,8 @@ pub struct Language {
     pub(crate) compile: Option<Template>,
     /// A C++ header worth precompiling.
     pub(crate) precompile: Option<String>,
+    /// A program whose compiling fills the compiler's own cache with what most others need.
+    pub(crate) warm_up: Option<String>,
     /// Seconds.
     pub(crate) compile_time: Option<u32>,
     pub(crate) run: Template,

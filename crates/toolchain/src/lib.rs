@@ -17,6 +17,7 @@ mod runtime;
 mod sources;
 mod template;
 mod tool;
+mod warm_up;
 
 pub use builder::{Builder, CompileError, Compiled, Extras};
 pub use error::Error;

@@ -105,6 +105,10 @@ impl Tool {
         let search = path.parent().into_iter().chain(SYSTEM_PATH.map(Path::new));
         let search = env::join_paths(search).map_err(Error::machine)?;
         let mut env = BTreeMap::from([("PATH".into(), search), ("LANG".into(), "C.UTF-8".into())]);
+        // The scripts that conda installs find their programs by this.
+        if let Some(prefix) = bin.parent().filter(|it| it.join("conda-meta").is_dir()) {
+            env.insert("CONDA_PREFIX".into(), prefix.into());
+        }
         env.extend(
             language
                 .env

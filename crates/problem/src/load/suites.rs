@@ -74,8 +74,10 @@ impl Loader<'_> {
         }
         self.check_names("suite", written.iter().map(|suite| &suite.name))?;
         let mut total: usize = 0;
-        for count in written.iter().filter_map(|suite| suite.count.as_ref()) {
-            total = total.saturating_add(count.value);
+        for suite in written {
+            let Some(count) = &suite.count else { continue };
+            let commands = suite.generator.as_ref().map_or(1, |it| it.len());
+            total = total.saturating_add(count.saturating_mul(commands));
             if total > caps::TESTS {
                 let message = format!("a problem may have at most {} tests", caps::TESTS);
                 return Err(self.document.fault(count, message));
@@ -123,18 +125,31 @@ impl Loader<'_> {
                 .at(&place, "")
                 .help("remove one of the two"))
         };
+        let pack = written.pack.as_ref().filter(|flag| flag.value);
+        match (pack, exhaustive, &written.answer) {
+            (Some(flag), None, _) => {
+                return Err(document.fault(flag, "`pack` needs `exhaustive = true`"));
+            }
+            (Some(_), _, Some(answer)) => return clash("pack", "answer", document.place(answer)),
+            _ => {}
+        }
         match (&written.generator, exhaustive, shape, &written.count) {
             (Some(_), Some(flag), ..) => clash("generator", "exhaustive", document.place(flag)),
             (Some(_), _, Some(shape), _) => clash("generator", "shape", shape),
-            (Some(command), ..) => {
-                let program = self.generator(command, count)?;
-                Ok(SuiteSource::Generator { count, program })
+            (Some(commands), ..) if commands.is_empty() => {
+                Err(document.fault(&written.name, "this suite's `generator` lists no command"))
+            }
+            (Some(commands), ..) => {
+                let programs = commands.iter().map(|it| self.generator(it, count));
+                let programs = programs.collect::<Result<_, _>>()?;
+                Ok(SuiteSource::Generator { count, programs })
             }
             _ if self.spec.is_none() => {
                 Err(self.needs_layout(&written.name, "a suite without a `generator`"))
             }
             (_, Some(_), Some(shape), _) => clash("exhaustive", "shape", shape),
             (_, Some(_), _, Some(count)) => clash("exhaustive", "count", document.place(count)),
+            (_, Some(_), ..) if pack.is_some() => Ok(SuiteSource::Packed),
             (_, Some(_), ..) => Ok(SuiteSource::Exhaustive),
             (_, None, ..) => {
                 let mut add = |text: &At<String>| self.fragments.add(document, text, text);

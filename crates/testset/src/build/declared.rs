@@ -14,12 +14,15 @@ use cairn_judge::Data;
 
 impl DeclaredSuite<'_> {
     /// How many draws one place may take. It depends on sizes alone, never on the machine's speed.
-    fn max_draws(&self, input_size: usize) -> u64 {
+    fn max_draws(&self, index: usize, input_size: usize) -> u64 {
         let affordable = (32 << 20) / (input_size as u64 + 1);
         let least = if self.suite.answer.is_some() { 64 } else { 8 };
         match &self.source {
             SuiteInputs::Drawn(..) => affordable.clamp(least, 1000),
-            SuiteInputs::Outside(program, _) if program.mentions("seed") => {
+            _ if self
+                .generator(index)
+                .is_some_and(|it| it.0.mentions("seed")) =>
+            {
                 affordable.clamp(least, 100)
             }
             SuiteInputs::Outside(..) | SuiteInputs::Listed(_) => 1,
@@ -60,7 +63,7 @@ impl Maker<'_> {
                 }
             }
             attempt += 1;
-            if attempt >= declared.max_draws(new.text.len()) {
+            if attempt >= declared.max_draws(index, new.text.len()) {
                 break;
             }
         }
@@ -82,8 +85,10 @@ impl Maker<'_> {
         attempt: u64,
     ) -> Result<(NewInput, Option<Digest>), Diagnostic> {
         let input = match &declared.source {
-            SuiteInputs::Outside(program, generator) => {
-                let command = self.command(declared, (program, generator), index, attempt);
+            SuiteInputs::Outside(_) => {
+                let command = self
+                    .command(declared, index, attempt)
+                    .expect("each test has a command");
                 return Ok((self.generate(&command)?, Some(command.digest())));
             }
             SuiteInputs::Listed(inputs) => inputs[index].clone(),
@@ -139,24 +144,28 @@ impl Maker<'_> {
         slots: Vec<Option<StagedTest<'d>>>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<StagedTest<'d>>, Diagnostic> {
-        if let Some(Some(first)) = slots.first() {
-            self.check_generator_uses_seed(declared, first)?;
+        for index in declared.checked_tests() {
+            if let Some(test) = &slots[index] {
+                self.check_generator_uses_seed(declared, index, test)?;
+            }
         }
         let mut taken = HashSet::new();
         let mut tests = Vec::new();
-        let mut ran_dry = false;
+        // The commands whose draws have run out. Without any, the suite counts as one.
+        let mut ran_dry = HashSet::new();
         for (index, mut slot) in slots.into_iter().enumerate() {
             if let Some(repeat) = slot.take_if(|staged| taken.contains(&staged.input.digest)) {
                 self.unstage(&repeat)?;
-                if !ran_dry {
+                let command = declared.generator(index).map(|it| (&it.0.path, &it.0.args));
+                if !ran_dry.contains(&command) {
                     slot = self.make_declared_test(declared, index, repeat.attempt + 1, &taken)?;
-                    ran_dry = slot.is_none();
+                    ran_dry.extend(slot.is_none().then_some(command));
                 }
             }
             taken.extend(slot.as_ref().map(|staged| staged.input.digest));
             tests.extend(slot);
         }
-        if ran_dry {
+        if !ran_dry.is_empty() {
             let (suite, wanted, found) = (declared.suite.name.clone(), declared.count, tests.len());
             warnings.push(Warning::TooFewInputs {
                 suite,

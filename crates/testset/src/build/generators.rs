@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use cairn_problem::{Diagnostic, Digest, Program};
 
 use super::maker::{Maker, NewInput, StagedTest};
-use super::test_list::{DeclaredSuite, SuiteInputs, TestList};
+use super::test_list::{DeclaredSuite, TestList};
 use cairn_judge::Executable;
 
 /// One run of an outside generator.
@@ -37,19 +37,19 @@ impl Maker<'_> {
     pub fn command<'a>(
         &self,
         declared: &'a DeclaredSuite,
-        (program, generator): (&'a Program, &'a Executable),
         index: usize,
         attempt: u64,
-    ) -> Command<'a> {
+    ) -> Option<Command<'a>> {
+        let (program, generator) = declared.generator(index)?;
         // From 1 to 2^31 - 1, so that it fits the `int` that most generators read it into.
         let seed = self.seed(declared, index, attempt).to_u64() % i32::MAX as u64 + 1;
         let args = program.args_for(seed, index + 1);
-        Command {
+        Some(Command {
             declared,
             program,
             generator,
             args,
-        }
+        })
     }
 
     /// The generator's output, if it meets the constraints of its suite.
@@ -76,16 +76,14 @@ impl Maker<'_> {
         output.map_err(|error| error.within(&command.declared.title()))
     }
 
-    /// The command behind the first test of a suite, unless an earlier build has vouched for it.
+    /// The command behind a test, unless an earlier build has vouched for it.
     fn unproven_command<'a>(
         &self,
         declared: &'a DeclaredSuite,
+        index: usize,
         first: &StagedTest,
     ) -> Option<Command<'a>> {
-        let SuiteInputs::Outside(program, generator) = &declared.source else {
-            return None;
-        };
-        let command = self.command(declared, (program, generator), 0, first.attempt);
+        let command = self.command(declared, index, first.attempt)?;
         self.earlier
             .generated_by(command.digest())
             .is_none()
@@ -95,16 +93,17 @@ impl Maker<'_> {
     pub fn check_generator_uses_seed(
         &self,
         declared: &DeclaredSuite,
+        index: usize,
         first: &StagedTest,
     ) -> Result<(), Diagnostic> {
         // Enough that a generator of one random bit all but never looks constant.
         const SEEDS: u64 = 20;
-        let command = self.unproven_command(declared, first);
+        let command = self.unproven_command(declared, index, first);
         let Some(command) = command.filter(|command| command.program.mentions("seed")) else {
             return Ok(());
         };
-        for attempt in first.attempt + 1..first.attempt + SEEDS {
-            let other = self.command(declared, (command.program, command.generator), 0, attempt);
+        let attempts = first.attempt + 1..first.attempt + SEEDS;
+        for other in attempts.filter_map(|attempt| self.command(declared, index, attempt)) {
             if Digest::of(&self.run_generator(&other)?) != first.input.digest {
                 return Ok(());
             }
@@ -133,12 +132,16 @@ impl Maker<'_> {
             .iter()
             .filter(|staged| staged.input.command.is_some())
             .collect();
-        let unproven = list.declared.iter().filter_map(|declared| {
-            let name = declared.test_name(0);
+        let checked = list.declared.iter().flat_map(|declared| {
+            let indices = declared.checked_tests().into_iter();
+            indices.map(move |index| (declared, index))
+        });
+        let unproven = checked.filter_map(|(declared, index)| {
+            let name = declared.test_name(index);
             let first = *generated
                 .iter()
                 .find(|staged| staged.input.name == name && !is_locked(staged))?;
-            Some((self.unproven_command(declared, first)?, first))
+            Some((self.unproven_command(declared, index, first)?, first))
         });
         let unproven: Vec<_> = unproven.collect();
         if !unproven.is_empty() {

@@ -55,9 +55,9 @@ impl<'a> Jury<'a> {
         self.problem
             .suites
             .iter()
-            .filter_map(|suite| match &suite.source {
-                SuiteSource::Generator { program, .. } => Some(program),
-                _ => None,
+            .flat_map(|suite| match &suite.source {
+                SuiteSource::Generator { programs, .. } => &programs[..],
+                _ => &[],
             })
     }
 

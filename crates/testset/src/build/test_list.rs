@@ -1,6 +1,6 @@
 //! Which tests there are to make, before any is made.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cairn_generate::{Generator, Probe, Recipe, Version};
 use cairn_problem::{
@@ -26,7 +26,8 @@ pub(super) struct DeclaredSuite<'a> {
 pub(super) enum SuiteInputs<'a> {
     Drawn(Box<Generator>, Recipe),
     Listed(Vec<Input>),
-    Outside(&'a Program, Executable),
+    /// Commands that share the suite's tests equally, in turn.
+    Outside(Vec<(&'a Program, Executable)>),
 }
 
 /// The edge cases of the problem or of a subtask.
@@ -160,8 +161,14 @@ impl<'a> DeclaredSuite<'a> {
                     .map_err(explain)?;
                 (inputs.len(), SuiteInputs::Listed(inputs))
             }
-            SuiteSource::Generator { count, program } => {
-                (*count, SuiteInputs::Outside(program, runner.jury(program)?))
+            SuiteSource::Packed => {
+                let inputs = generator()?.packed(caps::PACKED_CASES).map_err(explain)?;
+                (inputs.len(), SuiteInputs::Listed(inputs))
+            }
+            SuiteSource::Generator { count, programs } => {
+                let built = programs.iter().map(|it| Ok((it, runner.jury(it)?)));
+                let built = built.collect::<Result<_, Diagnostic>>()?;
+                (count * programs.len(), SuiteInputs::Outside(built))
             }
         };
         Ok(Self {
@@ -173,6 +180,25 @@ impl<'a> DeclaredSuite<'a> {
 
     pub fn test_name(&self, index: usize) -> String {
         format!("secret/{}-{}", self.suite.name, numbered(index, self.count))
+    }
+
+    /// The command that writes a test, if an outside program does.
+    pub fn generator(&self, index: usize) -> Option<(&Program, &Executable)> {
+        let SuiteInputs::Outside(commands) = &self.source else {
+            return None;
+        };
+        let (program, generator) = &commands[index * commands.len() / self.count];
+        Some((program, generator))
+    }
+
+    /// The tests on which its generators are checked: each program's first with a seed, and first without.
+    pub fn checked_tests(&self) -> Vec<usize> {
+        let mut seen = HashSet::new();
+        let is_first = |&index: &usize| {
+            let program = self.generator(index).map(|it| it.0);
+            program.is_some_and(|it| seen.insert((&it.path, it.mentions("seed"))))
+        };
+        (0..self.count).filter(is_first).collect()
     }
 
     pub fn title(&self) -> String {

@@ -40,6 +40,9 @@ pub enum Examined {
     Lock,
     Validator {
         corrupted_inputs: usize,
+        /// For how many of the description's `constraints` one of those was made.
+        broken_constraints: usize,
+        constraints: usize,
     },
     Checker {
         answers: usize,

@@ -18,7 +18,17 @@ pub fn examine(problem: &Problem, runner: &Runner, tests: &[Test]) -> Result<Ste
     let least = tests.iter().map(|test| test.input_size).min().unwrap_or(0);
     let mut small = tests.to_vec();
     small.retain(|test| test.input_size <= least.max(LARGE_INPUT));
-    let mut inputs = Vec::new();
+    let breaches = problem.spec.as_ref().map_or(Vec::new(), |spec| {
+        Generator::new(spec, Version::NEWEST).breaches(Seed::for_test(problem.seed, "breaches", 0))
+    });
+    let constraints = breaches.len();
+    let mut inputs = Vec::from_iter(breaches.into_iter().filter_map(|breach| {
+        Some(Corruption {
+            what: format!("`{}`", breach.constraint),
+            text: breach.text?,
+        })
+    }));
+    let broken_constraints = inputs.len();
     for test in spread(&small, PROBED_TESTS) {
         inputs.extend(corruptions(problem, test)?);
     }
@@ -32,17 +42,23 @@ pub fn examine(problem: &Problem, runner: &Runner, tests: &[Test]) -> Result<Ste
         )
     };
     let verdicts = runner.pool().map(&inputs, accepts);
+    let unchecked = verdicts[..broken_constraints]
+        .iter()
+        .filter(|it| **it)
+        .count();
     let accepted: Vec<_> = inputs
         .iter()
         .zip(verdicts)
         .filter_map(|(input, accepted)| accepted.then_some(input))
         .collect();
-    let findings = finding(problem, &accepted, inputs.len())
+    let findings = finding(problem, &accepted, unchecked, inputs.len())
         .into_iter()
         .collect();
     Ok(Step {
         examined: Examined::Validator {
             corrupted_inputs: inputs.len(),
+            broken_constraints,
+            constraints,
         },
         findings,
     })
@@ -70,7 +86,13 @@ fn corruptions(problem: &Problem, test: &Test) -> Result<Vec<Corruption>, Diagno
     Ok(inputs)
 }
 
-fn finding(problem: &Problem, accepted: &[&Corruption], tried: usize) -> Option<Finding> {
+/// The first `unchecked` of the accepted inputs each break the constraint that they name.
+fn finding(
+    problem: &Problem,
+    accepted: &[&Corruption],
+    unchecked: usize,
+    tried: usize,
+) -> Option<Finding> {
     let example = accepted
         .iter()
         .find(|input| !input.text.is_empty())
@@ -93,8 +115,9 @@ fn finding(problem: &Problem, accepted: &[&Corruption], tried: usize) -> Option<
                 .found(error.help("make it fail when a read fails or a value is out of bounds")),
         );
     }
+    let (breaches, others) = accepted.split_at(unchecked);
     let mut kinds: Vec<&str> = Vec::new();
-    for input in accepted {
+    for input in others {
         if kinds.len() < MAX_KINDS_SHOWN && !kinds.contains(&input.what.as_str()) {
             kinds.push(&input.what);
         }
@@ -105,12 +128,20 @@ fn finding(problem: &Problem, accepted: &[&Corruption], tried: usize) -> Option<
         }
         None => "make it strict, or describe the input with `layout` and `constraints`",
     };
-    let warning = Diagnostic::subject(format!(
+    let mut warning = Diagnostic::subject(format!(
         "{subject} {} of {tried} corrupted inputs",
         accepted.len()
-    ))
-    .note(format!("among them:\n{}", kinds.join("\n")))
-    .note(format!(
+    ));
+    let constraints = breaches.iter().map(|it| it.what.as_str()).collect();
+    for (title, lines) in [
+        ("inputs pass that break", constraints),
+        ("among them", kinds),
+    ] {
+        if !lines.is_empty() {
+            warning = warning.note(format!("{title}:\n{}", lines.join("\n")));
+        }
+    }
+    let warning = warning.note(format!(
         "for example:\n{}",
         excerpt(&example.text, LINES_SHOWN)
     ));
