@@ -2,11 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anstream::ColorChoice;
-use cairn_judge::Progress;
+use cairn_judge::{Progress, Stream, Viewer};
 use cairn_problem::Diagnostic;
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::Value;
@@ -142,6 +143,53 @@ pub fn refuse(refusal: &clap::Error) -> ExitCode {
         ExitCode::from(Status::Usage as u8)
     } else {
         ExitCode::SUCCESS
+    }
+}
+
+/// Passes on what a program prints, byte for byte.
+#[derive(Debug)]
+pub struct Echo {
+    is_silent: bool,
+    /// Whether the last thing on the screen is a line without its end.
+    is_in_line: AtomicBool,
+}
+
+impl Echo {
+    pub fn new(is_silent: bool) -> Self {
+        Self {
+            is_silent,
+            is_in_line: AtomicBool::new(false),
+        }
+    }
+
+    /// Cairn's own last word, on standard error and on a line of its own.
+    pub fn finish(&self, text: &str) {
+        let start = if self.is_in_line.load(Ordering::Relaxed) {
+            "\n"
+        } else {
+            ""
+        };
+        if !self.is_silent {
+            let _ = write_lines(anstream::stderr(), &format!("{start}{text}"));
+        }
+    }
+}
+
+impl Viewer for Echo {
+    fn show(&self, stream: Stream, bytes: &[u8]) {
+        if self.is_silent {
+            return;
+        }
+        if stream == Stream::Errors || io::stdout().is_terminal() {
+            (self.is_in_line).store(!bytes.ends_with(b"\n"), Ordering::Relaxed);
+        }
+        // A closed pipe is the reader's way of saying that it has seen enough.
+        let _ = match stream {
+            Stream::Errors => io::stderr().write_all(bytes),
+            Stream::Output | Stream::Dialogue => {
+                (io::stdout().write_all(bytes)).and_then(|()| io::stdout().flush())
+            }
+        };
     }
 }
 

@@ -13,6 +13,7 @@ mod judge;
 mod man;
 mod new;
 mod report;
+mod run;
 mod schema;
 mod statement;
 mod stress;
@@ -32,6 +33,7 @@ pub enum Command {
     Gen(r#gen::Args),
     Tests(tests::Args),
     Validate(validate::Args),
+    Run(run::Args),
     Judge(judge::Args),
     Time(time::Args),
     Grade(grade::Args),
@@ -58,6 +60,7 @@ pub fn run(command: Command, app: &App) -> Result<Outcome, Diagnostic> {
         Command::Tests(args) => tests::run(args, app),
         Command::Time(args) => time::run(args, app),
         Command::Grade(args) => grade::run(args, app),
+        Command::Run(args) => run::run(args, app),
         Command::Judge(args) => judge::run(args, app),
         Command::Stress(args) => stress::run(args, app),
         Command::Audit(args) => audit::run(args, app),

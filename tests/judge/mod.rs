@@ -12,6 +12,7 @@ mod isolation;
 mod languages;
 mod limits;
 mod pairs;
+mod run;
 mod tasks;
 mod timing;
 mod verdicts;

@@ -14,7 +14,7 @@ mod terms;
 mod verdict;
 
 pub use cairn_problem::Verdict;
-pub use cairn_sandbox::{Data, Isolation, Memory};
+pub use cairn_sandbox::{Data, Isolation, Live, Memory, Stream, Viewer};
 pub use cairn_toolchain::{CompileError, Compiled, Counter, Executable, SourceLine};
 pub use pairs::Pairs;
 pub use pool::Pool;

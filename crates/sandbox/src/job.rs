@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fmt::Debug;
+use std::io::PipeReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -55,6 +57,27 @@ pub enum Data<'a> {
     Bytes(&'a [u8]),
 }
 
+/// Something that can be seen of a program while it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Errors,
+    /// In the form of [`Interaction::transcript`].
+    Dialogue,
+}
+
+pub trait Viewer: Debug + Sync {
+    fn show(&self, stream: Stream, bytes: &[u8]);
+}
+
+/// Somebody who follows a run as it happens.
+#[derive(Clone, Copy, Debug)]
+pub struct Live<'a> {
+    pub viewer: &'a dyn Viewer,
+    /// Standard input, in place of the job's.
+    pub typed: Option<&'a PipeReader>,
+}
+
 /// One program to run.
 #[derive(Clone, Debug)]
 pub struct Job<'a> {
@@ -81,6 +104,7 @@ pub struct Job<'a> {
     pub variable: Option<String>,
     /// Whether it gets a descriptor to write its counters to.
     pub has_counters: bool,
+    pub live: Option<Live<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -98,6 +122,7 @@ impl<'a> Job<'a> {
             may_fork: false,
             variable: None,
             has_counters: false,
+            live: None,
         }
     }
 

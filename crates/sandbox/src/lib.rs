@@ -23,7 +23,9 @@ pub use allocator::ReportingAllocator;
 pub use cairn_os::Memory;
 pub use error::{DENIED_MOUNT, Error};
 pub use isolation::{Isolation, Promise, Protection};
-pub use job::{Data, End, Interaction, Job, Limits, Outcome, Partner, Wiring};
+pub use job::{
+    Data, End, Interaction, Job, Limits, Live, Outcome, Partner, Stream, Viewer, Wiring,
+};
 pub use lanes::{Lane, Lanes};
 #[cfg(target_os = "linux")]
 pub use linux::Sandbox;

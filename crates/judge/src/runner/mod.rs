@@ -16,6 +16,7 @@ use cairn_os::user_cache;
 use cairn_problem::{
     Diagnostic, Fault, Limits, Problem, Program, Protocol, Subtask, Task, holds_outputs, shown,
 };
+use cairn_sandbox::Live;
 use cairn_toolchain::{
     Builder, CompileError, Compiled, Executable, Extras, Languages, Reach, Sources,
 };
@@ -44,6 +45,7 @@ pub struct Runner<'p> {
     sanitized: Option<Languages>,
     /// The id of the language that solutions are in, whatever their names say.
     forced_language: Option<String>,
+    live: Option<Live<'p>>,
     builder: Builder<'p>,
     cache: CacheFolder,
 }
@@ -105,6 +107,7 @@ impl<'p> Runner<'p> {
             task: OnceLock::new(),
             sanitized: None,
             forced_language: None,
+            live: None,
             builder,
             cache,
         }
@@ -128,6 +131,15 @@ impl<'p> Runner<'p> {
     pub fn sanitizing(mut self) -> Self {
         self.sanitized = Some(self.languages.clone().sanitized());
         self
+    }
+
+    /// Shows what solutions print while they run.
+    #[must_use]
+    pub fn live(self, live: Live<'p>) -> Self {
+        Self {
+            live: Some(live),
+            ..self
+        }
     }
 
     pub fn is_sanitized(&self, solution: &Path) -> bool {
@@ -366,8 +378,7 @@ impl<'p> Runner<'p> {
 }
 
 /// Where a jury's program finds what it imports: beside itself, in the problem's folder or the
-/// contest's, and for
-/// `constants.h` in problem.toml.
+/// contest's, and for `constants.h` in problem.toml.
 pub fn jury_reach(problem: &Problem) -> Reach {
     let mut header = "#pragma once\n".to_owned();
     for (name, value) in problem.constants.iter() {

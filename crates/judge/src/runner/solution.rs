@@ -7,8 +7,11 @@ use cairn_sandbox::{Data, End, Job, Lane, Memory, Outcome};
 use cairn_toolchain::Executable;
 
 use super::{Explain, Runner};
-use crate::task::TestRun;
-use crate::{Run, RunFailure, Verdict};
+use crate::task::{TestRun, run_alone};
+use crate::{Check, Judgement, Run, RunFailure, Verdict};
+
+/// How long a solution may wait for somebody to type.
+const TYPING_TIME: Duration = Duration::from_secs(24 * 3600);
 
 /// The limits of one run, and how they are enforced.
 #[derive(Clone, Copy)]
@@ -41,13 +44,6 @@ impl RunLimits {
 
     pub fn time(&self) -> Duration {
         self.limits.cpu
-    }
-
-    pub fn job<'a>(&self, program: &Executable) -> Job<'a> {
-        program.job(cairn_sandbox::Limits {
-            cpu: self.killed_at,
-            ..self.limits
-        })
     }
 
     pub fn assess(&self, program: &Executable, outcome: Outcome) -> Run {
@@ -135,6 +131,38 @@ impl Runner<'_> {
             limits: run_limits,
         };
         self.task()?.run(self, test)
+    }
+
+    /// Runs a solution without the jury's programs. AC means only that it ended well.
+    pub fn run_unchecked(
+        &self,
+        program: &Executable,
+        input: Data,
+    ) -> Result<Judgement, Diagnostic> {
+        let test = TestRun {
+            solution: program,
+            input,
+            answer: Data::Bytes(b""),
+            limits: RunLimits::exactly(self.limits, program),
+        };
+        let run = run_alone(self, test)?;
+        let check = (run.failure.as_ref()).map_or(Check::new(Verdict::Accepted, ""), Check::from);
+        Ok(Judgement {
+            time_limit: test.limits.time(),
+            ..Judgement::new(run, check)
+        })
+    }
+
+    pub(crate) fn job(&self, test: TestRun) -> Job<'_> {
+        let mut job = test.solution.job(cairn_sandbox::Limits {
+            cpu: test.limits.killed_at,
+            ..test.limits.limits
+        });
+        job.live = self.live;
+        if self.live.is_some_and(|it| it.typed.is_some()) {
+            job.limits.wall = TYPING_TIME;
+        }
+        job
     }
 
     pub(crate) fn lane(&self, run_limits: RunLimits) -> Result<Lane<'_>, Diagnostic> {

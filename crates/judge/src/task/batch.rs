@@ -7,7 +7,7 @@ use crate::runner::Explain;
 use crate::{Run, Runner};
 
 pub fn run(runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
-    let mut job = test.limits.job(test.solution);
+    let mut job = runner.job(test);
     job.stdin = test.input;
     let outcome = runner.lane(test.limits)?.run(&job).explain()?;
     Ok(test.limits.assess(test.solution, outcome))

@@ -12,7 +12,7 @@ use crate::{Run, RunFailure, Runner, Verdict};
 pub fn run(names: &NamedFiles, runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
     let folder = WorkingFolder::new()?;
     let collected = Vec::from_iter(names.output.as_deref());
-    let mut job = test.limits.job(test.solution);
+    let mut job = runner.job(test);
     job.folder = Some(folder.path());
     job.collect = &collected;
     match &names.input {

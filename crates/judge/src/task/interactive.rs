@@ -116,7 +116,7 @@ pub fn talk(
     test: TestRun,
     folder: Option<&Path>,
 ) -> Result<Dialogue, Diagnostic> {
-    let job = test.limits.job(test.solution);
+    let job = runner.job(test);
     let mut partner =
         interactor.as_interactor(test.input, test.answer, runner.jury_limits(test.input));
     partner.job.folder = folder;

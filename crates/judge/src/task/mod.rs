@@ -73,6 +73,14 @@ impl BuiltTask {
     }
 }
 
+/// Runs a solution on an input with no program of the jury's beside it.
+pub(crate) fn run_alone(runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
+    match runner.problem().map(|it| &it.task) {
+        Some(Task::Files(names)) => files::run(names, runner, test),
+        _ => batch::run(runner, test),
+    }
+}
+
 pub struct Judge<'r> {
     runner: &'r Runner<'r>,
     checker: BuiltChecker,

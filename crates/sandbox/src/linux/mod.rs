@@ -5,12 +5,13 @@
 
 mod fork_servers;
 mod helper;
+mod live;
 mod prepared;
 mod wire;
 
 use std::fs;
 use std::net::Shutdown;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -19,9 +20,12 @@ use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
 use self::fork_servers::ForkServers;
+use self::live::Pipes;
 use self::prepared::{Prepared, c_string};
 use self::wire::{HELPER_MARK, Reply, Request, Route, Setup};
-use crate::{End, Error, Interaction, Isolation, Job, Outcome, Partner, Protection, Wiring};
+use crate::{
+    End, Error, Interaction, Isolation, Job, Outcome, Partner, Protection, Stream, Wiring,
+};
 
 /// Runs programs, one job at a time. Nothing that it started outlives it.
 pub struct Sandbox {
@@ -75,6 +79,12 @@ impl Sandbox {
     }
 
     pub fn run(&mut self, job: &Job) -> Result<Outcome, Error> {
+        if let Some(live) = job.live {
+            let run = |pipes: &Pipes| self.start_and_wait(job, Some(pipes));
+            let (mut outcome, seen) = live::follow(live, Stream::Output, &job.limits, run)?;
+            seen.add_to(&mut outcome, &job.limits);
+            return Ok(outcome);
+        }
         // Only a supervised child is known to have left no process behind.
         if job.may_fork && self.protection.supervised {
             self.run_by_server(job)
@@ -84,7 +94,11 @@ impl Sandbox {
     }
 
     fn spawn(&self, job: &Job) -> Result<Outcome, Error> {
-        let prepared = Prepared::new(job, &self.folders[0], None)?;
+        self.start_and_wait(job, None)
+    }
+
+    fn start_and_wait(&self, job: &Job, pipes: Option<&Pipes>) -> Result<Outcome, Error> {
+        let prepared = Prepared::new(job, &self.folders[0], None)?.through(pipes)?;
         let mut reply = self.exchange(&Request::Run(prepared.launch()?), prepared.files())?;
         prepared.finish(reply.reports.remove(0))
     }
@@ -95,12 +109,19 @@ impl Sandbox {
     /// pipes, and keeps the start of its transcript. The end matters if the solution fails, which
     /// is worth a third run.
     pub fn interact(&mut self, solution: &Job, partner: &Partner) -> Result<Interaction, Error> {
-        let start = match self.converse(solution, partner, Route::RelayedIfShort)? {
+        if let Some(live) = solution.live {
+            let run = |pipes: &Pipes| self.converse(solution, partner, Route::Relayed, Some(pipes));
+            let (talk, seen) = live::follow(live, Stream::Dialogue, &solution.limits, run)?;
+            let mut talk = talk.map_err(|_| Error::Gone)?;
+            seen.add_to(&mut talk.solution, &solution.limits);
+            return Ok(talk);
+        }
+        let start = match self.converse(solution, partner, Route::RelayedIfShort, None)? {
             Ok(whole) => return Ok(whole),
             Err(start) => start,
         };
         let whole = |route| {
-            self.converse(solution, partner, route)?
+            self.converse(solution, partner, route, None)?
                 .map_err(|_| Error::Gone)
         };
         let mut direct = whole(Route::Direct)?;
@@ -126,15 +147,23 @@ impl Sandbox {
         solution: &Job,
         partner: &Partner,
         route: Route,
+        pipes: Option<&Pipes>,
     ) -> Result<Result<Interaction, Vec<u8>>, Error> {
-        let first = Prepared::new(solution, &self.folders[0], Some(Wiring::Streams))?;
+        let first =
+            Prepared::new(solution, &self.folders[0], Some(Wiring::Streams))?.through(pipes)?;
         let second = Prepared::new(&partner.job, &self.folders[1], Some(partner.wiring))?;
         let request = Request::Interact {
             launches: [first.launch()?, second.launch()?],
             final_statuses: partner.final_statuses.to_vec(),
             route,
         };
-        let mut reply = self.exchange(&request, first.files().chain(second.files()))?;
+        let mut reply = self.exchange(
+            &request,
+            first
+                .files()
+                .chain(second.files())
+                .chain(pipes.map(|it| it.output.as_fd())),
+        )?;
         if reply.reports.is_empty() {
             return Ok(Err(reply.transcript));
         }

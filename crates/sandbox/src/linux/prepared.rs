@@ -11,6 +11,7 @@ use std::path::Path;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 
+use super::live::Pipes;
 use super::wire::{Launch, Report, Slot};
 use crate::job::descriptor_path;
 use crate::scratch::empty_folder;
@@ -65,6 +66,25 @@ impl<'a> Prepared<'a> {
             wiring: None,
             slots,
         })
+    }
+
+    /// With these pipes, if any, for the standard streams that no partner has.
+    pub fn through(mut self, pipes: Option<&Pipes>) -> Result<Self, Error> {
+        let Some(pipes) = pipes else {
+            return Ok(self);
+        };
+        let is_alone = self.wiring.is_none();
+        let streams = [
+            pipes.typed.filter(|_| is_alone).map(AsFd::as_fd),
+            is_alone.then(|| pipes.output.as_fd()),
+            Some(pipes.errors.as_fd()),
+        ];
+        for (slot, pipe) in self.slots.iter_mut().zip(streams) {
+            if let Some(pipe) = pipe {
+                *slot = (Slot::Pipe, Some(pipe.try_clone_to_owned()?.into()));
+            }
+        }
+        Ok(self)
     }
 
     pub fn files(&self) -> impl Iterator<Item = BorrowedFd<'_>> {

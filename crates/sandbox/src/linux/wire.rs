@@ -36,7 +36,7 @@ pub struct Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Run(Launch),
-    /// A solution and its partner.
+    /// A solution and its partner. A descriptor after theirs gets the transcript as it grows.
     Interact {
         launches: [Launch; 2],
         final_statuses: Vec<i32>,
@@ -74,13 +74,14 @@ pub struct Launch {
     pub slots: Vec<Slot>,
 }
 
-/// The first three kinds each take the next descriptor that came with the request.
+/// The first four kinds each take the next descriptor that came with the request.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Slot {
     MemoryFile,
     /// A file on disk, which the program may also open again by its descriptor's name.
     DiskFile,
     Output,
+    Pipe,
     Errors,
     FromPeer,
     ToPeer,

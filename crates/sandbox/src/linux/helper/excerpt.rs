@@ -1,5 +1,8 @@
 //! The two ends of a stream of any length, and of a conversation.
 
+use std::fs::File;
+use std::io::Write;
+
 const KEPT: usize = 8 << 10;
 
 #[derive(Default)]
@@ -40,6 +43,8 @@ impl Excerpt {
 #[derive(Default)]
 pub struct Transcript {
     pub text: Excerpt,
+    /// Gets all of it, for somebody who follows the conversation.
+    pub copy: Option<File>,
     /// The mark of a line that has not ended yet.
     speaking: Option<u8>,
 }
@@ -49,11 +54,16 @@ impl Transcript {
         for line in said.split_inclusive(|byte| *byte == b'\n') {
             match self.speaking {
                 Some(speaker) if speaker == mark => {}
-                Some(_) => self.text.push(&[b'\n', mark]),
-                None => self.text.push(&[mark]),
+                Some(_) => self.push(&[b'\n', mark]),
+                None => self.push(&[mark]),
             }
-            self.text.push(line);
+            self.push(line);
             self.speaking = (!line.ends_with(b"\n")).then_some(mark);
         }
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
+        self.text.push(bytes);
+        self.copy.take_if(|copy| copy.write_all(bytes).is_err());
     }
 }

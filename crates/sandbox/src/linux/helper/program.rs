@@ -56,7 +56,12 @@ impl Program {
     ) -> io::Result<Self> {
         let (errors, errors_writer) = pipe_with(PipeFlags::CLOEXEC)?;
         fcntl_setfl(&errors, OFlags::NONBLOCK)?;
-        let is_passed = |slot| matches!(slot, Slot::MemoryFile | Slot::DiskFile | Slot::Output);
+        let is_passed = |slot| {
+            matches!(
+                slot,
+                Slot::MemoryFile | Slot::DiskFile | Slot::Output | Slot::Pipe
+            )
+        };
         let slots = launch.slots.iter().take(MAX_SLOTS);
         let files: Vec<_> = slots
             .map(|it| is_passed(*it).then(|| passed.next()).flatten())

@@ -26,7 +26,7 @@ pub struct Relay {
     pub from_partner: Channel,
     /// How often anything has moved.
     pub messages: u64,
-    transcript: Transcript,
+    pub transcript: Transcript,
 }
 
 impl Relay {

@@ -71,6 +71,9 @@ impl<'a> Session<'a> {
             let program = Program::start(session.helper, launch, files, Some(ends))?;
             session.programs.push(program);
         }
+        if let Some(relay) = &mut session.relay {
+            relay.transcript.copy = files.next().map(Into::into);
+        }
         session.reply()
     }
 
