@@ -96,3 +96,28 @@ fn a_misread_constraint_is_an_error_unless_a_lock_of_generator_1_was_made_with_i
         .exits(0)
         .says("warning[ambiguous-constraint]");
 }
+
+#[test]
+fn the_statement_says_what_the_layout_promises() {
+    let layout = "repeat t until 0:\n  let live = {}\n  q\n  repeat q:\n    one of:\n      1 a[k...] then live += a\n      2 x when x in live then live -= x";
+    let manifest = format!(
+        "name = \"Set\"\nreference = \"count.c\"\n[input]\nlayout = {layout:?}\nconstraints = [\"1 <= t, q, k, a[i], x <= 9\", \"max_frequency(a) <= 2\"]\n"
+    );
+    let folder = Folder::with(&[
+        ("count.c", COUNT_BYTES),
+        ("problem.toml", &manifest),
+        ("statement.md", "Text.\n"),
+    ]);
+    folder.cairn(&["statement", "-o", "set.html"]).exits(0);
+    let page = std::fs::read_to_string(folder.join("set.html")).unwrap();
+    for words in [
+        "number of blocks before the line <code>0</code>",
+        "on their line",
+        "is empty, in each block",
+        "A line <code>2 x</code> comes only when",
+        "is removed from",
+        "how often the commonest",
+    ] {
+        assert!(page.contains(words), "{words}");
+    }
+}

@@ -92,6 +92,8 @@ pub enum TotalKind {
     Gcd,
     /// How many different values there are.
     Distinct,
+    /// How often the commonest value occurs.
+    Frequency,
 }
 
 impl Op {
@@ -115,19 +117,28 @@ impl TotalKind {
     /// The total of nothing.
     pub fn empty(self) -> i128 {
         match self {
-            TotalKind::Sum | TotalKind::Xor | TotalKind::Gcd | TotalKind::Distinct => 0,
+            TotalKind::Sum
+            | TotalKind::Xor
+            | TotalKind::Gcd
+            | TotalKind::Distinct
+            | TotalKind::Frequency => 0,
             TotalKind::Product => 1,
             TotalKind::Max => -arithmetic::INFINITY,
             TotalKind::Min => arithmetic::INFINITY,
         }
     }
 
-    /// `Distinct` must be given each value once.
+    /// Whether it only looks at which terms are equal.
+    pub fn groups(self) -> bool {
+        matches!(self, TotalKind::Distinct | TotalKind::Frequency)
+    }
+
+    /// A total that groups must be given the size of each group.
     #[inline]
     pub fn fold(self, total: i128, term: i128) -> i128 {
         match self {
             TotalKind::Sum => arithmetic::add(total, term),
-            TotalKind::Max => total.max(term),
+            TotalKind::Max | TotalKind::Frequency => total.max(term),
             TotalKind::Min => total.min(term),
             TotalKind::Xor => total ^ term,
             TotalKind::Product => arithmetic::multiply(total, term),

@@ -137,6 +137,26 @@ pub enum Item {
     Token(VarId),
     /// One such token for each repetition of the series.
     Tokens(SeriesId, VarId),
+    /// One token of each variable for each repetition.
+    Tuples(SeriesId, Vec<VarId>),
+}
+
+impl Item {
+    pub fn variables(&self) -> &[VarId] {
+        match self {
+            Item::Literal(_) => &[],
+            Item::Token(var) | Item::Tokens(_, var) => std::slice::from_ref(var),
+            Item::Tuples(_, variables) => variables,
+        }
+    }
+
+    /// Set if it repeats.
+    pub fn series(&self) -> Option<SeriesId> {
+        match self {
+            Item::Literal(_) | Item::Token(_) => None,
+            Item::Tokens(series, _) | Item::Tuples(series, _) => Some(*series),
+        }
+    }
 }
 
 /// The variables, series and lines of a layout.
@@ -289,6 +309,16 @@ impl Model {
 
     pub fn lines(&self) -> impl Iterator<Item = &Line> {
         self.all_nodes().into_iter().flat_map(Node::lines)
+    }
+
+    /// Whether a variable stands in every repetition of its series, if only by being on all lines of a `one of`.
+    pub(crate) fn is_everywhere(&self, var: VarId) -> bool {
+        let is_all = |level: &Presence| matches!(&self.var(level.choice).kind, Kind::Choice { literals } if literals.len() == level.lines.len());
+        self.var(var)
+            .presence
+            .iter()
+            .flat_map(Presence::levels)
+            .all(is_all)
     }
 
     /// The variable that counts a series and is not written in the input.

@@ -304,7 +304,7 @@ impl Place {
         let repetitions = input.within(total.series, total.scope, self.at(total.scope));
         if let (Expr::Value(var), []) = (&total.term, total.guards.as_slice()) {
             let column = input.column(*var);
-            if column.series == total.series && total.kind != TotalKind::Distinct {
+            if column.series == total.series && !total.kind.groups() {
                 return Some(fold_plain(
                     total.kind,
                     column.stored.get(repetitions)?,
@@ -315,14 +315,16 @@ impl Place {
         let (mut value, mut different) = (total.kind.empty(), Vec::new());
         self.each_term(input, total, |here, _| {
             match (here.eval(input, &total.term), total.kind) {
-                (Some(term), TotalKind::Distinct) => different.push(term),
+                (Some(term), kind) if kind.groups() => different.push(term),
                 (Some(term), kind) => value = kind.fold(value, term),
                 (None, _) => {}
             }
         });
         different.sort_unstable();
-        different.dedup();
-        Some(value + different.len() as i128)
+        let groups = different.chunk_by(|a, b| a == b);
+        Some(groups.fold(value, |value, group| {
+            total.kind.fold(value, group.len() as i128)
+        }))
     }
 }
 
@@ -330,7 +332,11 @@ fn fold_plain(kind: TotalKind, stored: &[i64], bias: i128) -> i128 {
     let value = |stored: &i64| i128::from(*stored) + bias;
     match kind {
         TotalKind::Sum => stored.iter().map(value).sum(),
-        TotalKind::Xor | TotalKind::Product | TotalKind::Gcd | TotalKind::Distinct => stored
+        TotalKind::Xor
+        | TotalKind::Product
+        | TotalKind::Gcd
+        | TotalKind::Distinct
+        | TotalKind::Frequency => stored
             .iter()
             .map(value)
             .fold(kind.empty(), |total, term| kind.fold(total, term)),

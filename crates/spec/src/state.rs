@@ -1,6 +1,6 @@
 //! What `let` declares: numbers and sets that are not in the input, and that its lines change.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::syntax::{Condition, Term};
 use crate::{

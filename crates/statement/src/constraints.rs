@@ -300,6 +300,7 @@ impl Writer<'_> {
             }
             Function::Total(TotalKind::Distinct) => format!("|\\{{{}\\}}|", self.list(terms)),
             Function::Total(TotalKind::Xor | TotalKind::Gcd) | Function::Count => named(name),
+            Function::Total(TotalKind::Frequency) => "f".to_owned(),
             Function::Degree(_) => "d".to_owned(),
         }
     }

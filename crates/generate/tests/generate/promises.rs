@@ -65,6 +65,8 @@ fn each_is_built_at_full_size_with_many_different_values() {
         (SET, "q = 20000; 1 <= x <= 10^9", "x", 5_000),
         ("n\nlet seen = {}\nrepeat n:\n  x when x not in seen then seen += x", "n = 20000; 1 <= x <= n", "x", 20_000),
         ("repeat t until 0 0:\n  x y", "t = 20000; 0 <= x, y <= 100", "x", 101),
+        ("n\na[3 * n]", "n = 7000; 1 <= a[i] <= n; max_frequency(a) <= 3", "a", 7_000),
+        ("repeat 150:\n  g:string", "len(g) = 150; g in [.#]; g[i][j] = \".\" or g[i+1][j] = \".\" or g[i][j+1] = \".\" or g[i+1][j+1] = \".\"", "g", 2),
         ("x:bigint", "10^9999 <= x < 10^10000", "x", 10),
         ("s:string", "len(s) = 10^5; s matches \"([a-e][0-9]{2}|xy)*\"", "s", 17),
     ];
@@ -175,6 +177,9 @@ fn small_cases_are_counted_rightly() {
         (SET, "q = 2; 1 <= x <= 2", 6),
         ("repeat t until 0:\n  x", "0 <= t <= 2; 0 <= x <= 2", 7),
         ("n\nif n = 1:\n  x\nelse:\n  a[k...]", "1 <= n <= 2; 1 <= x <= 3; 0 <= k <= 2; 0 <= a[i] <= 1", 10),
+        ("a[4]", "1 <= a[i] <= 2; max_frequency(a) <= 2", 6),
+        ("(x y)[2]", "1 <= x < y <= 3; distinct(x, y)", 6),
+        ("k s:string", "1 <= k <= 3; len(s) = 2; s in [a-z]; s[i] < \"a\" + k", 14),
         ("x:bigint", "-12 <= x < 12", 24),
         ("a[2]\nb[1]", "1 <= a[i] <= 3; 1 <= b[i] <= 3; distinct(a, b)", 6),
     ];
@@ -225,5 +230,19 @@ fn the_longest_bigints_are_not_all_the_bound() {
     assert!(
         has("-") && has(&"9".repeat(200)) && has(&format!("1{}", "0".repeat(200))),
         "{texts:?}"
+    );
+}
+
+#[test]
+fn lines_of_which_none_can_come_first_are_named() {
+    let layout = "q\nlet size = 0\nrepeat q:\n  one of:\n    1 when size > 5 then size += 1\n    2 when size > 0 then size -= 1";
+    let error = described(layout, "1 <= q <= 9")
+        .draw(&Recipe::default(), seed(0))
+        .unwrap_err();
+    assert!(
+        error
+            .message
+            .contains("`1 when size > 5`, `2 when size > 0`"),
+        "{error}"
     );
 }

@@ -21,7 +21,7 @@ pub(super) enum Helper {
 /// The total of nothing, and that of two parts. Different values are counted in another way.
 fn folding(kind: TotalKind, a: &str, b: &str) -> (&'static str, String) {
     match kind {
-        TotalKind::Sum | TotalKind::Distinct => ("0", format!("{a} + {b}")),
+        TotalKind::Sum | TotalKind::Distinct | TotalKind::Frequency => ("0", format!("{a} + {b}")),
         TotalKind::Xor => ("0", format!("{a} ^ {b}")),
         TotalKind::Product => ("1", format!("{a} * {b}")),
         TotalKind::Gcd => ("0", format!("common_divisor({a}, {b})")),
@@ -82,6 +82,7 @@ impl Translator<'_> {
         let (empty, next) = folding(total.kind, "total.value", &term);
         let step = match total.kind {
             TotalKind::Distinct => format!("total.include({term});"),
+            TotalKind::Frequency => format!("total.tally({term});"),
             _ => format!("total.become({next});"),
         };
         let step = self.guarded(&total.guards, &step);

@@ -165,19 +165,22 @@ impl Translator<'_> {
     fn line(&mut self, code: &mut Code, line: &Line) {
         code.line(comment(&line.text));
         for (place, item) in line.items.iter().enumerate() {
+            let tuple = |own: &mut Self, code: &mut Code| {
+                item.variables()
+                    .iter()
+                    .for_each(|&var| code.line(own.token(var, false)));
+            };
             match *item {
-                Item::Tokens(series, var)
-                    if line.is_open_ended && place + 1 == line.items.len() =>
-                {
-                    self.open_ended(code, series, "*next != '\\n'", |own, code| {
-                        code.line(own.token(var, false))
-                    });
-                }
                 Item::Literal(ref word) => code.line(format!("literal({});", literal(word))),
                 Item::Token(var) => code.line(self.token(var, line.items.len() == 1)),
-                Item::Tokens(series, var) => {
+                Item::Tokens(series, _) | Item::Tuples(series, _)
+                    if line.is_open_ended && place + 1 == line.items.len() =>
+                {
+                    self.open_ended(code, series, "*next != '\\n'", tuple);
+                }
+                Item::Tokens(series, _) | Item::Tuples(series, _) => {
                     let head = self.open(code, series);
-                    code.line(format!("{head} {}", self.token(var, false)));
+                    code.block(head, |code| tuple(self, code));
                 }
             }
         }

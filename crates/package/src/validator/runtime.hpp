@@ -176,7 +176,7 @@ struct Total {
     const Series& scope;
     size_t known_at = SIZE_MAX;
     Number value = 0;
-    std::set<Wide> different{};
+    std::map<Wide, size_t> different{};
 
     template <class Fold>
     Number get(Number empty, Fold fold) {
@@ -194,7 +194,10 @@ struct Total {
         if (applies(true)) value = next;
     }
     void include(Number term) {
-        if (applies(true) && different.insert(term.value).second) value = different.size();
+        if (applies(true) && different[term.value]++ == 0) value = different.size();
+    }
+    void tally(Number term) {
+        if (applies(true)) value = greater(value, ++different[term.value]);
     }
 };
 

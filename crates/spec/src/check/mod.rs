@@ -34,6 +34,9 @@ pub(crate) fn violations<'a: 'b, 'b>(
             input,
             rule,
             place: Place::new(input),
+            has_steady_guards: spec
+                .model()
+                .is_steady(&Test::All(rule.guards.clone()).indicator(), rule.series),
         }
         .first_violation()
     });
@@ -59,6 +62,8 @@ struct Checker<'a, 'b> {
     input: &'b Input,
     rule: &'a Rule,
     place: Place,
+    /// The guards pass throughout a run or nowhere in it.
+    has_steady_guards: bool,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -138,7 +143,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn first_failure(&mut self, test: &Test, mut run: Range<usize>) -> Option<usize> {
-        if let (Test::In(Expr::Value(var), values), []) = (test, self.rule.guards.as_slice())
+        if self.has_steady_guards && !self.place.passes(self.input, &self.rule.guards) {
+            return None;
+        }
+        if let Test::In(Expr::Value(var), values) = test
             && let column = self.input.column(*var)
             && column.series == self.rule.series
             && column.bias == 0

@@ -228,6 +228,7 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
             (crate::TotalKind::Product, _) => "product",
             (crate::TotalKind::Gcd, _) => "gcd",
             (crate::TotalKind::Distinct, _) => "number of different values",
+            (crate::TotalKind::Frequency, _) => "greatest frequency of a value",
         };
         let is_string = |var: VarId| {
             matches!(model.var(var).kind, Kind::Character { .. })
@@ -248,9 +249,7 @@ fn totals(model: &Model, input: &Input, place: &mut Place, test: &Test) -> Vec<S
             place.eval(input, part).filter(|&value| is_finite(value)),
             &total.term,
         ) {
-            (Some(value), _) if total.kind == crate::TotalKind::Distinct => {
-                facts.push(format!("the {name} is {value}"))
-            }
+            (Some(value), _) if total.kind.groups() => facts.push(format!("the {name} is {value}")),
             (Some(value), Expr::Value(var)) => facts.push(format!(
                 "the {name} of {} is {}",
                 model.var(*var).name,

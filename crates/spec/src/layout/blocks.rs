@@ -17,10 +17,7 @@ fn presence(choice: VarId, line: usize, home: Home) -> Presence {
 
 /// The literals whose places on the line are fixed.
 fn marks(line: &Line) -> Vec<(usize, String)> {
-    let fixed = line
-        .items
-        .iter()
-        .take_while(|item| !matches!(item, Item::Tokens(..)));
+    let fixed = line.items.iter().take_while(|item| item.series().is_none());
     let marks = fixed.enumerate().filter_map(|(place, item)| match item {
         Item::Literal(literal) => Some((place, literal.clone())),
         _ => None,

@@ -18,45 +18,46 @@ fn token_of(variable: &Variable) -> Token {
 }
 
 impl Builder<'_> {
-    pub(super) fn declare(
-        &mut self,
-        declaration: &Declaration,
-        home: Home,
-    ) -> Result<Item, SpecError> {
-        let &Declaration {
+    /// One item, whose parts all have the same length.
+    pub(super) fn declare(&mut self, parts: &[Declaration], home: Home) -> Result<Item, SpecError> {
+        let (mut series, mut variables) = (None, Vec::new());
+        for &Declaration {
             name,
             span,
             length,
             token,
-        } = declaration;
-        self.check_free(name, span)?;
-        if let Some(earlier) = self.model.named(name) {
-            if length.is_none() && self.share(earlier, token, home) {
-                return Ok(Item::Token(earlier));
+        } in parts
+        {
+            self.check_free(name, span)?;
+            if let Some(earlier) = self.model.named(name) {
+                if length.is_none() && self.share(earlier, token, home) {
+                    return Ok(Item::Token(earlier));
+                }
+                self.check_reuse(earlier, token, span, home)?;
             }
-            self.check_reuse(earlier, token, span, home)?;
-        }
-        let home = match length {
-            Some((count, span)) => Home {
-                series: self.series(count, span, home)?,
+            if let (None, Some((count, span))) = (series, length) {
+                series = Some(self.series(count, span, home)?);
+            }
+            let home = series.map_or(home, |series| Home {
+                series,
                 presence: None,
-            },
-            None => home,
-        };
-        let var = match token {
-            Token::Integer => self.add(name, Kind::Integer, home, span)?,
-            Token::Real(places) => self.add(name, Kind::Real { places }, home, span)?,
-            Token::String | Token::Line | Token::Big => self.string(name, home, span)?,
-        };
-        for part in [var, self.model.holder(var)] {
-            self.model.variables[part.0].is_line = token == Token::Line;
-            self.model.variables[part.0].is_big = token == Token::Big;
+            });
+            let var = match token {
+                Token::Integer => self.add(name, Kind::Integer, home, span)?,
+                Token::Real(places) => self.add(name, Kind::Real { places }, home, span)?,
+                Token::String | Token::Line | Token::Big => self.string(name, home, span)?,
+            };
+            for part in [var, self.model.holder(var)] {
+                self.model.variables[part.0].is_line = token == Token::Line;
+                self.model.variables[part.0].is_big = token == Token::Big;
+            }
+            self.model.variables[var.0].is_array = length.is_some();
+            variables.push(var);
         }
-        self.model.variables[var.0].is_array = length.is_some();
-        Ok(if length.is_some() {
-            Item::Tokens(home.series, var)
-        } else {
-            Item::Token(var)
+        Ok(match (series, &variables[..]) {
+            (None, _) => Item::Token(variables[0]),
+            (Some(series), &[var]) => Item::Tokens(series, var),
+            (Some(series), _) => Item::Tuples(series, variables),
         })
     }
 

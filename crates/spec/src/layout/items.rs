@@ -39,27 +39,25 @@ impl Builder<'_> {
                 items.push(Item::Literal(literal.to_owned()));
                 continue;
             }
-            let mut declaration = declaration(word, row)?;
-            let counter = declaration.length.and_then(|it| {
-                it.0.trim()
-                    .strip_suffix("...")
-                    .or(it.0.trim().strip_suffix('…'))
-            });
-            let is_line = declaration.token == Token::Line;
+            let mut parts = declarations(word, row)?;
+            let length = parts[0].length.map(|it| it.0.trim());
+            let counter = length.and_then(|it| it.strip_suffix("...").or(it.strip_suffix('…')));
+            let is_line = parts.iter().any(|part| part.token == Token::Line);
             if ((is_line || counter.is_some()) && place + 1 < words.len())
-                || (is_line && declaration.length.is_some())
+                || (is_line && length.is_some())
             {
                 return Err(SpecError::at(row.span_of(word), "this takes the rest of its line, so nothing can follow it")
                     .help("put one `name:line` or `a[k...]` last on a line; for several lines, put it in a `repeat`"));
             }
             if let Some(name) = counter.map(str::trim) {
                 variables.push(self.counter(name, row.span_of(name), home)?);
-                (declaration.length, is_open_ended) = (Some((name, row.span_of(name))), true);
+                parts
+                    .iter_mut()
+                    .for_each(|part| part.length = Some((name, row.span_of(name))));
+                is_open_ended = true;
             }
-            let item = self.declare(&declaration, home)?;
-            if let Item::Token(var) | Item::Tokens(_, var) = item {
-                variables.push(self.model.holder(var));
-            }
+            let item = self.declare(&parts, home)?;
+            variables.extend(item.variables().iter().map(|&var| self.model.holder(var)));
             items.push(item);
         }
         self.action(text, row.span, home).variables = variables;
@@ -79,7 +77,7 @@ impl Builder<'_> {
 /// `when` and `then` are names of values, unless what follows them cannot be items.
 fn first_clause(words: &[&str], row: &Row) -> Option<usize> {
     let is_item = |word: &str| {
-        literal(word, row.span).is_ok_and(|it| it.is_some()) || declaration(word, row).is_ok()
+        literal(word, row.span).is_ok_and(|it| it.is_some()) || declarations(word, row).is_ok()
     };
     let is_match = |at: usize| {
         words[at] == "matches" && words[at + 1..].iter().any(|next| next.starts_with(QUOTES))
@@ -124,6 +122,40 @@ pub(super) fn literal(word: &str, span: Span) -> Result<Option<&str>, SpecError>
         }
         _ => Err(SpecError::at(span, "this literal is not one token")
             .help("put printable ASCII characters between quotes, and quote each word by itself")),
+    }
+}
+
+/// One, or with `(a b)[length]` several that share a length.
+fn declarations<'a>(word: &'a str, row: &Row) -> Result<Vec<Declaration<'a>>, SpecError> {
+    let Some(opened) = word.strip_prefix('(') else {
+        return Ok(vec![declaration(word, row)?]);
+    };
+    let unclear = || {
+        SpecError::at(
+            row.span_of(word),
+            "expected single values in brackets, and how often they repeat",
+        )
+        .help("write `(x y)[n]` for n pairs on one line")
+    };
+    let (names, length) = opened
+        .strip_suffix(']')
+        .and_then(|it| it.split_once(")["))
+        .ok_or_else(unclear)?;
+    let mut parts = Vec::new();
+    for name in words(names) {
+        let part = declaration(name, row)?;
+        if part.length.is_some() {
+            return Err(unclear());
+        }
+        parts.push(Declaration {
+            length: Some((length, row.span_of(length))),
+            ..part
+        });
+    }
+    if parts.is_empty() {
+        Err(unclear())
+    } else {
+        Ok(parts)
     }
 }
 

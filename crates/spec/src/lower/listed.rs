@@ -94,11 +94,15 @@ fn rename(nodes: &mut [Node], old: VarId, new: VarId) {
             Node::Let(_) => continue,
         };
         for item in lines.iter_mut().flat_map(|line| &mut line.items) {
-            if let Item::Token(var) | Item::Tokens(_, var) = item
-                && *var == old
-            {
-                *var = new;
-            }
+            let variables = match item {
+                Item::Literal(_) => &mut [],
+                Item::Token(var) | Item::Tokens(_, var) => std::slice::from_mut(var),
+                Item::Tuples(_, variables) => &mut variables[..],
+            };
+            variables
+                .iter_mut()
+                .filter(|var| **var == old)
+                .for_each(|var| *var = new);
         }
     }
 }

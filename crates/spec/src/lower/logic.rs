@@ -17,7 +17,8 @@ pub(super) fn has_word(condition: &Condition) -> bool {
 pub(super) fn span_of(condition: &Condition) -> Span {
     let spans = condition.parts().into_iter().flat_map(|part| match part {
         Condition::Fact(call) => vec![call.span],
-        part => part.terms().iter().map(|term| term.span).collect(),
+        Condition::Matches { items, span, .. } => vec![items[0].span, *span],
+        part => part.all_terms().iter().map(|term| term.span).collect(),
     });
     spans.reduce(Span::to).unwrap_or_default()
 }

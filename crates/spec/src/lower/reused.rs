@@ -7,12 +7,27 @@ use crate::{Demand, Fact, MAX_RULES, Model, Presence, Rule, SpecError, VarId, Wo
 
 /// How many blocks lie round both declarations.
 fn closeness(model: &Model, one: VarId, other: VarId) -> usize {
-    let blocks = model.var(one).block.iter().zip(&model.var(other).block);
-    blocks.take_while(|(one, other)| one == other).count()
+    let [one, other] = [one, other].map(|var| {
+        // One that several lines share belongs to none of them.
+        let variable = model.var(model.holder(var));
+        let is_shared = variable
+            .presence
+            .as_ref()
+            .is_some_and(|it| it.lines.len() > 1);
+        &variable.block[..variable.block.len() - usize::from(is_shared)]
+    });
+    one.iter()
+        .zip(other)
+        .take_while(|(one, other)| one == other)
+        .count()
 }
 
 /// Whether no other declaration of either name is closer to its partner.
 fn go_together(model: &Model, one: VarId, other: VarId) -> bool {
+    let is_reused = |&var: &VarId| model.declarations(&model.var(var).name).count() > 1;
+    if [one, other].iter().any(is_reused) && exclude_each_other(model, [one, other]) {
+        return false;
+    }
     [(one, other), (other, one)]
         .into_iter()
         .all(|(own, partner)| {

@@ -90,7 +90,7 @@ impl Scope<'_> {
             let arrays = line
                 .items
                 .iter()
-                .filter(|item| matches!(item, Item::Tokens(..)))
+                .filter(|item| item.series().is_some())
                 .count();
             if arrays > 1 && tokens.len() + arrays > MAX_TOKENS {
                 return Err(SpecError::at(
@@ -131,12 +131,22 @@ impl Scope<'_> {
                 {
                     vec![self.is_spelled(var, None, &own.join(" "), span)?]
                 }
-                (&Item::Tokens(series, var), _) => {
-                    let length = equals(self.model.series[series.0].count.clone(), count as i128);
-                    let each = own
-                        .iter()
-                        .zip(1..)
-                        .map(|(token, at)| self.is_spelled(var, Some(at), token, span));
+                (&Item::Tokens(series, _) | &Item::Tuples(series, _), _)
+                    if count.is_multiple_of(item.variables().len()) =>
+                {
+                    let (variables, width) = (item.variables(), item.variables().len());
+                    let length = equals(
+                        self.model.series[series.0].count.clone(),
+                        (count / width) as i128,
+                    );
+                    let each = own.iter().enumerate().map(|(at, token)| {
+                        self.is_spelled(
+                            variables[at % width],
+                            Some((at / width) as i128 + 1),
+                            token,
+                            span,
+                        )
+                    });
                     [Some(length)]
                         .into_iter()
                         .chain(each)

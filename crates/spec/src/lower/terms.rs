@@ -54,7 +54,44 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn number(&mut self, term: &Term) -> Result<Scaled, SpecError> {
-        match self.operand(term)? {
+        let operand = self.operand(term)?;
+        self.as_number(operand, term)
+    }
+
+    /// A character moves by an integer, and two characters differ by one.
+    fn binary(
+        &mut self,
+        op: Op,
+        [left, right]: [&Term; 2],
+        term: &Term,
+    ) -> Result<Operand, SpecError> {
+        let code = |operand: &Operand| match operand {
+            Operand::Character(code) => Some(code.clone()),
+            Operand::Literal(text) if text.len() == 1 => {
+                Some(Expr::Const(text.as_bytes()[0].into()))
+            }
+            _ => None,
+        };
+        let (first, second) = (self.operand(left)?, self.operand(right)?);
+        Ok(match (op, code(&first), code(&second), &second) {
+            (Op::Subtract, Some(one), Some(other), _) => {
+                Operand::Number(one.with(op, other).into())
+            }
+            (Op::Add | Op::Subtract, Some(code), _, Operand::Number(steps))
+                if steps.places == 0 =>
+            {
+                Operand::Character(code.with(op, steps.expr.clone()))
+            }
+            _ => Operand::Number(self.as_number(first, left)?.with(
+                op,
+                self.as_number(second, right)?,
+                term.span,
+            )?),
+        })
+    }
+
+    fn as_number(&self, operand: Operand, term: &Term) -> Result<Scaled, SpecError> {
+        match operand {
             Operand::Number(number) => Ok(number),
             Operand::String(var) if self.scope.model.var(var).is_big => Err(SpecError::at(term.span, format!("`{term}` is a bigint, which can be compared but not computed with"))
                 .help("compare it as a whole, as in `1 <= l <= r <= 10^100`; say the rest with `matches` and `len`")),
@@ -75,10 +112,7 @@ impl<'a> Lowering<'a> {
                 .number(inner)?
                 .map(|expr| Expr::Const(0).with(Op::Subtract, expr)),
             TermKind::Abs(inner) => self.magnitude(inner)?,
-            TermKind::Binary(op, left, right) => {
-                self.number(left)?
-                    .with(*op, self.number(right)?, term.span)?
-            }
+            TermKind::Binary(op, left, right) => return self.binary(*op, [left, right], term),
             TermKind::Call(name, arguments) => self.call(name, arguments, term)?,
             TermKind::Count(condition) => self.count(condition, term)?,
             TermKind::Ellipsis | TermKind::Range(..) => {
@@ -278,7 +312,7 @@ impl<'a> Lowering<'a> {
         if is_plain && (is_here || variable.presence.is_some() && indices.len() == 1) {
             return Ok(self.typed(var, Expr::Value(var)));
         }
-        if picks_string || (variable.presence.is_some() && !is_other) {
+        if picks_string || (!model.is_everywhere(var) && !is_other) {
             return Err(SpecError::at(
                 term.span,
                 format!("`{}` can only be indexed by `i`", variable.name),

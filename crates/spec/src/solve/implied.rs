@@ -100,10 +100,11 @@ impl Deduction<'_> {
             .model
             .lines()
             .filter(|line| !matches!(line.items[..], [Item::Token(_)]));
-        for item in shared.flat_map(|line| &line.items) {
-            if let Item::Token(var) | Item::Tokens(_, var) = item
-                && matches!(self.model.var(*var).kind, Kind::Character { .. })
-            {
+        for var in shared
+            .flat_map(|line| &line.items)
+            .flat_map(Item::variables)
+        {
+            if matches!(self.model.var(*var).kind, Kind::Character { .. }) {
                 self.at_least(self.model.var(*var).series, 1);
             }
         }

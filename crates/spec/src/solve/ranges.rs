@@ -349,6 +349,7 @@ impl Evaluator<'_> {
                     .greatest
                     .min(term.apply(Op::Subtract, term).greatest + 1),
             ),
+            TotalKind::Frequency => Interval::new(count.least.min(1), count.greatest),
             TotalKind::Xor if count.single() == Some(1) => term,
             TotalKind::Xor => bit_range(term),
             _ if count.least == 0 => term.hull(empty),
@@ -363,7 +364,9 @@ impl Evaluator<'_> {
             (Some(_), TotalKind::Xor) => bit_range(term),
             (Some(one), TotalKind::Product) => one.apply(Op::Multiply, rest),
             (Some(one), TotalKind::Gcd) => one.apply(Op::Gcd, rest),
-            (Some(_), TotalKind::Distinct) => Interval::new(1, (rest.greatest + 1).min(INFINITY)),
+            (Some(_), TotalKind::Distinct | TotalKind::Frequency) => {
+                Interval::new(1, (rest.greatest + 1).min(INFINITY))
+            }
         }
     }
 }

@@ -119,7 +119,7 @@ pub(crate) fn check_arithmetic(
             Expr::Total(total) if matches!(total.kind, TotalKind::Sum | TotalKind::Xor) => {
                 is_exact(part) || (total.kind == TotalKind::Sum && of(&total.term).least >= 0)
             }
-            Expr::Total(total) if matches!(total.kind, TotalKind::Gcd | TotalKind::Distinct) => {
+            Expr::Total(total) if total.kind == TotalKind::Gcd || total.kind.groups() => {
                 is_exact(&total.term)
             }
             Expr::Holds(test) => {

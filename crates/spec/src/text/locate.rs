@@ -116,14 +116,16 @@ impl Locator<'_> {
             match *item {
                 Item::Literal(_) => self.skip_token(false)?,
                 Item::Token(var) => self.token(var)?,
-                Item::Tokens(series, var) => {
+                Item::Tokens(series, _) | Item::Tuples(series, _) => {
                     self.pass_counter(series)?;
                     for repetition in self
                         .input
                         .run(series, self.place.at(self.model.parent(series)))
                     {
                         self.place.step(series, repetition);
-                        self.token(var)?;
+                        item.variables()
+                            .iter()
+                            .try_for_each(|&var| self.token(var))?;
                     }
                 }
             }

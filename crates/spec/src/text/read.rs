@@ -273,13 +273,16 @@ impl<'a> Reader<'a> {
         self.is_at_line_start = true;
         for (place, item) in line.items.iter().enumerate() {
             match *item {
-                Item::Tokens(series, var)
+                Item::Tokens(series, _) | Item::Tuples(series, _)
                     if line.is_open_ended && place + 1 == line.items.len() =>
                 {
-                    self.open_ended(series, is_line_end, |reader| {
-                        reader.separator(line)?;
-                        reader.token(var, false)
-                    })?
+                    self.open_ended(series, is_line_end, |reader| reader.tuple(item, line))?
+                }
+                Item::Tuples(series, _) => {
+                    for repetition in self.run(series)? {
+                        self.place.step(series, repetition);
+                        self.tuple(item, line)?;
+                    }
                 }
                 Item::Literal(ref literal) => {
                     self.separator(line)?;
@@ -311,6 +314,13 @@ impl<'a> Reader<'a> {
             self.pass_gap();
         }
         Ok(())
+    }
+
+    fn tuple(&mut self, item: &Item, line: &Line) -> Step {
+        item.variables().iter().try_for_each(|&var| {
+            self.separator(line)?;
+            self.token(var, false)
+        })
     }
 
     fn tokens(&mut self, series: SeriesId, var: VarId, line: &Line) -> Step {

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use crate::{Demand, Expr, Kind, Line, Model, Relation, Rule, Spec, Test, VarId};
+use crate::{Demand, Expr, Item, Kind, Line, Model, Relation, Rule, Spec, Test, VarId};
 
 /// Hands out a text in pieces that end between tokens.
 pub(super) struct Pieces<'a> {
@@ -46,7 +46,12 @@ pub(super) type Bound<'a> = (Relation, &'a Expr);
 /// The bounds of an array of integers, if nothing else reads it. It can then be checked as it passes.
 pub(super) fn only_bounds(spec: &Spec, var: VarId) -> Option<Vec<Bound<'_>>> {
     let (model, array) = (spec.model(), spec.model().var(var));
-    let is_plain = array.is_array && array.kind == Kind::Integer && !array.is_unsigned;
+    let is_alone = |line: &Line| {
+        line.items
+            .iter()
+            .any(|item| matches!(item, Item::Tokens(_, own) if *own == var))
+    };
+    let is_plain = model.lines().any(is_alone) && array.kind == Kind::Integer && !array.is_unsigned;
     if !is_plain || model.series.iter().any(|series| series.count.mentions(var)) {
         return None;
     }

@@ -74,6 +74,15 @@ impl Writer<'_> {
                 Item::Literal(ref literal) => self.word(literal),
                 Item::Token(var) => self.token(var),
                 Item::Tokens(series, var) => self.tokens(series, var),
+                Item::Tuples(series, ref variables) => {
+                    for repetition in self
+                        .input
+                        .run(series, self.place.at(self.model.parent(series)))
+                    {
+                        self.place.step(series, repetition);
+                        variables.iter().for_each(|&var| self.token(var));
+                    }
+                }
             }
         }
         match self.text[start..].last_mut() {

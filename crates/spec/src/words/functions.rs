@@ -85,7 +85,7 @@ impl Lowering<'_> {
     }
 
     /// A string that repeats counts as one value; of a single string, the characters count.
-    pub(super) fn count_distinct(&mut self, term: &Term) -> Result<Scaled, SpecError> {
+    pub(super) fn grouping(&mut self, kind: TotalKind, term: &Term) -> Result<Scaled, SpecError> {
         let mut inner = self.inner(&[term])?;
         let value = match inner.operand(term)? {
             Operand::Number(Scaled { expr, .. })
@@ -104,10 +104,10 @@ impl Lowering<'_> {
         if inner.slice.is_some() {
             return Err(SpecError::at(
                 term.span,
-                "`count_distinct` takes no slice whose ends move",
+                "this total takes no slice whose ends move",
             ));
         }
-        Ok(self.fold(inner, TotalKind::Distinct, value, term)?.into())
+        Ok(self.fold(inner, kind, value, term)?.into())
     }
 
     pub fn count(&mut self, condition: &Condition, call: &Term) -> Result<Scaled, SpecError> {
@@ -148,7 +148,7 @@ impl Lowering<'_> {
             // The sum of the rows' sums is one sum over the matrix.
             Expr::Total(inner)
                 if inner.kind == kind
-                    && kind != TotalKind::Distinct
+                    && !kind.groups()
                     && within.cell_guards.is_empty()
                     && within.slice.is_none() =>
             {

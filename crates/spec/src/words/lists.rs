@@ -144,7 +144,7 @@ impl Scope<'_> {
 
     pub(super) fn sorted(&self, term: &Term, call: &Term) -> Result<Vec<Rule>, SpecError> {
         let (var, series) = self.member(term)?;
-        if self.model.var(var).series != series || self.model.var(var).presence.is_some() {
+        if self.model.var(var).series != series || !self.model.is_everywhere(var) {
             return Err(SpecError::at(
                 term.span,
                 "`sorted` takes numbers or characters that stand in every repetition",
@@ -184,7 +184,7 @@ impl Scope<'_> {
             return Err(no_slice(term));
         }
         let variable = self.model.var(var);
-        if variable.kind != crate::Kind::Integer || variable.presence.is_some() {
+        if variable.kind != crate::Kind::Integer || !self.model.is_everywhere(var) {
             return Err(SpecError::at(
                 term.span,
                 "`permutation` takes integers that stand in every repetition",

@@ -60,6 +60,7 @@ const WORDS: &[(&str, Word)] = &[
     ("product", Word::Function(Function::Total(TotalKind::Product))),
     ("gcd", Word::Function(Function::Total(TotalKind::Gcd))),
     ("count_distinct", Word::Function(Function::Total(TotalKind::Distinct))),
+    ("max_frequency", Word::Function(Function::Total(TotalKind::Frequency))),
     ("degree", Word::Function(Function::Degree(Incidence::Both))),
     ("in_degree", Word::Function(Function::Degree(Incidence::In))),
     ("out_degree", Word::Function(Function::Degree(Incidence::Out))),
@@ -116,7 +117,7 @@ impl Lowering<'_> {
             (Function::Degree(_), _) => {
                 refuse("can only be compared with a bound, as in `degree(u, v) <= 3`")
             }
-            (Function::Total(TotalKind::Distinct), [term]) => self.count_distinct(term),
+            (Function::Total(kind), [term]) if kind.groups() => self.grouping(kind, term),
             (Function::Total(kind), [term]) => self.total(kind, term),
             (Function::Total(TotalKind::Gcd), _) => self.combined(Op::Gcd, terms, call),
             (Function::Total(TotalKind::Max), _) => self.combined(Op::Max, terms, call),

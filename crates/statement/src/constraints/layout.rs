@@ -70,7 +70,13 @@ impl Writer<'_> {
         let words = items.map(|item| match item {
             Item::Literal(literal) => literal.clone(),
             Item::Token(var) => model.var(*var).name.clone(),
-            Item::Tokens(_, var) => format!("{}…", model.var(*var).name),
+            Item::Tokens(..) | Item::Tuples(..) => {
+                let names = item
+                    .variables()
+                    .iter()
+                    .map(|&var| model.var(var).name.as_str());
+                Vec::from_iter(names).join(" ") + "…"
+            }
         });
         code(&Vec::from_iter(words).join(" "))
     }
@@ -104,9 +110,8 @@ impl Writer<'_> {
         }
         let open_ended = node.lines().iter().filter(|line| line.is_open_ended);
         let sentences = open_ended.filter_map(|line| {
-            let &Item::Tokens(series, var) = line.items.last()? else {
-                return None;
-            };
+            let last = line.items.last()?;
+            let (series, var) = (last.series()?, last.variables()[0]);
             let values = vec![math(&(name_tex(&model.var(var).name) + "_i"))];
             Some(self.phrases.fill(
                 "{0} is the number of values {1} on their line",

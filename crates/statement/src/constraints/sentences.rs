@@ -142,6 +142,9 @@ impl Writer<'_> {
                 Word::Function(Function::Total(TotalKind::Distinct)) => {
                     "{0}, where {1} is the number of different values {2}"
                 }
+                Word::Function(Function::Total(TotalKind::Frequency)) => {
+                    "{0}, where {1} is how often the commonest of the values {2} occurs"
+                }
                 _ => return None,
             };
             Some(self.phrases.fill(

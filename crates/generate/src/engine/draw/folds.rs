@@ -1,6 +1,6 @@
-//! Adjusts a run until its product, its gcd or its number of different values is as required.
+//! Adjusts a run until its product, its gcd, its greatest frequency or its number of different values is as required.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use cairn_spec::arithmetic::{gcd, multiply, power};
 use cairn_spec::solve::Interval;
@@ -56,6 +56,10 @@ impl Drawer<'_> {
             match goal.total.kind {
                 TotalKind::Product => folder.product(allowed),
                 TotalKind::Gcd => folder.gcd(allowed, current),
+                TotalKind::Frequency if current > allowed.greatest => {
+                    folder.thin_out(allowed.greatest)
+                }
+                TotalKind::Frequency => folder.repeat_one(allowed.least),
                 _ if current > allowed.greatest => folder.merge_values(allowed.greatest),
                 _ => folder.add_values(allowed.least),
             }
@@ -121,6 +125,36 @@ impl Folder<'_, '_> {
             {
                 kept.insert(value);
             }
+        }
+    }
+
+    /// From the first slot on, since a window may grow with the position, as that of a parent does.
+    fn thin_out(&mut self, most: i128) {
+        let (lattice, mut uses) = (&self.step.lattice, HashMap::new());
+        let mut next = self.run.window(0).least;
+        for slot in 0..self.run.len() {
+            let (window, value) = (self.run.window(slot), self.value(slot));
+            let has_room = |value: &i128| uses.get(value).is_none_or(|&uses| uses < most);
+            while next < window.greatest && !has_room(&lattice.value(next)) {
+                next += 1;
+            }
+            let others = [
+                self.drawer.random.between(window.least, window.greatest),
+                next,
+                window.greatest,
+            ];
+            let values = [value, value + 1]
+                .into_iter()
+                .chain(others.map(|rank| lattice.value(rank)));
+            let new = self.set_first(slot, values.filter(has_room));
+            *uses.entry(new.unwrap_or(value)).or_insert(0) += 1;
+        }
+    }
+
+    fn repeat_one(&mut self, mut least: i128) {
+        let value = self.value(0);
+        for slot in self.slots.clone() {
+            least -= i128::from(least > 0 && self.set_first(slot, [value]).is_some());
         }
     }
 

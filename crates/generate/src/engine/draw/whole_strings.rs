@@ -2,11 +2,11 @@
 //!
 //! Each stays as close to its draft as the rule allows, so that shapes and edits last.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use cairn_spec::regions::{BRACKETS, bracket, unmatched};
 use cairn_spec::solve::Interval;
-use cairn_spec::{Demand, Expr, Key, Pattern, Rule, SeriesId, Test, Total, VarId};
+use cairn_spec::{Demand, Expr, Key, Pattern, Rule, SeriesId, Test, Total, TotalKind, VarId};
 
 use super::{PartialInput, numerals};
 use crate::engine::plan::Step;
@@ -31,8 +31,8 @@ struct Builder<'a, 'b> {
     position: Option<VarId>,
     letters: Vec<i64>,
     makers: Vec<(&'a Rule, Maker<'a>)>,
-    /// The different strings of the current run, where that matters.
-    seen: HashSet<Vec<i64>>,
+    /// How often each string is in the current run, where that matters.
+    seen: HashMap<Vec<i64>, i128>,
     in_order: Vec<usize>,
 }
 
@@ -80,7 +80,7 @@ pub(crate) fn build_strings(
         random,
         step,
         strings,
-        seen: HashSet::new(),
+        seen: HashMap::new(),
         in_order: Vec::new(),
     };
     for block in 0..builder.partial.input.run_count(strings) {
@@ -159,19 +159,35 @@ impl Builder<'_, '_> {
             .iter()
             .filter(|it| place.passes(input, &it.0.guards));
         let makers: Vec<Maker> = applying.map(|it| it.1).collect();
-        let counted = step
+        let [different, frequency] = [TotalKind::Distinct, TotalKind::Frequency].map(|kind| {
+            let goal = step
+                .folds
+                .iter()
+                .find(|goal| goal.total.series == self.strings && goal.total.kind == kind);
+            goal.map_or(Interval::ALL, |goal| {
+                self.partial
+                    .bounded(Interval::ALL, &goal.lower, &goal.upper)
+            })
+        });
+        let is_counted = step
             .folds
             .iter()
-            .find(|goal| goal.total.series == self.strings);
-        let different = counted.map_or(Interval::ALL, |goal| {
-            self.partial
-                .bounded(Interval::ALL, &goal.lower, &goal.upper)
+            .any(|goal| goal.total.series == self.strings);
+        let first_uses = self.in_order.first().and_then(|&first| {
+            self.seen
+                .get(&self.key(first, self.partial.input.string(step.var, first)?))
         });
+        let must_be_first = first_uses.is_some_and(|uses| uses + left as i128 <= frequency.least);
         let count = self.seen.len() as i128;
         let must_be_new = step.unique_strings.is_some() || count + left as i128 <= different.least;
         let is_full = count >= different.greatest && count > 0;
         for attempt in 0..TRIES {
             let codes = match attempt {
+                _ if must_be_first => self
+                    .partial
+                    .input
+                    .string(step.var, self.in_order[0])?
+                    .to_vec(),
                 0 if self.position.is_none() => draft.to_vec(),
                 _ if is_full => self
                     .partial
@@ -180,16 +196,23 @@ impl Builder<'_, '_> {
                     .to_vec(),
                 _ => self.candidate(&makers, at, draft, attempt)?,
             };
-            let key = (must_be_new || counted.is_some()).then(|| self.key(at, &codes));
-            let is_new = key.as_ref().is_none_or(|key| !self.seen.contains(key));
+            let key = (must_be_new || is_counted).then(|| self.key(at, &codes));
+            let uses = key
+                .as_ref()
+                .and_then(|key| self.seen.get(key))
+                .map_or(0, |&uses| uses);
+            let is_new = uses == 0;
             let is_balanced = !makers.iter().any(|it| matches!(it, Maker::Brackets))
                 || unmatched(&codes).is_none();
-            if (if is_new { !is_full } else { !must_be_new })
-                && is_balanced
+            if (if is_new {
+                !is_full
+            } else {
+                !must_be_new && uses < frequency.greatest
+            }) && is_balanced
                 && self.partial.put_string(step, at, &codes)?
             {
                 self.in_order.extend(is_new.then_some(at));
-                self.seen.extend(key);
+                self.seen.extend(key.map(|key| (key, uses + 1)));
                 return Some(());
             }
             // A long string is not worth as many tries.

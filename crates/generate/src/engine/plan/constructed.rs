@@ -9,7 +9,7 @@ use cairn_spec::{
 
 use super::assign::Side;
 use super::clause::at_most;
-use super::linear::{offset, split, substitute};
+use super::linear::{offset, simplified, split, substitute};
 use super::{Bound, Clause, Goal, Planner, Step};
 use crate::engine::draw::most_points;
 
@@ -53,7 +53,12 @@ impl Planner<'_> {
                 {
                     self.step_mut(last).list = Some((rule.guards.clone(), Arc::clone(list)));
                 }
-                if let Some((guards, test)) = self.seen_from_other_cells(rule, test) {
+                let mut views = Vec::new();
+                test.walk(&mut |part| {
+                    views.extend(self.seen_from(part, rule, test));
+                    true
+                });
+                for (guards, test) in views {
                     self.file(clause(rule.series, guards, test));
                 }
                 return false;
@@ -83,36 +88,37 @@ impl Planner<'_> {
         true
     }
 
-    /// A rule between two cells must be met when the later is drawn, which may be either.
-    fn seen_from_other_cells(&self, rule: &Rule, test: &Test) -> Option<(Vec<Test>, Test)> {
-        let mut cells = Vec::new();
-        test.walk(&mut |part| {
-            cells.extend(matches!(part, Expr::Cell(..)).then(|| part.clone()));
-            true
-        });
-        cells.dedup();
-        let [Expr::Cell(_, row, column)] = &cells[..] else {
+    /// A rule between cells must be met when the last is drawn. This is the rule as `cell` sees it.
+    fn seen_from(&self, cell: &Expr, rule: &Rule, test: &Test) -> Option<(Vec<Test>, Test)> {
+        let Expr::Cell(_, row, column) = cell else {
             return None;
         };
         let here = [self.model.parent(rule.series), rule.series].map(Expr::Repetition);
         let back = |index: &Expr, own: &Expr| Some(own.clone().plus(-offset(index, own)?));
-        let [old_row, old_column] = match (**row == here[1], **column == here[0]) {
+        let old = match (**row == here[1], **column == here[0]) {
             (true, true) => [here[1].clone(), here[0].clone()],
             _ => [back(row, &here[0])?, back(column, &here[1])?],
         };
+        let old_index = |part: &Expr| Some(old[here.iter().position(|it| it == part)?].clone());
+        let moved_index =
+            |index: &Expr| Box::new(simplified(&index.rewrite(&mut |part| old_index(part))));
         let moved = &mut |part: &Expr| match part {
-            Expr::Cell(var, ..) => Some(Expr::Value(*var)),
+            Expr::Cell(var, own_row, own_column) if (own_row, own_column) == (row, column) => {
+                Some(Expr::Value(*var))
+            }
+            Expr::Cell(var, row, column) => {
+                Some(Expr::Cell(*var, moved_index(row), moved_index(column)))
+            }
             Expr::Value(var) if self.model.var(*var).series == rule.series => Some(Expr::Cell(
                 *var,
-                old_row.clone().into(),
-                old_column.clone().into(),
+                old[0].clone().into(),
+                old[1].clone().into(),
             )),
             Expr::Value(var) if self.model.var(*var).series == self.model.parent(rule.series) => {
-                Some(Expr::At(*var, old_row.clone().into()))
+                Some(Expr::At(*var, old[0].clone().into()))
             }
             Expr::Total(_) => Some(part.clone()),
-            _ if *part == here[0] => Some(old_row.clone()),
-            _ => (*part == here[1]).then(|| old_column.clone()),
+            _ => old_index(part),
         };
         Some((
             rule.guards
@@ -179,7 +185,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Takes a bound on a product, a gcd or a number of different values. False if it is none of those.
+    /// Takes a bound on a product, a gcd, a frequency or a number of different values. False if it is none of those.
     pub(super) fn assign_fold(
         &mut self,
         var: VarId,
@@ -191,7 +197,7 @@ impl Planner<'_> {
         let is_of_strings = matches!(&total.term, Expr::Find(key, _) if **key == Key::Text(var));
         let is_fold = matches!(
             total.kind,
-            TotalKind::Product | TotalKind::Gcd | TotalKind::Distinct
+            TotalKind::Product | TotalKind::Gcd | TotalKind::Distinct | TotalKind::Frequency
         );
         let (Some((side, bound)), true) = (
             solved,
@@ -214,7 +220,18 @@ impl Planner<'_> {
                 Side::Upper => goal.upper.push(bound.clone()),
             }
         }
-        if total.kind == TotalKind::Distinct && matches!(side, Side::Lower) {
+        if let (TotalKind::Frequency, Side::Upper, [Some(least), Some(greatest)]) =
+            (total.kind, side, self.spec.declared_range(var))
+            && is_of_values
+            && total.guards.is_empty()
+        {
+            let room = greatest
+                .with(Op::Subtract, least)
+                .plus(1)
+                .with(Op::Multiply, bound.expr.clone());
+            self.deduce(clause.saying(at_most(self.model.series[total.series.0].extent(), room)));
+        }
+        if total.kind.groups() && matches!(side, Side::Lower) {
             self.deduce(clause.saying(at_most(
                 bound.expr.clone(),
                 self.model.series[total.series.0].extent(),

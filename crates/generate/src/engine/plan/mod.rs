@@ -48,6 +48,12 @@ pub(crate) fn all_rules(spec: &Spec) -> impl Iterator<Item = &Rule> {
     spec.rules().iter().chain(spec.implied())
 }
 
+/// The variable whose step names a rule about state when it cannot be met: its kind of line, if it has one.
+pub(crate) fn state_suspect(model: &Model, rule: &Rule) -> Option<VarId> {
+    let choice = rule.with_guards().variables().pop();
+    choice.or(rule.variables().pop()).or(model.ids().next())
+}
+
 impl Plan {
     pub fn new(spec: &Spec) -> Self {
         let model = spec.model();
@@ -109,6 +115,11 @@ impl Planner<'_> {
     fn add_rule(&mut self, origin: usize, rule: &Rule) {
         for var in rule.variables() {
             self.step_mut(var).origins.push(origin);
+        }
+        if matches!(rule.demand, Demand::State(_)) {
+            state_suspect(self.model, rule)
+                .into_iter()
+                .for_each(|var| self.step_mut(var).origins.push(origin));
         }
         if self.add_construction(origin, rule) {
             return;

@@ -52,7 +52,9 @@ pub(super) fn find(spec: &Spec) -> Vec<Pair> {
         _ => None,
     });
     let mut candidates: Vec<_> = declared.collect();
-    let neighbours: Vec<_> = spec.model().lines().map(single_values).collect();
+    let mut neighbours: Vec<_> = spec.model().lines().map(single_values).collect();
+    let items = spec.model().lines().flat_map(|line| &line.items);
+    neighbours.extend(items.map(|item| item.variables().to_vec()));
     candidates.extend(
         neighbours
             .iter()

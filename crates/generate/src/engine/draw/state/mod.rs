@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use cairn_spec::{Broken, Expr, Input, Item, Kind, Line, Node, StateRules, Undo, VarId};
 
 use super::{Drawer, Failure, PartialInput};
-use crate::engine::plan::{Plan, Step};
+use crate::engine::plan::{Plan, Step, state_suspect};
 use crate::random::Random;
 use crate::recipe::Recipe;
 
@@ -96,10 +96,12 @@ impl Drawer<'_> {
                 histories: vec![History::default(); model.states.len()],
                 is_mending: self.edited.is_some(),
                 cursors: vec![i64::MIN; model.variables.len()],
-                suspect: None,
+                suspect: model.ids().next(),
             };
-            let outcome = pass.whole_input();
-            outcome.ok_or(Failure::Stuck(pass.suspect.unwrap_or_default()))?;
+            if pass.whole_input().is_none() {
+                // An input without values has nothing to change, and fails its check.
+                return pass.suspect.map_or(Ok(()), |var| Err(Failure::Stuck(var)));
+            }
             if pass.drafted == pass.partial.input {
                 break;
             }
@@ -199,10 +201,7 @@ impl<'b> Pass<'_, 'b> {
         ) = (&mut *self.partial, Vec::new());
         if let Err(broken) = self.rules.perform(model, action, input, place, &mut log) {
             place.undo(&mut log);
-            let read = broken.0.variables().pop();
-            self.suspect = read
-                .or(broken.0.with_guards().variables().pop())
-                .or(self.suspect);
+            self.suspect = state_suspect(model, broken.0);
             return Err(broken);
         }
         for change in log {
