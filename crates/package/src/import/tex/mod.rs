@@ -1,6 +1,7 @@
 //! Converts the TeX that statements are usually written in to Markdown. Formulas stay as they are.
 
 mod comments;
+mod macros;
 mod symbols;
 
 use std::collections::BTreeSet;
@@ -29,7 +30,7 @@ pub(super) struct Converted {
 
 pub(super) fn to_markdown(tex: &str, pictures: &[String]) -> Converted {
     let mut dropped = BTreeSet::new();
-    let tex = without_comments(tex, &mut dropped);
+    let tex = macros::expanded(&without_comments(tex, &mut dropped));
     let mut converter = Converter {
         rest: &tex,
         title: None,
