@@ -105,3 +105,16 @@ fn what_an_interrupted_run_left_is_removed_by_the_next() {
     import(&dir, "package").exits(0);
     assert!(!dir.exists(".cairn-draft-abc"));
 }
+
+#[test]
+fn a_package_whose_secret_tests_were_never_generated_says_so() {
+    let dir = package(&[
+        SMALLEST[0],
+        ("data/sample/1.in", "1\n"),
+        ("data/sample/1.ans", "1\n"),
+    ]);
+    import(&dir, "package").exits(0).says("has only samples");
+    import(&with(&[]), "package")
+        .exits(0)
+        .never_says("only samples");
+}

@@ -125,12 +125,16 @@ fn named_files() {
 
 #[test]
 fn output_only() {
-    let dir = problem(&format!("output_only = true\n[input]\n{LINES}{SUBTASKS}"));
-    for (name, output) in [("a", "4\n"), ("b", "3\n"), ("c", "6\n")] {
-        dir.write(format!("submissions/accepted/all/{name}.out"), output);
+    for subtasks in ["", SUBTASKS] {
+        let dir = problem(&format!("output_only = true\n[input]\n{LINES}{subtasks}"));
+        dir.write("cases/sample/1.in", "1\n9\n");
+        dir.write("cases/sample/1.ans", "9\n");
+        for (name, output) in [("a", "4\n"), ("b", "3\n"), ("c", "6\n")] {
+            dir.write(format!("submissions/accepted/all/{name}.out"), output);
+        }
+        dir.write("submissions/partially_accepted/one/b.out", "3\n");
+        check(&dir, &["kattis-2025", "cms"]);
     }
-    dir.write("submissions/partially_accepted/one/b.out", "3\n");
-    check(&dir, &["kattis-2025", "cms"]);
 }
 
 #[test]

@@ -200,6 +200,25 @@ mod tests {
     }
 
     #[test]
+    fn every_sentence_in_the_code_is_translated() {
+        let (all, mut seen) = (Phrases::built_in(), 0);
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        for path in cairn_problem::walk_files(&source).unwrap() {
+            if path.extension().is_some_and(|it| it == "rs") && !path.ends_with("phrases.rs") {
+                let code = read_text(&path).unwrap();
+                for phrase in code
+                    .split('"')
+                    .filter(|it| it.contains("{0}") && *it != "{0}")
+                {
+                    assert!(all[1].1.phrases.contains_key(phrase), "{phrase}");
+                    seen += 1;
+                }
+            }
+        }
+        assert!(seen > 0);
+    }
+
+    #[test]
     fn no_heading_has_two_roles() {
         let all = Phrases::built_in();
         for (role, names) in all.iter().flat_map(|(_, it)| &it.headings) {

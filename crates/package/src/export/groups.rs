@@ -1,6 +1,6 @@
 //! Lays subtasks out as groups of tests. A test that counts for several subtasks is in several.
 
-use cairn_problem::{Diagnostic, Scoring, Test};
+use cairn_problem::{Diagnostic, FULL_SCORE, Scoring, Task, Test};
 
 use super::Exporter;
 use crate::names::Unique;
@@ -29,11 +29,23 @@ impl Exporter<'_> {
         all.filter(|&index| wanted(&self.tests[index])).collect()
     }
 
-    /// Empty without subtasks. Secret tests that are in no subtask make a last group, worth nothing.
+    /// Empty if the problem passes or fails. Secret tests that are in no subtask make a last group, worth nothing.
     pub(super) fn groups(&self) -> Result<Vec<Group>, Diagnostic> {
         let (mut groups, mut names) = (Vec::new(), Unique::default());
+        // An output-only task scores each secret test, and no sample.
+        let is_output_only = matches!(self.problem.task, Task::OutputOnly);
+        if is_output_only && self.problem.subtasks.is_empty() {
+            return Ok(vec![Group {
+                name: "all".to_owned(),
+                points: FULL_SCORE,
+                scoring: Scoring::Sum,
+                tests: self.tests_where(|test| !test.is_sample()),
+            }]);
+        }
         for (number, subtask) in self.problem.subtasks.iter().enumerate() {
-            let tests = self.tests_where(|test| test.subtasks.contains(&number));
+            let tests = self.tests_where(|test| {
+                test.subtasks.contains(&number) && !(is_output_only && test.is_sample())
+            });
             if tests.is_empty() {
                 let message = format!("subtask \"{}\" has no tests", subtask.name);
                 return Err(Diagnostic::subject(message)

@@ -43,6 +43,10 @@ impl Cases {
         self.names.len()
     }
 
+    pub fn are_all_samples(&self) -> bool {
+        self.names.iter().all(|(suite, _)| suite == SAMPLE_SUITE)
+    }
+
     /// What an output of the package is called here, if it is for a test.
     pub fn output_name(&self, name: &str) -> Option<String> {
         let case = self.outputs.get(split_extension(&file_name(name)).0)?;

@@ -30,6 +30,9 @@ impl Importer<'_> {
             error.notes = std::mem::take(&mut self.notes);
             return Err(error.help("if a generator makes them, run that first"));
         }
+        if self.cases.are_all_samples() {
+            self.note("the package has only samples; if a generator makes the other tests, run that first");
+        }
         if self.subtasks.len() > caps::SUBTASKS {
             self.subtasks.clear();
             self.note(format!(
@@ -142,7 +145,12 @@ impl Importer<'_> {
             let Err(error) = self.as_problem().and_then(|it| self.build(&it)) else {
                 return None;
             };
-            first_fault.get_or_insert_with(|| self.in_own_terms(&error));
+            let has_choice =
+                error.name == Some("invalid-input") && self.other_validator_args.len() > 1;
+            first_fault.get_or_insert_with(|| match has_choice {
+                true => "it rejects some test whichever group's arguments it gets".to_owned(),
+                false => self.in_own_terms(&error),
+            });
         }
         first_fault
     }

@@ -37,7 +37,7 @@
 
 #let problem(title, limits) = {
   heading(level: 1, title)
-  align(center, limits)
+  align(center, limits.split(" · ").map(box).join(" · "))
   v(0.6em)
 }
 

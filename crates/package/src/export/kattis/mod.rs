@@ -127,7 +127,9 @@ pub(super) fn export(
     kattis.add_submissions(export)?;
     kattis.add_graders(export)?;
     exporter.add_attachments("attachments", export)?;
-    export.lose_partial_scores(exporter.problem)?;
+    if !kattis.is_scoring() {
+        export.lose_partial_scores(exporter.problem)?;
+    }
 
     let folder = match kattis.is_legacy() {
         true => "problem_statement",

@@ -109,7 +109,7 @@ fn add_tests(importer: &mut Importer, task: &Value) -> Result<Vec<String>, Diagn
             Diagnostic::usage(format!("the package lacks {}", input(present))).help(RUN_TASK_MAKER),
         );
     }
-    let examples = if importer.interactor.is_none() && !importer.is_output_only {
+    let examples = if importer.interactor.is_none() {
         examples(importer)
     } else {
         Vec::new()
