@@ -8,6 +8,7 @@ use cairn_spec::{
     TotalKind, VarId,
 };
 
+use crate::derive::v2::WAYS_TO_BOUND;
 use crate::explore::Scale;
 use crate::generator::Generator;
 use crate::random::Seed;
@@ -18,9 +19,49 @@ use crate::style::{Band, Style};
 #[derive(Clone, Debug)]
 pub struct Bound {
     text: String,
-    series: SeriesId,
+    pub(crate) series: SeriesId,
     guards: Vec<Test>,
-    test: Test,
+    pub(crate) test: Test,
+}
+
+impl Bound {
+    /// The variable and its value, if this is an end of a range.
+    pub(crate) fn end(&self) -> Option<(VarId, i128)> {
+        match self.test {
+            Test::Compare(Expr::Value(var), Relation::Equal, Expr::Const(value)) => {
+                Some((var, value))
+            }
+            _ => None,
+        }
+    }
+
+    /// The rule that every repetition is at the bound.
+    pub(crate) fn everywhere(&self) -> Rule {
+        Rule {
+            series: self.series,
+            guards: self.guards.clone(),
+            demand: Demand::Test(self.test.clone()),
+            span: Span::default(),
+            text: self.text.clone(),
+        }
+    }
+
+    /// The rule that some repetition is at the bound, if there can be several.
+    pub(crate) fn somewhere(&self) -> Option<Rule> {
+        let count = Expr::Total(Arc::new(Total {
+            kind: TotalKind::Sum,
+            series: self.series,
+            scope: SeriesId::ROOT,
+            guards: self.guards.clone(),
+            term: self.test.clone().indicator(),
+        }));
+        (self.series != SeriesId::ROOT).then(|| Rule {
+            series: SeriesId::ROOT,
+            guards: Vec::new(),
+            demand: Demand::Test(Test::Compare(count, Relation::AtLeast, Expr::Const(1))),
+            ..self.everywhere()
+        })
+    }
 }
 
 impl fmt::Display for Bound {
@@ -30,16 +71,40 @@ impl fmt::Display for Bound {
 }
 
 impl Generator {
-    /// The bounds for which an input that reaches them is known.
+    /// The bounds that are not shown to be out of reach.
     pub fn bounds(&self) -> Vec<Bound> {
+        let mut bounds = self.all_bounds();
+        bounds.retain(|bound| !self.is_impossible(bound));
+        bounds
+    }
+
+    /// A lock of generator 2 names a bound by its place here.
+    pub(crate) fn all_bounds(&self) -> Vec<Bound> {
         let mut bounds = self.ends();
         bounds.extend(self.spec.rules().iter().filter_map(tight));
         let mut texts = std::collections::HashSet::new();
-        bounds.retain(|bound| {
-            texts.insert(bound.text.clone())
-                && self.reach(bound, Seed::for_test(0, "bounds", 0)).is_some()
-        });
+        bounds.retain(|bound| texts.insert(bound.text.clone()));
         bounds
+    }
+
+    pub(crate) fn narrowed_to(&self, rule: Rule) -> Option<Generator> {
+        Some(Generator::new(
+            &self.spec.with_rule(rule).ok()?,
+            self.version,
+        ))
+    }
+
+    /// By the ranges that the rules leave, or by trying every input.
+    fn is_impossible(&self, bound: &Bound) -> bool {
+        const FEW: usize = 200;
+        let rule = bound.somewhere().unwrap_or_else(|| bound.everywhere());
+        let Some(narrowed) = self.narrowed_to(rule) else {
+            return true;
+        };
+        narrowed.plan.contradiction.is_some()
+            || (self.reach(bound, Seed::for_test(0, "bounds", 0)).is_none()
+                && (self.exhaustive(FEW))
+                    .is_ok_and(|all| !all.iter().any(|it| self.reaches(it, bound))))
     }
 
     fn ends(&self) -> Vec<Bound> {
@@ -89,6 +154,10 @@ impl Generator {
     }
 
     pub fn reaches(&self, input: &Input, bound: &Bound) -> bool {
+        if let Some((var, value)) = bound.end().filter(|_| bound.guards.is_empty()) {
+            let column = input.column(var);
+            return i64::try_from(value - column.bias).is_ok_and(|it| column.stored.contains(&it));
+        }
         let mut place = Place::new(input);
         (0..input.repetitions(bound.series)).any(|repetition| {
             place.seek(input, bound.series, repetition);
@@ -98,49 +167,17 @@ impl Generator {
 
     /// An input that reaches the bound, with sizes as small as that allows.
     pub fn reach(&self, bound: &Bound, seed: Seed) -> Option<Input> {
-        let rule = |series, guards, test| Rule {
-            series,
-            guards,
-            demand: Demand::Test(test),
-            span: Span::default(),
-            text: bound.text.clone(),
-        };
-        let count = Total {
-            kind: TotalKind::Sum,
-            series: bound.series,
-            scope: SeriesId::ROOT,
-            guards: bound.guards.clone(),
-            term: bound.test.clone().indicator(),
-        };
-        let somewhere = Test::Compare(
-            Expr::Total(Arc::new(count)),
-            Relation::AtLeast,
-            Expr::Const(1),
-        );
-        let everywhere = rule(bound.series, bound.guards.clone(), bound.test.clone());
-        let rules = [everywhere].into_iter().chain(
-            (bound.series != SeriesId::ROOT).then(|| rule(SeriesId::ROOT, Vec::new(), somewhere)),
-        );
-        let narrowed: Vec<Generator> = rules
-            .filter_map(|rule| self.spec.with_rule(rule).ok())
-            .map(|spec| Generator::new(&spec, self.version))
-            .collect();
-        let built = [Band::Low(0, 3), Band::Low(4, 12)]
-            .into_iter()
-            .flat_map(|band| narrowed.iter().map(move |generator| (generator, band)));
-        let built = built.filter_map(|(generator, band)| {
+        let sized = |band| {
             let mut recipe = Recipe::default();
             recipe.insists = true;
-            self.roles
-                .sizes
-                .iter()
-                .for_each(|&size| recipe.set(size, Style::band(band)));
-            generator.draw(&recipe, seed).ok()
+            (self.roles.sizes.iter()).for_each(|&size| recipe.set(size, Style::band(band)));
+            recipe
+        };
+        let recipes = [Band::Low(0, 3), Band::Low(4, 12), Band::LEAST].map(sized);
+        let built = recipes.iter().flat_map(|recipe| {
+            (0..WAYS_TO_BOUND).filter_map(move |way| self.at_bound(bound, way, recipe, seed))
         });
-        let scales = [Scale::Tiny; 24]
-            .into_iter()
-            .chain([Scale::Greatest; 2])
-            .filter(|_| !narrowed.is_empty());
+        let scales = [Scale::Tiny; 24].into_iter().chain([Scale::Greatest; 2]);
         let explored = scales
             .zip(0..)
             .filter_map(|(scale, step)| self.explore(seed, step, scale));

@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 use cairn_spec::{Fragment, Input, MAX_VALUES, Rule, Spec, SpecError, VarId};
 
 use crate::derive::v1::features::Feature;
-use crate::engine::draw::{Drawer, Failure};
+use crate::derive::{FullSize, v2};
+use crate::engine::draw::Failure;
 use crate::engine::plan::{Plan, all_rules};
+use crate::engine::repair::{Repairs, draw_once, with_implied_counts};
 use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::roles::Roles;
@@ -27,20 +29,41 @@ pub struct Generator {
     pub(crate) version: Version,
     pub(crate) plan: Plan,
     pub(crate) roles: Roles,
-    /// Found when first needed.
+    /// These are found when first needed.
     pub(crate) features: OnceLock<Vec<Feature>>,
+    pub(crate) features_v2: OnceLock<Vec<v2::Feature>>,
+    pub(crate) full_size: OnceLock<FullSize>,
+    repairs: OnceLock<Option<Repairs>>,
 }
 
 impl Generator {
     pub fn new(spec: &Spec, version: Version) -> Self {
-        let plan = Plan::new(spec);
+        let (mut spec, mut plan) = (spec.clone(), Plan::new(spec));
+        let tighter = match version {
+            Version::V1 => None,
+            Version::V2 => with_implied_counts(&spec, &plan),
+        };
+        if let Some(tighter) = tighter {
+            (plan, spec) = (Plan::new(&tighter), tighter);
+        }
         Self {
-            roles: Roles::new(spec, &plan),
+            roles: Roles::new(&spec, &plan),
+            spec,
             plan,
             version,
             features: OnceLock::new(),
-            spec: spec.clone(),
+            features_v2: OnceLock::new(),
+            full_size: OnceLock::new(),
+            repairs: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn repairs(&self) -> Option<&Repairs> {
+        let find = || match self.version {
+            Version::V1 => None,
+            Version::V2 => Repairs::new(&self.spec, &self.plan, &self.roles.sizes),
+        };
+        self.repairs.get_or_init(find).as_ref()
     }
 
     pub fn spec(&self) -> &Spec {
@@ -59,13 +82,28 @@ impl Generator {
 
     /// An input that has been checked against every constraint.
     pub fn draw(&self, recipe: &Recipe, seed: Seed) -> Result<Input, SpecError> {
+        Ok(self.draw_as_asked(recipe, seed)?.0)
+    }
+
+    /// With whether the input follows the recipe's styles, and not only its sizes.
+    pub(crate) fn draw_as_asked(
+        &self,
+        recipe: &Recipe,
+        seed: Seed,
+    ) -> Result<(Input, bool), SpecError> {
         if let Some(origins) = &self.plan.contradiction {
             return Err(self
                 .blame(origins, "cannot hold together")
                 .help("loosen or remove one of them"));
         }
         if let Some(input) = &recipe.fixed {
-            return Ok(input.clone());
+            return Ok((input.clone(), true));
+        }
+        if let Some((derivation, seed)) = &recipe.derived {
+            let input = self.derived_input(derivation, *seed).map(|it| (it, true));
+            return input.ok_or_else(|| {
+                SpecError::new(format!("no input fits the derivation `{derivation}`"))
+            });
         }
         let mut random = Random::new(seed);
         let (mut work, mut suspects) = (0, Vec::new());
@@ -78,12 +116,11 @@ impl Generator {
                 break;
             }
             let relaxed = self.relaxed(recipe, attempt, &mut random);
-            let (outcome, drawn) =
-                Drawer::new(&self.spec, &self.plan, &relaxed, &mut random).draw();
+            let (outcome, drawn) = self.attempt(&relaxed, None, &mut random);
             work += drawn;
             suspects = match outcome {
                 Ok(input) => match self.spec.broken_rule(&input) {
-                    None => return Ok(input),
+                    None => return Ok((input, attempt < FAITHFUL_ATTEMPTS)),
                     Some(rule) => rule
                         .variables()
                         .iter()
@@ -102,6 +139,19 @@ impl Generator {
         }
         Err(self.blame(&suspects, "were not met by any attempt to build an input")
             .help("if they can hold together, narrow them further with `where`, or write the inputs with a `generator` (and set `[auto] count = 0`)"))
+    }
+
+    /// One try, and the number of values that it drew.
+    fn attempt(
+        &self,
+        recipe: &Recipe,
+        edited: Option<&Input>,
+        random: &mut Random,
+    ) -> (Result<Input, Failure>, usize) {
+        match self.repairs() {
+            Some(repairs) => repairs.draw(recipe, edited, random),
+            None => draw_once(&self.spec, &self.plan, recipe, edited, random),
+        }
     }
 
     fn relaxed(&self, recipe: &Recipe, attempt: usize, random: &mut Random) -> Recipe {
@@ -144,9 +194,7 @@ impl Generator {
     /// A valid input as close as can be to `edited`, whose values and lengths may be off.
     pub fn mend(&self, edited: &Input) -> Option<Input> {
         let (recipe, mut random) = (Recipe::default(), Random::new(Seed::for_test(0, "mend", 0)));
-        let (outcome, _) = Drawer::new(&self.spec, &self.plan, &recipe, &mut random)
-            .following(edited)
-            .draw();
+        let (outcome, _) = self.attempt(&recipe, Some(edited), &mut random);
         outcome.ok().filter(|input| self.spec.satisfied_by(input))
     }
 

@@ -9,6 +9,7 @@
 mod arbitrary;
 mod bounds;
 mod breach;
+mod choose;
 mod corrupt;
 mod derive;
 mod engine;
@@ -29,8 +30,9 @@ mod version;
 pub use arbitrary::{PROMISES, arbitrary_promise, arbitrary_spec};
 pub use bounds::Bound;
 pub use breach::Breach;
+pub use choose::{Choice, Examined, Examiner, Outcome, Pace, Request};
 pub use corrupt::Corruption;
-pub use derive::Probe;
+pub use derive::{FullSize, Probe};
 pub use explore::Scale;
 pub use generator::Generator;
 pub use random::Seed;

@@ -3,6 +3,7 @@
 use cairn_spec::{Fragment, Input, Kind, Model, SeriesId, SpecError, VarId};
 
 use crate::engine::plan::Plan;
+use crate::random::Seed;
 use crate::style::{Band, Form, Labels, Pattern, Shape, Spot, Style};
 
 /// How to draw an input. By default every value is uniform within its constraints.
@@ -11,6 +12,8 @@ pub struct Recipe {
     styles: Vec<(VarId, Style)>,
     /// An input that is already drawn.
     pub(crate) fixed: Option<Input>,
+    /// A derivation of generator 2, and the seed of its suite.
+    pub(crate) derived: Option<(String, Seed)>,
     /// The input is worthless at other sizes than those asked for.
     pub(crate) insists: bool,
 }

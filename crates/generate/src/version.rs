@@ -3,6 +3,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {
     V1 = 1,
+    V2 = 2,
 }
 
 impl Version {
@@ -15,6 +16,8 @@ impl Version {
     }
 
     pub fn from_number(number: u32) -> Option<Self> {
-        [Self::V1].into_iter().find(|it| it.number() == number)
+        [Self::V1, Self::V2]
+            .into_iter()
+            .find(|it| it.number() == number)
     }
 }

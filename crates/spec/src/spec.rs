@@ -101,6 +101,16 @@ impl Spec {
         changed.solved().ok()
     }
 
+    /// This description less the rules at these places. Its ranges stay as narrow as they were.
+    pub fn without_rules(&self, places: &[usize]) -> Self {
+        let mut relaxed = self.clone();
+        let rules = self.rules.iter().enumerate();
+        let kept = rules.filter(|(place, _)| !places.contains(place));
+        relaxed.rules = kept.map(|(_, rule)| rule.clone()).collect();
+        relaxed.declared = (0..self.declared).filter(|it| !places.contains(it)).count();
+        relaxed
+    }
+
     fn solved(mut self) -> Result<Self, SpecError> {
         let Self {
             model,

@@ -2,3 +2,5 @@
 
 pub(crate) mod draw;
 pub(crate) mod plan;
+pub(crate) mod repair;
+mod steady;

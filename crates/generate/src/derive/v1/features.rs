@@ -77,11 +77,11 @@ pub(crate) fn find(generator: &Generator) -> Vec<Feature> {
 
 impl Generator {
     /// Whether the variable has several values within one test case.
-    fn repeats(&self, var: VarId) -> bool {
+    pub(crate) fn repeats(&self, var: VarId) -> bool {
         self.is_within_case(self.spec.model().var(var).series)
     }
 
-    fn is_within_case(&self, series: SeriesId) -> bool {
+    pub(crate) fn is_within_case(&self, series: SeriesId) -> bool {
         series != SeriesId::ROOT && self.roles.cases.is_none_or(|(_, cases)| cases != series)
     }
 

@@ -1,0 +1,252 @@
+//! What a candidate would add to a suite, as marks with weights.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashMap};
+
+use cairn_spec::VarId;
+
+use super::answer::{Detail, Kind};
+use super::candidate::{Candidate, Single, Tier};
+use super::pool::{Pool, digest};
+use super::proposals::weight;
+
+/// Pairs are marked only among so many features, or single values.
+const MAX_PAIRED: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    Bound(usize),
+    Value(VarId, u32),
+    BoundAtFullSize(usize),
+    Theme(usize),
+    Profile(u64),
+    /// With whether the answer is dull: a trait tells little if the answer was settled without it.
+    Trait(Tier, bool, usize, usize),
+    Traits(Tier, bool, [usize; 4]),
+    Hard(usize, usize, bool),
+    Kind(Tier, Kind),
+    Detail(Tier, Detail),
+    Extreme(Tier, bool),
+    /// The answer is one of the input's sizes or parameters, as when all items fit.
+    Echo(Tier, VarId),
+    Threshold(Tier, VarId, Kind, Kind),
+    Magnitudes([(VarId, u8); 2]),
+    Order(Tier, VarId, VarId, Ordering),
+    Parity(Tier, VarId, bool),
+}
+
+impl Mark {
+    /// What it is worth, of `weight`, after so many tests have it.
+    pub fn worth(self, weight: u64, uses: u64) -> u64 {
+        match self {
+            _ if uses == 0 => weight,
+            Self::Trait(..) | Self::Profile(_) => weight / (1 + uses) / 2,
+            Self::Kind(..) | Self::Traits(..) | Self::Detail(..) | Self::Threshold(..) => {
+                weight / (1 + uses).pow(2)
+            }
+            _ => 0,
+        }
+    }
+}
+
+/// What the marks of one candidate depend on in the others.
+pub(super) struct Survey {
+    /// By tier and digest. Only looked up.
+    answers: HashMap<(Tier, u64), usize>,
+    sizes: [usize; 4],
+    extremes: BTreeMap<(Tier, bool), i128>,
+    /// All answers are among a few, as `yes` and `no`.
+    pub has_few_answers: bool,
+}
+
+impl Survey {
+    pub fn new(candidates: &[Candidate]) -> Self {
+        let mut survey = Self {
+            answers: HashMap::new(),
+            sizes: [0; 4],
+            extremes: BTreeMap::new(),
+            has_few_answers: false,
+        };
+        for candidate in candidates {
+            // Varied inputs repeat their parents' answers, and would make a rare one look common.
+            if let Some(digest) = candidate
+                .answer_digest()
+                .filter(|_| candidate.derivation.edits.is_empty())
+            {
+                *survey.answers.entry((candidate.tier, digest)).or_default() += 1;
+                survey.sizes[candidate.tier as usize] += 1;
+            }
+            for (is_greatest, number) in [false, true]
+                .into_iter()
+                .filter_map(|it| Some((it, candidate.number()?)))
+            {
+                let extreme = survey
+                    .extremes
+                    .entry((candidate.tier, is_greatest))
+                    .or_insert(number);
+                *extreme = if is_greatest {
+                    number.max(*extreme)
+                } else {
+                    number.min(*extreme)
+                };
+            }
+        }
+        let different: std::collections::HashSet<u64> =
+            survey.answers.keys().map(|it| it.1).collect();
+        survey.has_few_answers = different.len() <= 4;
+        survey
+    }
+
+    /// Its answer is the one that draws get when they miss the point of the problem.
+    fn is_dull(&self, candidate: &Candidate) -> bool {
+        let twins = candidate
+            .answer_digest()
+            .and_then(|it| self.answers.get(&(candidate.tier, it)));
+        let (twins, all) = (
+            twins.copied().unwrap_or(0),
+            self.sizes[candidate.tier as usize],
+        );
+        let is_common = if self.has_few_answers {
+            3 * twins > 2 * all
+        } else {
+            twins >= 3 && 12 * twins > all
+        };
+        is_common && twins < all && candidate.threshold.is_none() && candidate.tier > Tier::Least
+    }
+}
+
+impl Pool<'_> {
+    pub(super) fn marks(&self, candidate: &Candidate, survey: &Survey) -> Vec<(Mark, u64)> {
+        let (tier, mut marks) = (candidate.tier, Vec::new());
+        for &bound in &candidate.bounds {
+            marks.push((Mark::Bound(bound), 150));
+            marks.extend(
+                (tier == Tier::Large && self.suits_full_size(bound))
+                    .then_some((Mark::BoundAtFullSize(bound), 250)),
+            );
+        }
+        marks.extend(candidate.label.theme.map(|it| (Mark::Theme(it), 500)));
+        marks.push((
+            Mark::Profile(digest(candidate.label.profile.as_bytes())),
+            if tier == Tier::Large { 160 } else { 60 },
+        ));
+        self.mark_traits(candidate, survey.is_dull(candidate), &mut marks);
+        self.mark_singles(candidate, &mut marks);
+        if candidate.answer.is_some() {
+            mark_answer(candidate, survey, &mut marks);
+        }
+        if let Some(threshold) = candidate.threshold {
+            let (one, other) = (candidate.kind, threshold.other_kind);
+            marks.push((
+                Mark::Threshold(tier, threshold.var, one.min(other), one.max(other)),
+                if one == other { 350 } else { 600 },
+            ));
+        }
+        marks
+    }
+
+    fn mark_traits(&self, candidate: &Candidate, is_dull: bool, marks: &mut Vec<(Mark, u64)>) {
+        let (features, tier) = (self.generator.features_v2(), candidate.tier);
+        let chosen = |feature: usize| {
+            candidate
+                .derivation
+                .traits
+                .get(feature)
+                .copied()
+                .unwrap_or(0)
+        };
+        let had: Vec<usize> = (0..features.len())
+            .filter(|&it| candidate.traits[it].is_some())
+            .collect();
+        let discount = if is_dull { 4 } else { 1 };
+        let partners = features.len().clamp(2, MAX_PAIRED) as u64 - 1;
+        for (place, &one) in had.iter().enumerate() {
+            let (own, own_weight) = (
+                &features[one].traits[chosen(one)],
+                weight(&features[one], chosen(one), tier),
+            );
+            marks.push((
+                Mark::Trait(tier, is_dull, one, chosen(one)),
+                24 * own_weight / (1 + partners) / discount,
+            ));
+            if tier == Tier::Large && own.pattern.is_some_and(|it| it.is_hard) {
+                marks.push((Mark::Hard(one, chosen(one), is_dull), 200 / discount));
+            }
+            for &other in had[..place].iter().take(MAX_PAIRED) {
+                let harmony = own.size.harmony(
+                    features[other].traits[chosen(other)].size,
+                    tier < Tier::Large,
+                ) as u64;
+                let both = own_weight * weight(&features[other], chosen(other), tier) * harmony;
+                marks.push((
+                    Mark::Traits(tier, is_dull, [one, chosen(one), other, chosen(other)]),
+                    both / (1 + partners) / partners / discount,
+                ));
+            }
+        }
+    }
+
+    fn mark_singles(&self, candidate: &Candidate, marks: &mut Vec<(Mark, u64)>) {
+        let tier = candidate.tier;
+        for single in &candidate.singles {
+            let ranks = (0..u64::BITS).filter(|it| single.ranks >> it & 1 == 1);
+            marks.extend(ranks.map(|rank| (Mark::Value(single.var, rank), 100)));
+        }
+        let singles = &candidate.singles[..candidate.singles.len().min(MAX_PAIRED)];
+        let partners = singles.len().max(2) as u64 - 1;
+        for (place, one) in singles.iter().enumerate() {
+            marks.push((Mark::Parity(tier, one.var, one.value % 2 == 0), 30));
+            for other in &singles[..place] {
+                marks.push((
+                    Mark::Magnitudes([one, other].map(|it| (it.var, self.magnitude(it)))),
+                    80 / partners,
+                ));
+                marks.push((
+                    Mark::Order(tier, one.var, other.var, one.value.cmp(&other.value)),
+                    60 / partners,
+                ));
+            }
+        }
+    }
+
+    fn magnitude(&self, single: &Single) -> u8 {
+        let range = self.generator.plan.step(single.var).range;
+        let distance = (single.value - 0.clamp(range.least, range.greatest)).abs();
+        match distance {
+            0..=2 => distance as u8,
+            _ if 2 * distance
+                >= range.greatest.max(-range.least)
+                    - 0.clamp(range.least, range.greatest).abs() =>
+            {
+                3
+            }
+            3..=30 => 4,
+            _ => 5,
+        }
+    }
+}
+
+fn mark_answer(candidate: &Candidate, survey: &Survey, marks: &mut Vec<(Mark, u64)>) {
+    let tier = candidate.tier;
+    marks.push((
+        Mark::Kind(tier, candidate.kind),
+        if tier == Tier::Least { 400 } else { 700 },
+    ));
+    marks.push((Mark::Detail(tier, candidate.detail), 70));
+    let Some(number) = candidate.number() else {
+        return;
+    };
+    for is_greatest in [false, true] {
+        if survey.extremes.get(&(tier, is_greatest)) == Some(&number) {
+            marks.push((
+                Mark::Extreme(tier, is_greatest),
+                if tier == Tier::Large { 500 } else { 150 },
+            ));
+        }
+    }
+    let echoed = candidate
+        .singles
+        .iter()
+        .filter(|it| it.value == number && number > 2);
+    marks.extend(echoed.map(|it| (Mark::Echo(tier, it.var), 120)));
+}
