@@ -8,7 +8,7 @@ pub enum Version {
 
 impl Version {
     /// For new problems, and for searches, whose inputs are stored as text.
-    pub const NEWEST: Self = Self::V1;
+    pub const NEWEST: Self = Self::V2;
 
     /// As a lock writes it.
     pub fn number(self) -> u32 {

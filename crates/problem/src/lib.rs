@@ -39,7 +39,7 @@ pub use document::{FORMAT, shown};
 pub use files::{file_name, is_litter, list, natural_order, walk_files, write_atomically};
 pub use limits::{Limits, parse_size, parse_time};
 pub use load::{AMBIGUOUS_CONSTRAINT, MISREAD_CONSTRAINT};
-pub use lock::{LOCK_FILE, Lock};
+pub use lock::{ChosenSuite, LOCK_FILE, Lock};
 pub use manifest::schema;
 pub use place::Place;
 pub use problem::{About, Checker, PROBLEM_FILE, Problem};

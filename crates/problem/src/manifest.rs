@@ -81,6 +81,11 @@ pub(crate) struct Input {
     pub validator: List<String>,
     /// How the outside validators report.
     pub protocol: Option<At<Protocol>>,
+    /// Globs that the statement promises no answer matches, such as "-1".
+    #[serde(default)]
+    pub never_answer: List<Scalar>,
+    /// A program that reads a drawn input and prints one that keeps a promise, such as "plant.py {seed}".
+    pub repair: Option<At<String>>,
     /// The values that only the interactor reads. Statements never show them.
     pub hidden: Option<List<String>>,
 }
@@ -91,6 +96,8 @@ pub(crate) struct Input {
 pub(crate) struct Auto {
     /// At most this many for the problem, and for each subtask. The default is 60; 0 means none.
     pub count: Option<At<usize>>,
+    /// The most that all derived tests may take together. A bare number means MiB. The default is 200MiB.
+    pub bytes: Option<At<Scalar>>,
 }
 
 /// How an output is compared with the answer.
@@ -201,6 +208,12 @@ pub(crate) struct Subtask {
     /// Globs that its tests' names match, such as "small-*".
     #[serde(default)]
     pub tests: List<String>,
+    /// Globs, one of which its tests' answers match.
+    #[serde(default)]
+    pub answer: List<Scalar>,
+    /// Globs that none of its tests' answers match.
+    #[serde(default)]
+    pub never_answer: List<Scalar>,
     pub scoring: Option<Scoring>,
     /// The error allowed in a number, absolute or relative, in place of the problem's.
     pub tolerance: Option<At<f64>>,

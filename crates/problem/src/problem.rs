@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cairn_checker::{Comparison, Mode};
+use cairn_os::Memory;
 use cairn_spec::{Constants, Fragment, InputError, Spec, SpecError};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +13,10 @@ use serde::Deserialize;
 use crate::files::{file_name, list, walk_files};
 use crate::fragments::Fragments;
 use crate::submission::Declared;
-use crate::{CONTEST_FILE, Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite, Task};
+use crate::{
+    AnswerFilter, CONTEST_FILE, Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite,
+    Task,
+};
 
 pub const PROBLEM_FILE: &str = "problem.toml";
 
@@ -27,10 +31,15 @@ pub struct Problem {
     pub constants: Constants,
     /// `None` without a layout.
     pub spec: Option<Spec>,
-    /// As written.
+    /// These two as written.
+    pub layout: Option<String>,
     pub constraints: Vec<Fragment>,
     /// Warnings about constraints that may have been meant otherwise.
     pub doubts: Vec<Diagnostic>,
+    /// An input is invalid if the reference's answer matches one of these.
+    pub never_answer: Vec<AnswerFilter>,
+    /// Makes a drawn input keep a promise that the constraints cannot state.
+    pub repair: Option<Program>,
     pub validators: Vec<Program>,
     pub checker: Checker,
     pub task: Task,
@@ -44,6 +53,7 @@ pub struct Problem {
     pub samples: Vec<Case>,
     pub suites: Vec<Suite>,
     pub auto_count: usize,
+    pub auto_bytes: Memory,
     pub subtasks: Vec<Subtask>,
     /// The `[languages]` table, for the toolchain to check.
     pub languages: toml::Table,
@@ -134,6 +144,11 @@ impl Problem {
             Some(constraint) => invalid.at(&constraint, "the constraint that it breaks"),
             None => invalid,
         }
+    }
+
+    /// Fails if the reference's answer to the input called `name` is one that `never_answer` rules out.
+    pub fn check_answer(&self, name: &str, answer: &[u8]) -> Result<(), Diagnostic> {
+        AnswerFilter::forbid(&self.never_answer, name, answer)
     }
 
     /// Whether `[verify] allow` silences a warning.

@@ -7,8 +7,8 @@ use globset::GlobMatcher;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Place;
 use crate::test::stem;
+use crate::{AnswerFilter, Diagnostic, Place};
 
 /// The score of a problem without subtasks.
 pub const FULL_SCORE: f64 = 100.0;
@@ -22,6 +22,9 @@ pub struct Subtask {
     pub spec: Option<Spec>,
     /// `where`, as written.
     pub constraints: Vec<Fragment>,
+    /// If there are any, its tests' answers match one.
+    pub answer: Vec<AnswerFilter>,
+    pub never_answer: Vec<AnswerFilter>,
     /// Absolute and relative, in place of the problem's.
     pub tolerance: Option<f64>,
     /// In place of the problem's time limit.
@@ -48,6 +51,20 @@ impl Subtask {
     pub fn admits_input(&self, input: Option<&Input>) -> bool {
         let both = self.spec.as_ref().zip(input);
         both.is_none_or(|(spec, input)| spec.check(input).is_ok())
+    }
+
+    pub fn restricts_answers(&self) -> bool {
+        !self.answer.is_empty() || !self.never_answer.is_empty()
+    }
+
+    /// Fails if the answer keeps the input called `name` out of the subtask.
+    pub fn check_answer(&self, name: &str, answer: &[u8]) -> Result<(), Diagnostic> {
+        match self.answer.first() {
+            Some(first) if !self.answer.iter().any(|it| it.matches(answer)) => {
+                Err(first.refusal(name, answer, "this promises another"))
+            }
+            _ => AnswerFilter::forbid(&self.never_answer, name, answer),
+        }
     }
 
     /// Whether `tests` was given.

@@ -3,7 +3,7 @@
 use cairn_spec::{Fragment, Spec};
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::{Diagnostic, Place, Program};
+use crate::{Diagnostic, Place, Program, excerpt};
 
 #[derive(Clone)]
 pub struct Suite {
@@ -53,6 +53,23 @@ impl AnswerFilter {
     pub fn matches(&self, answer: &[u8]) -> bool {
         let answer = on_one_line(&String::from_utf8_lossy(answer));
         self.matcher.is_match(answer)
+    }
+
+    pub(crate) fn forbid(filters: &[Self], name: &str, answer: &[u8]) -> Result<(), Diagnostic> {
+        match filters.iter().find(|it| it.matches(answer)) {
+            Some(filter) => Err(filter.refusal(name, answer, "this promises that it is not")),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn refusal(&self, name: &str, answer: &[u8], label: &str) -> Diagnostic {
+        let message = format!(
+            "{name} is invalid: the reference's answer is `{}`",
+            excerpt(answer, 1).replace('\n', " ")
+        );
+        Diagnostic::subject(message)
+            .named("invalid-input")
+            .at(&self.place, label)
     }
 }
 

@@ -6,7 +6,10 @@
 
 mod answers;
 mod declared;
+mod derived;
 mod drift;
+mod examiner;
+mod failures;
 mod fingerprints;
 mod generators;
 mod guard;
@@ -20,7 +23,7 @@ mod test_list;
 mod validators;
 mod warnings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::thread;
 
 use cairn_problem::{Diagnostic, Digest, LOCK_FILE, Lock, Problem, Test, write_atomically};
@@ -56,7 +59,7 @@ pub struct Options {
     pub mode: Mode,
     /// Replace files in `data/` that were added or edited by hand.
     pub force: bool,
-    /// Draw in the newest way rather than in the lock's.
+    /// Draw in the newest way rather than in the lock's, and choose the derived tests afresh.
     pub upgrade: bool,
 }
 
@@ -140,17 +143,15 @@ struct Build<'a> {
 
 impl Build<'_> {
     fn check(self, snapshot: Snapshot, guard: Guard) -> Result<Built, Diagnostic> {
-        let stage = Stage::new(self.problem)?;
-        let record = self.make(&snapshot, &LastBuild::default(), &stage)?;
+        let (_stage, record) = self.make(&snapshot, &LastBuild::default())?;
         let data_drift = snapshot.data.detailed_drift(&record.files());
         self.finish(&snapshot, &record, data_drift, guard)
     }
 
     fn update(mut self, snapshot: Snapshot, guard: Guard) -> Result<Built, Diagnostic> {
         Stage::clear_leftovers(self.problem)?;
-        let stage = Stage::new(self.problem)?;
         let earlier = LastBuild::new(snapshot.record.as_ref(), &snapshot.data);
-        let mut record = self.make(&snapshot, &earlier, &stage)?;
+        let (stage, mut record) = self.make(&snapshot, &earlier)?;
         let files = record.files();
 
         // Making the tests may have taken long enough for someone to edit data/.
@@ -174,24 +175,35 @@ impl Build<'_> {
         self.finish(&snapshot, &record, data_drift, guard)
     }
 
-    /// Makes every input and answer in the stage.
+    /// Makes every input and answer in a stage: twice, if stored choices turn out to have other answers.
     fn make(
         &self,
         snapshot: &Snapshot,
         earlier: &LastBuild,
-        stage: &Stage,
-    ) -> Result<Record, Diagnostic> {
-        let jury = Jury::new(self.problem, self.runner, &snapshot.cases);
-        thread::scope(|scope| {
-            scope.spawn(|| jury.compile_ahead());
-            Maker::new(&jury, stage, earlier, snapshot, self.progress)?.make()
-        })
+    ) -> Result<(Stage, Record), Diagnostic> {
+        let make = |outdated: &BTreeSet<String>| {
+            let stage = Stage::new(self.problem)?;
+            let jury = Jury::new(self.problem, self.runner, &snapshot.cases);
+            let record = thread::scope(|scope| {
+                scope.spawn(|| jury.compile_ahead());
+                Maker::new(&jury, &stage, earlier, snapshot, self.progress)?.make(outdated)
+            })?;
+            Ok((stage, record))
+        };
+        let made = make(&BTreeSet::new())?;
+        let outdated = snapshot.outdated_suites(&made.1);
+        if outdated.is_empty() || self.options.mode == Mode::Check {
+            return Ok(made);
+        }
+        drop(made);
+        make(&outdated)
     }
 
     fn write_lock(&self, snapshot: &Snapshot, record: &Record) -> Result<(), Diagnostic> {
         let lock = Lock {
             generator: snapshot.generator.number(),
             files: record.files(),
+            derived: record.derived.clone(),
         };
         if self.options.mode != Mode::Update || snapshot.lock.as_ref() == Some(&lock) {
             return Ok(());

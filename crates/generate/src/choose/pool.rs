@@ -56,16 +56,8 @@ impl<'a> Pool<'a> {
         self.refusals > 0 || self.candidates.iter().any(|it| it.answer.is_some())
     }
 
-    /// Once the reference has failed on an edge case there will be no tests, and so nothing to search for.
     pub fn runs_left(&mut self, tier: Tier, share: u64, most: usize) -> usize {
-        match self
-            .candidates
-            .iter()
-            .any(|it| it.has_failed && it.label.is_edge_case)
-        {
-            true => 0,
-            false => self.budgets[tier as usize].runs_left(share, most),
-        }
+        self.budgets[tier as usize].runs_left(share, most)
     }
 
     /// Proposes and tries, a batch at a time, until a share of the tier's budget is spent.

@@ -9,6 +9,7 @@ use cairn_toolchain::Executable;
 
 use super::solution::{RunLimits, said, time_factor};
 use super::{Explain, Runner};
+use crate::Run;
 use crate::output_validator::KATTIS_ACCEPTS;
 
 const GENERATOR_TIME: Duration = Duration::from_secs(60);
@@ -43,15 +44,7 @@ impl Runner<'_> {
         test: &str,
         input: Data,
     ) -> Result<Vec<u8>, Diagnostic> {
-        let limits = self.jury_limits(input);
-        let (factor, output) = (time_factor(reference).max(1.0), self.limits.output);
-        let limits = Limits {
-            cpu: limits.cpu.mul_f64(factor),
-            wall: limits.wall.mul_f64(factor),
-            output,
-            ..limits
-        };
-        let run = self.run_within(reference, input, RunLimits::of(limits))?;
+        let run = self.run_reference(reference, input, 1.0)?;
         let Some(failure) = run.failure else {
             return Ok(run.output);
         };
@@ -65,14 +58,49 @@ impl Runner<'_> {
         })
     }
 
+    /// Runs the reference on an input that need not become a test, and gives up on it sooner.
+    pub fn try_reference(&self, reference: &Executable, input: Data) -> Result<Run, Diagnostic> {
+        self.run_reference(reference, input, 0.3)
+    }
+
+    fn run_reference(
+        &self,
+        reference: &Executable,
+        input: Data,
+        share_of_time: f64,
+    ) -> Result<Run, Diagnostic> {
+        let limits = self.jury_limits(input);
+        let factor = time_factor(reference).max(1.0);
+        let limits = Limits {
+            cpu: limits.cpu.mul_f64(factor * share_of_time),
+            wall: limits.wall.mul_f64(factor),
+            output: self.limits.output,
+            ..limits
+        };
+        self.run_within(reference, input, RunLimits::of(limits))
+    }
+
+    /// What a repair program prints for an input.
+    pub fn repair(&self, program: &Executable, input: Data) -> Result<Vec<u8>, Diagnostic> {
+        self.output_of("repair program", program, input)
+    }
+
     pub fn generate(&self, generator: &Executable, args: &[String]) -> Result<Vec<u8>, Diagnostic> {
-        let job = generator
-            .with_args(args)
-            .job(Limits::for_tool(GENERATOR_TIME));
+        self.output_of("generator", &generator.with_args(args), Data::Bytes(b""))
+    }
+
+    fn output_of(
+        &self,
+        role: &str,
+        program: &Executable,
+        input: Data,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let mut job = program.job(Limits::for_tool(GENERATOR_TIME));
+        job.stdin = input;
         let outcome = self.pool.lanes.run(&job).explain()?;
         match outcome.end {
             End::Exited(0) => Ok(outcome.stdout),
-            _ => Err(breakdown("generator", generator, &job, &outcome)),
+            _ => Err(breakdown(role, program, &job, &outcome)),
         }
     }
 

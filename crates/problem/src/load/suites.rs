@@ -1,18 +1,21 @@
 //! The keys that say which tests there are: samples, suites and subtasks.
 
+use cairn_os::Memory;
 use cairn_spec::{Fragment, Spec};
 
 use super::Loader;
 use crate::case::sample_files;
-use crate::located::At;
+use crate::located::{At, Scalar};
 use crate::manifest::{self, Manifest};
+use crate::problem::no_reference;
 use crate::suite::glob;
 use crate::{
     AnswerFilter, CASES_SUITE, Case, Content, DERIVED_SUITE, Diagnostic, Program, SAMPLE_SUITE,
-    Subtask, Suite, SuiteSource, caps, numbered, parse_time,
+    Subtask, Suite, SuiteSource, caps, numbered, parse_size, parse_time,
 };
 
 const DEFAULT_AUTO_COUNT: usize = 60;
+const DEFAULT_AUTO_BYTES: Memory = Memory::from_mib(200);
 
 impl Loader<'_> {
     pub(super) fn samples(&self, manifest: &Manifest) -> Result<Vec<Case>, Diagnostic> {
@@ -61,17 +64,61 @@ impl Loader<'_> {
         }
     }
 
+    pub(super) fn auto_bytes(&self, auto: Option<&manifest::Auto>) -> Result<Memory, Diagnostic> {
+        let bytes = auto.map(|auto| self.limit(&auto.bytes, parse_size));
+        Ok(bytes.transpose()?.flatten().unwrap_or(DEFAULT_AUTO_BYTES))
+    }
+
+    pub(super) fn repair(&self, input: &manifest::Input) -> Result<Option<Program>, Diagnostic> {
+        let Some(command) = &input.repair else {
+            return Ok(None);
+        };
+        if self.spec.is_none() {
+            return Err(self.needs_layout(command, "`repair`"));
+        }
+        let mut scope = self.scope();
+        scope
+            .placeholders
+            .insert(0, ("seed".to_owned(), "{seed}".to_owned()));
+        Program::parse(command, self.document.place(command), &scope).map(Some)
+    }
+
+    pub(super) fn answer_filters(
+        &self,
+        globs: &[At<Scalar>],
+        manifest: &Manifest,
+    ) -> Result<Vec<AnswerFilter>, Diagnostic> {
+        self.check_has_answers(globs.first(), manifest)?;
+        if let (Some(glob), None) = (globs.first(), &manifest.reference) {
+            return Err(no_reference().at(&self.document.place(glob), "this is about its answers"));
+        }
+        globs
+            .iter()
+            .map(|glob| AnswerFilter::new(&glob.0, self.document.place(glob)))
+            .collect()
+    }
+
+    fn check_has_answers(
+        &self,
+        glob: Option<&At<Scalar>>,
+        manifest: &Manifest,
+    ) -> Result<(), Diagnostic> {
+        let Some(glob) = glob.filter(|_| manifest.has_dialogue()) else {
+            return Ok(());
+        };
+        let kind = match manifest.interactor {
+            Some(_) => "an interactive",
+            None => "a multi-pass",
+        };
+        Err(self
+            .document
+            .fault(glob, format!("{kind} problem has no answers to match")))
+    }
+
     pub(super) fn suites(&mut self, manifest: &Manifest) -> Result<Vec<Suite>, Diagnostic> {
         let written = &manifest.suite;
         let filter = written.iter().find_map(|suite| suite.answer.as_ref());
-        if let (Some(filter), true) = (filter, manifest.has_dialogue()) {
-            let kind = match manifest.interactor {
-                Some(_) => "an interactive",
-                None => "a multi-pass",
-            };
-            let message = format!("{kind} problem has no answers to match");
-            return Err(self.document.fault(filter, message));
-        }
+        self.check_has_answers(filter, manifest)?;
         self.check_names("suite", written.iter().map(|suite| &suite.name))?;
         let mut total: usize = 0;
         for suite in written {
@@ -203,6 +250,8 @@ impl Loader<'_> {
             name: written.name.value.clone(),
             points: self.amount(&written.points, "`points`")?,
             scoring: written.scoring.unwrap_or_default(),
+            answer: self.answer_filters(&written.answer, manifest)?,
+            never_answer: self.answer_filters(&written.never_answer, manifest)?,
             tolerance: self.subtask_tolerance(written, manifest)?,
             time: self.limit(&written.time, parse_time)?,
             validator_args: self.validator_args(written, manifest)?,

@@ -1,40 +1,84 @@
 //! Writes each test's answer: the reference's, or a hand-written one that the reference agrees with.
 
-use cairn_problem::{Case, Content, Diagnostic, Digest, excerpt, shown};
+use cairn_problem::{Case, Content, Diagnostic, Digest, Subtask, excerpt, shown};
 
-use super::maker::{Maker, StagedTest};
+use super::maker::{Maker, Refusal, StagedTest};
 use super::record::{InputRecord, TestRecord};
 use cairn_judge::{Data, Verdict};
 
 impl Maker<'_> {
-    pub fn make_answers(&self, tests: &[StagedTest]) -> Result<Vec<TestRecord>, Diagnostic> {
+    /// A derived test whose answer breaks a promise joins the `refusals`.
+    pub fn make_answers(
+        &self,
+        tests: &[StagedTest],
+        refusals: &mut Vec<Refusal>,
+    ) -> Result<Vec<TestRecord>, Diagnostic> {
         self.progress.begin("compiling the reference", 0);
         self.jury.answerer()?;
         self.progress.begin("writing answers", tests.len() as u64);
-        self.jury.runner.pool().try_map(tests, |staged| {
+        let answered = self.jury.runner.pool().try_map(tests, |staged| {
             let written = staged
                 .case
                 .map(|case| self.written_answer(case, &staged.input));
             let written = written.transpose()?.flatten();
             let answer = match written.or(staged.answer) {
-                Some(staged) => staged,
+                Some(staged) => Ok(staged),
                 None => self.computed_answer(staged)?,
             };
             self.progress.advance(1);
-            Ok(TestRecord {
+            Ok::<_, Diagnostic>(answer.map(|answer| TestRecord {
                 input: staged.input.clone(),
                 answer,
                 by_hand: written.is_some(),
-            })
-        })
+            }))
+        })?;
+        let (mut records, mut failed) = (Vec::new(), Vec::new());
+        for (staged, answered) in tests.iter().zip(answered) {
+            match answered {
+                Ok(record) => records.extend(self.keeping_promises(staged, record, refusals)?),
+                Err(failure) => failed.push((staged, failure)),
+            }
+        }
+        match failed.is_empty() {
+            true => Ok(records),
+            false => Err(self.failures(failed)),
+        }
     }
 
+    /// The test, in only those subtasks that admit its answer.
+    fn keeping_promises(
+        &self,
+        staged: &StagedTest,
+        mut record: TestRecord,
+        refusals: &mut Vec<Refusal>,
+    ) -> Result<Option<TestRecord>, Diagnostic> {
+        let (problem, name) = (self.problem, &staged.input.name);
+        if problem.never_answer.is_empty()
+            && !problem.subtasks.iter().any(Subtask::restricts_answers)
+        {
+            return Ok(Some(record));
+        }
+        let path = self.stage.path(&staged.input.answer_file());
+        let answer = std::fs::read(&path).map_err(|error| Diagnostic::io("read", &path, error))?;
+        (record.input.subtasks)
+            .retain(|&it| problem.subtasks[it].check_answer(name, &answer).is_ok());
+        match (problem.check_answer(name, &answer), staged.case) {
+            (Ok(()), _) => Ok(Some(record)),
+            (Err(invalid), Some(case)) => Err(case.input.mark(invalid, "")),
+            (Err(invalid), None) => {
+                refusals.push((name.clone(), invalid));
+                self.unstage(staged).map(|()| None)
+            }
+        }
+    }
+
+    /// The inner error is the reference's failure.
     fn computed_answer(
         &self,
         StagedTest { input, case, .. }: &StagedTest,
-    ) -> Result<Digest, Diagnostic> {
+    ) -> Result<Result<Digest, Diagnostic>, Diagnostic> {
         if self.jury.runner.answer_rules()?.is_none() {
-            return self.stage_answer(input, b"");
+            return self.stage_answer(input, b"").map(Ok);
         }
         if let (Some(case), None) = (case, &self.problem.reference) {
             return Err(
@@ -45,14 +89,14 @@ impl Maker<'_> {
         match self.earlier_answer(input.digest)? {
             Some(earlier) if earlier.input.name == input.name => {
                 self.stage.keep(&input.answer_file())?;
-                Ok(earlier.answer)
+                Ok(Ok(earlier.answer))
             }
             _ => {
                 let path = self.stage.path(&input.file());
-                self.stage_answer(
-                    input,
-                    &self.reference_answer(&input.name, input.digest, Data::File(&path))?,
-                )
+                match self.answer_or_failure(&input.name, input.digest, Data::File(&path))? {
+                    Ok(answer) => self.stage_answer(input, &answer).map(Ok),
+                    Err(failure) => Ok(Err(failure)),
+                }
             }
         }
     }
@@ -69,37 +113,36 @@ impl Maker<'_> {
         digest: Digest,
         input: Data,
     ) -> Result<Vec<u8>, Diagnostic> {
+        self.answer_or_failure(name, digest, input)?
+            .map_err(|mut error| {
+                let text = match input {
+                    Data::Bytes(text) => Some(text.to_vec()),
+                    Data::File(path) => std::fs::read(path).ok(),
+                };
+                error
+                    .notes
+                    .extend(text.and_then(|it| self.show_failing(&it)));
+                error
+            })
+    }
+
+    fn answer_or_failure(
+        &self,
+        name: &str,
+        digest: Digest,
+        input: Data,
+    ) -> Result<Result<Vec<u8>, Diagnostic>, Diagnostic> {
         if let Some(earlier) = self.earlier_answer(digest)? {
-            return self.stage.read_published(&earlier.input.answer_file());
+            return self
+                .stage
+                .read_published(&earlier.input.answer_file())
+                .map(Ok);
         }
         let reference = match &self.jury.answerer()?.reference {
             Some(reference) => reference,
             None => &self.jury.runner.reference()?,
         };
-        let answer = self.jury.runner.answer(reference, name, input);
-        answer.map_err(|error| self.keep_failing_input(error, input))
-    }
-
-    /// The stage is about to go, and the setter will want to try the input by hand.
-    fn keep_failing_input(&self, error: Diagnostic, input: Data) -> Diagnostic {
-        let text = match input {
-            Data::Bytes(text) => Ok(text.to_vec()),
-            Data::File(path) => std::fs::read(path),
-        };
-        let (Ok(text), Ok(cache)) = (text, self.problem.cache_dir()) else {
-            return error;
-        };
-        let path = cache
-            .join(super::stage::STAGES)
-            .join(format!("failed-{:.8}.in", Digest::of(&text)));
-        match std::fs::write(&path, &text) {
-            Ok(()) => error.note(format!(
-                "the input, kept as {}:\n{}",
-                shown(&path),
-                excerpt(&text, 5)
-            )),
-            Err(_) => error,
-        }
+        Ok(self.jury.runner.answer(reference, name, input))
     }
 
     /// Stages a case's own answer, if it has one.

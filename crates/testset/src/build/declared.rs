@@ -41,14 +41,46 @@ impl Maker<'_> {
     ) -> Result<Option<StagedTest<'d>>, Diagnostic> {
         let (suite, name) = (declared.suite, declared.test_name(index));
         let mut seen = Vec::new();
-        let mut attempt = first;
+        let (mut attempt, mut refusal) = (first, None);
         loop {
             let (new, command) = self.draw(declared, index, attempt)?;
-            if !taken.contains(&new.digest) {
-                self.validate(&name, &new)?.map_err(|invalid| {
-                    let input = format!("the input:\n{}", excerpt(&new.text, 5));
-                    invalid.at(&suite.place, "made by this suite").note(input)
-                })?;
+            let size = new.text.len();
+            let new = match command {
+                Some(_) => Ok(new),
+                None => self.repaired(
+                    &name,
+                    new,
+                    suite.spec.as_ref().unwrap_or(self.problem.spec()?),
+                )?,
+            };
+            let new = match new {
+                Ok(new) if !taken.contains(&new.digest) => {
+                    match self.keeps_promises(&name, &new)? {
+                        Ok(()) => Some(new),
+                        Err(invalid) => {
+                            let input = format!(
+                                "the input:
+{}",
+                                excerpt(&new.text, 5)
+                            );
+                            let invalid =
+                                invalid.at(&suite.place, "made by this suite").note(input);
+                            // A generator is the setter's own, and meant to write valid inputs.
+                            if command.is_some() {
+                                return Err(invalid);
+                            }
+                            refusal.get_or_insert(invalid);
+                            None
+                        }
+                    }
+                }
+                Ok(_) => None,
+                Err(why) => {
+                    refusal.get_or_insert(why.at(&suite.place, "in this suite"));
+                    None
+                }
+            };
+            if let Some(new) = new {
                 let filter = suite.answer.as_ref();
                 let answer =
                     filter.map(|filter| self.wanted_answer(&name, &new, filter, &mut seen));
@@ -63,9 +95,15 @@ impl Maker<'_> {
                 }
             }
             attempt += 1;
-            if attempt >= declared.max_draws(index, new.text.len()) {
+            if attempt >= declared.max_draws(index, size) {
                 break;
             }
+        }
+        let is_drawn = matches!(declared.source, SuiteInputs::Drawn(..));
+        if let Some(refusal) = refusal.filter(|_| is_drawn && first == 0 && seen.is_empty()) {
+            return Err(refusal
+                .note(format!("so were all {attempt} draws for this test"))
+                .help("make valid inputs likelier with `where` or `shape`, or name a `repair` program under [input]"));
         }
         match (&suite.answer, &declared.source) {
             (None, _) | (_, SuiteInputs::Listed(_)) => Ok(None),
@@ -75,6 +113,20 @@ impl Maker<'_> {
                 Err(too_few_answers(declared, filter, &tried, &seen))
             }
         }
+    }
+
+    /// The inner error is the refusal of a validator, or of `never_answer`.
+    fn keeps_promises(
+        &self,
+        name: &str,
+        new: &NewInput,
+    ) -> Result<Result<(), Diagnostic>, Diagnostic> {
+        let validity = self.validate(name, new)?;
+        if validity.is_err() || self.problem.never_answer.is_empty() {
+            return Ok(validity);
+        }
+        let answer = self.reference_answer(name, new.digest, Data::Bytes(&new.text))?;
+        Ok(self.problem.check_answer(name, &answer))
     }
 
     /// An input and, if an outside generator wrote it, the digest of the command.

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use cairn_generate::Seed;
 use cairn_problem::{Case, Diagnostic};
 
-use super::maker::{Maker, NewInput, StagedTest};
-use super::test_list::{DerivedSuite, PlannedTest, SuiteInputs, TestList};
+use super::derived::DerivedSuite;
+use super::maker::{Maker, NewInput, Refusal, StagedTest};
+use super::test_list::{PlannedTest, SuiteInputs, TestList};
 use super::warnings::Warning;
 
 enum Made<'a> {
@@ -14,7 +15,7 @@ enum Made<'a> {
     /// There is no such input, and no harm in that.
     Nothing,
     /// A derived input that could not be built, or that an outside validator refused.
-    Refused(Diagnostic),
+    Refused(Box<Refusal>),
 }
 
 impl<'a> Made<'a> {
@@ -34,6 +35,7 @@ impl Maker<'_> {
     pub fn make_inputs<'p>(
         &self,
         list: &'p TestList,
+        refusals: &mut Vec<Refusal>,
     ) -> Result<(Vec<StagedTest<'p>>, Vec<Warning>), Diagnostic> {
         let planned = list.planned();
         self.progress
@@ -50,7 +52,12 @@ impl Maker<'_> {
             Ok::<_, Diagnostic>(made)
         })?;
 
-        let mut warnings: Vec<Warning> = dropped_edge_cases(&made).into_iter().collect();
+        let refusal = |made: &Made| match made {
+            Made::Refused(refusal) => Some(Refusal::clone(refusal)),
+            _ => None,
+        };
+        refusals.extend(made.iter().filter_map(refusal));
+        let mut warnings = Vec::new();
         let mut made = made.into_iter().map(Made::staged);
         let mut tests: Vec<StagedTest> = made.by_ref().take(list.cases.len()).flatten().collect();
         for suite in &list.declared {
@@ -80,15 +87,24 @@ impl Maker<'_> {
         let (name, probe) = &derived.probes[index];
         let identity = format!("{}/{}", derived.suite, probe.name);
         let seed = Seed::for_test(self.problem.seed, &identity, 0);
+        let refused = |why| Ok(Made::Refused(Box::new((name.clone(), why))));
         let input = match derived.generator.draw(&probe.recipe, seed) {
             Ok(input) => input,
-            Err(error) => return Ok(Made::Refused(self.problem.explain(error).within(name))),
+            Err(error) => return refused(self.problem.explain(error).within(name)),
         };
-        let new = NewInput::new(derived.generator.spec().write(&input), Some(input));
-        Ok(match self.validate(name, &new)? {
-            Ok(()) => Made::of(Some(self.stage_input(name, &derived.suite, &new)?)),
-            Err(refusal) => Made::Refused(refusal),
-        })
+        let spec = derived.generator.spec();
+        let new = match self.repaired(name, NewInput::new(spec.write(&input), Some(input)), spec)? {
+            Ok(new) => new,
+            Err(why) => return refused(why),
+        };
+        match self.validate(name, &new)? {
+            Ok(()) => Ok(Made::of(Some(self.stage_input(
+                name,
+                &derived.suite,
+                &new,
+            )?))),
+            Err(why) => refused(why),
+        }
     }
 
     /// Derived tests give way to any other with the same input.
@@ -106,20 +122,6 @@ impl Maker<'_> {
         }
         Ok(())
     }
-}
-
-fn dropped_edge_cases(made: &[Made]) -> Option<Warning> {
-    let mut refusals = made.iter().filter_map(|made| match made {
-        Made::Refused(refusal) => Some(refusal),
-        _ => None,
-    });
-    let first = refusals.next()?;
-    Some(Warning::DroppedEdgeCases {
-        count: 1 + refusals.count(),
-        first_reason: [std::slice::from_ref(&first.message), &first.notes]
-            .concat()
-            .join(": "),
-    })
 }
 
 /// One warning for each suite that repeats earlier tests. A sample may well be repeated among the secret

@@ -43,7 +43,10 @@ impl<'a> Jury<'a> {
 
     /// Compiles every program in parallel. Errors are left for whoever needs the program to meet.
     pub fn compile_ahead(&self) {
-        let outside = self.generators().chain(&self.problem.validators);
+        let outside = self
+            .generators()
+            .chain(&self.problem.validators)
+            .chain(&self.problem.repair);
         let programs: Vec<_> = outside.map(Some).chain([None]).collect();
         self.runner.pool().map(&programs, |program| match program {
             Some(program) => self.runner.jury(program).is_ok(),

@@ -5,13 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use cairn_problem::{Case, Diagnostic, Digest, Problem};
-use cairn_spec::Input;
+use cairn_spec::{Input, Spec};
 
 use super::jury::Jury;
 use super::record::{InputRecord, LastBuild, Record};
 use super::snapshot::Snapshot;
 use super::stage::Stage;
 use super::test_list::TestList;
+use super::warnings::Warning;
 use super::{Files, Validators};
 use cairn_judge::Progress;
 
@@ -24,7 +25,7 @@ pub(super) struct Maker<'a> {
     pub progress: &'a dyn Progress,
     /// The draws that an `answer` glob has turned down in this build.
     pub turned_down: Mutex<BTreeSet<Digest>>,
-    validators: Validators<'a>,
+    pub validators: Validators<'a>,
     validators_key: Digest,
 }
 
@@ -46,6 +47,9 @@ impl NewInput {
         }
     }
 }
+
+/// A derived test that is left out, by name, and why.
+pub(super) type Refusal = (String, Diagnostic);
 
 /// A test whose input is staged.
 pub(super) struct StagedTest<'a> {
@@ -82,21 +86,32 @@ impl<'a> Maker<'a> {
         })
     }
 
-    pub fn make(self) -> Result<Record, Diagnostic> {
+    pub fn make(self, outdated: &BTreeSet<String>) -> Result<Record, Diagnostic> {
         let list = TestList::new(
             self.problem,
             self.jury.runner,
             &self.snapshot.cases,
             self.snapshot.generator,
+            || self.derive(outdated),
         )?;
-        let (staged, warnings) = self.make_inputs(&list)?;
-        let tests = self.make_answers(&staged)?;
+        let mut refusals = Vec::new();
+        let (staged, mut warnings) = self.make_inputs(&list, &mut refusals)?;
+        let tests = self.make_answers(&staged, &mut refusals)?;
+        warnings.splice(0..0, Warning::of_refusals(&refusals));
+        warnings.extend(list.derived.iter().flat_map(|it| it.warnings.clone()));
+        let chosen = list
+            .derived
+            .iter()
+            .filter_map(|it| Some((it.suite.clone(), it.chosen.clone()?)));
         // Last, since it has to let the clock move on.
         self.check_generators_repeat(&list, &staged)?;
         Ok(Record {
             sources: self.snapshot.sources,
             programs: self.jury.keys()?,
             tests,
+            derived: chosen.collect(),
+            locked: self.snapshot.locked_choices(),
+            refused: refusals.into_iter().map(|(name, _)| name).collect(),
             warnings,
             turned_down: self
                 .turned_down
@@ -104,6 +119,17 @@ impl<'a> Maker<'a> {
                 .unwrap_or_else(PoisonError::into_inner),
             replaced: Files::new(),
         })
+    }
+
+    /// A drawn input as it is, or as the repair program makes it. The inner error is a refusal.
+    pub fn repaired(
+        &self,
+        name: &str,
+        drawn: NewInput,
+        spec: &Spec,
+    ) -> Result<Result<NewInput, Diagnostic>, Diagnostic> {
+        let repaired = self.validators.repair(name, &drawn.text, spec)?;
+        Ok(repaired.map(|it| it.map_or(drawn, |(text, input)| NewInput::new(text, Some(input)))))
     }
 
     /// Asks the outside validators. The inner error is their refusal.

@@ -7,6 +7,7 @@ use cairn_problem::{Diagnostic, Digest, Problem, Test};
 use serde::{Deserialize, Serialize};
 
 use super::Files;
+use super::derived::Choices;
 use super::jury::Keys;
 use super::snapshot::DataFolder;
 use super::warnings::Warning;
@@ -20,6 +21,11 @@ pub(super) struct Record {
     pub sources: Digest,
     pub programs: Keys,
     pub tests: Vec<TestRecord>,
+    pub derived: Choices,
+    /// What the lock had chosen at the time.
+    pub locked: Choices,
+    /// The names of the derived tests that had to be left out.
+    pub refused: BTreeSet<String>,
     pub warnings: Vec<Warning>,
     /// The draws that an `answer` glob turned down.
     pub turned_down: BTreeSet<Digest>,

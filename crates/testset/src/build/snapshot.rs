@@ -1,14 +1,17 @@
 //! What a build finds before it starts: the lock, the cases, the last record and `data/`.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs};
 
 use cairn_generate::Version;
 use cairn_problem::{
-    Case, Content, Diagnostic, Digest, LOCK_FILE, Lock, Problem, is_litter, shown,
+    Case, ChosenSuite, Content, Diagnostic, Digest, LOCK_FILE, Lock, Problem, is_litter, shown,
 };
 use walkdir::WalkDir;
 
+use super::derived::{Choices, test_names};
 use super::fingerprints::Fingerprints;
 use super::jury::Jury;
 use super::record::Record;
@@ -26,6 +29,7 @@ pub(super) struct Snapshot<'p> {
     pub sources: Digest,
     pub record: Option<Record>,
     pub data: DataFolder,
+    is_upgrading: bool,
 }
 
 impl<'p> Snapshot<'p> {
@@ -60,6 +64,7 @@ impl<'p> Snapshot<'p> {
             sources: Digest::of_parts(sources),
             record: Record::load(problem)?.filter(|_| options.mode != Mode::Check),
             data: DataFolder::of(problem, fingerprints)?,
+            is_upgrading: options.upgrade,
         })
     }
 
@@ -69,9 +74,65 @@ impl<'p> Snapshot<'p> {
             return Ok(None);
         };
         let current = record.sources == self.sources
+            && !self.is_upgrading
+            && [&record.locked, &record.derived].contains(&&self.locked_choices())
             && record.files() == self.data.files
             && record.programs == Jury::new(self.problem, runner, &self.cases).keys()?;
         Ok(self.record.take_if(|_| current))
+    }
+
+    pub fn locked_choices(&self) -> Choices {
+        self.lock
+            .as_ref()
+            .map(|it| it.derived.clone())
+            .unwrap_or_default()
+    }
+
+    /// What the lock, or else the last build, chose for this description, and the files that came of it.
+    pub fn stored_choice(
+        &self,
+        suite: &str,
+        description: Digest,
+    ) -> Option<(&ChosenSuite, Cow<'_, Files>)> {
+        let fits = |it: &&ChosenSuite| it.description == description && !self.is_upgrading;
+        let locked = self.lock.as_ref().and_then(|it| {
+            Some((
+                it.derived.get(suite).filter(fits)?,
+                Cow::Borrowed(&it.files),
+            ))
+        });
+        locked.or_else(|| {
+            let record = self.record.as_ref()?;
+            Some((
+                record.derived.get(suite).filter(fits)?,
+                Cow::Owned(record.files()),
+            ))
+        })
+    }
+
+    /// The suites whose stored tests are no longer valid, or no longer have their answers.
+    pub fn outdated_suites(&self, made: &Record) -> BTreeSet<String> {
+        let now = made.files();
+        let is_outdated = |(suite, chosen): &(&String, &ChosenSuite)| {
+            let Some((_, then)) = self.stored_choice(suite, chosen.description) else {
+                return false;
+            };
+            let differs = |file: String| {
+                now.get(&file)
+                    .zip(then.get(&file))
+                    .is_some_and(|(now, then)| now != then)
+            };
+            test_names(suite, chosen).any(|name| {
+                made.refused.contains(&name)
+                    || differs(format!("{name}.in"))
+                    || differs(format!("{name}.ans"))
+            })
+        };
+        made.derived
+            .iter()
+            .filter(is_outdated)
+            .map(|(suite, _)| suite.clone())
+            .collect()
     }
 }
 

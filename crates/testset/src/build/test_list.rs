@@ -2,18 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use cairn_generate::{Generator, Probe, Recipe, Version};
-use cairn_problem::{
-    Case, DERIVED_SUITE, Diagnostic, Problem, Program, Suite, SuiteSource, caps, numbered,
-};
-use cairn_spec::{Input, Spec, SpecError};
+use cairn_generate::{Generator, Recipe, Version};
+use cairn_problem::{Case, Diagnostic, Problem, Program, Suite, SuiteSource, caps, numbered};
+use cairn_spec::{Input, SpecError};
 
+use super::derived::DerivedSuite;
 use cairn_judge::{Executable, Runner};
 
 pub(super) struct TestList<'a> {
     pub cases: &'a [Case],
     pub declared: Vec<DeclaredSuite<'a>>,
-    pub derived: Vec<DerivedSuite>,
+    pub derived: Vec<DerivedSuite<'a>>,
 }
 
 /// A `[[suite]]`, ready to draw from.
@@ -30,19 +29,11 @@ pub(super) enum SuiteInputs<'a> {
     Outside(Vec<(&'a Program, Executable)>),
 }
 
-/// The edge cases of the problem or of a subtask.
-pub(super) struct DerivedSuite {
-    pub suite: String,
-    pub generator: Generator,
-    /// Each with the name of its test.
-    pub probes: Vec<(String, Probe)>,
-}
-
 /// One test to make.
 pub(super) enum PlannedTest<'a> {
     Case(&'a Case),
     Declared(&'a DeclaredSuite<'a>, usize),
-    Probe(&'a DerivedSuite, usize),
+    Probe(&'a DerivedSuite<'a>, usize),
 }
 
 impl<'a> TestList<'a> {
@@ -51,31 +42,16 @@ impl<'a> TestList<'a> {
         runner: &Runner,
         cases: &'a [Case],
         version: Version,
+        derive: impl FnOnce() -> Result<Vec<DerivedSuite<'a>>, Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let pool = runner.pool();
         let suites: Vec<&Suite> = problem.suites.iter().collect();
-        let whole = problem
-            .spec
-            .iter()
-            .map(|spec| (DERIVED_SUITE.to_owned(), spec));
-        let parts = problem.subtasks.iter().filter_map(|subtask| {
-            Some((
-                format!("{}-{DERIVED_SUITE}", subtask.name),
-                subtask.spec.as_ref()?,
-            ))
-        });
-        let specs: Vec<_> = whole
-            .chain(parts)
-            .filter(|_| problem.auto_count > 0)
-            .collect();
         let list = Self {
             cases,
             declared: pool.try_map(&suites, |suite| {
                 DeclaredSuite::new(suite, problem, runner, version)
             })?,
-            derived: pool.try_map(&specs, |(suite, spec)| {
-                DerivedSuite::new(suite, spec, problem, version)
-            })?,
+            derived: derive()?,
         };
         list.check_names()?;
         Ok(list)
@@ -214,29 +190,5 @@ pub(super) fn explain(suite: &Suite, problem: &Problem, error: SpecError) -> Dia
     match error.marks.is_empty() {
         true => error.at(&suite.place, ""),
         false => error,
-    }
-}
-
-impl DerivedSuite {
-    fn new(
-        suite: &str,
-        spec: &Spec,
-        problem: &Problem,
-        version: Version,
-    ) -> Result<Self, Diagnostic> {
-        let generator = Generator::new(spec, version);
-        generator
-            .check_derivable()
-            .map_err(|error| problem.explain(error).within(&format!("suite \"{suite}\"")))?;
-        let probes = generator.edge_cases(problem.auto_count, problem.seed);
-        let name = |(index, probe): (usize, Probe)| {
-            let number = numbered(index, problem.auto_count);
-            (format!("secret/{suite}-{number}-{}", probe.name), probe)
-        };
-        Ok(Self {
-            suite: suite.to_owned(),
-            probes: probes.into_iter().enumerate().map(name).collect(),
-            generator,
-        })
     }
 }

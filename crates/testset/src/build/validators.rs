@@ -1,7 +1,7 @@
-//! Checking an input against the layout and the outside validators.
+//! Checks an input against the layout and the promises that programs know, and repairs drawn ones.
 
-use cairn_problem::{Diagnostic, Digest, Problem, Program};
-use cairn_spec::Input;
+use cairn_problem::{Diagnostic, Digest, Problem, Program, excerpt};
+use cairn_spec::{Input, Spec};
 
 use cairn_judge::{Data, Executable, Runner};
 
@@ -12,10 +12,11 @@ pub struct Validators<'r> {
     problem: &'r Problem,
     runner: &'r Runner<'r>,
     outside: Vec<(&'r Program, Executable)>,
+    repair: Option<(&'r Program, Executable)>,
 }
 
 impl<'r> Validators<'r> {
-    /// Builds the outside validators.
+    /// Builds the outside validators and the repair program.
     pub fn prepare(runner: &'r Runner<'r>, problem: &'r Problem) -> Result<Self, Diagnostic> {
         let built = runner
             .pool()
@@ -24,6 +25,11 @@ impl<'r> Validators<'r> {
             problem,
             runner,
             outside: problem.validators.iter().zip(built).collect(),
+            repair: problem
+                .repair
+                .as_ref()
+                .map(|it| runner.jury(it).map(|built| (it, built)))
+                .transpose()?,
         })
     }
 
@@ -31,9 +37,85 @@ impl<'r> Validators<'r> {
     pub fn check(&self, name: &str, text: &[u8]) -> Validity<Option<Input>> {
         let read = self.problem.spec.as_ref().map(|spec| spec.read(text));
         match read.transpose() {
-            Ok(input) => Ok(self.check_outside(name, text)?.map(|()| input)),
+            Ok(input) => Ok(self.check_promises(name, text)?.map(|()| input)),
             Err(error) => Ok(Err(self.problem.explain_input(name, text, &error))),
         }
+    }
+
+    /// Asks the outside validators, and the reference if some answer is ruled out.
+    pub fn check_promises(&self, name: &str, text: &[u8]) -> Validity<()> {
+        let validity = self.check_outside(name, text)?;
+        if validity.is_err() || self.problem.never_answer.is_empty() {
+            return Ok(validity);
+        }
+        let answer = self
+            .runner
+            .answer(&self.runner.reference()?, name, Data::Bytes(text))?;
+        Ok(self.problem.check_answer(name, &answer))
+    }
+
+    /// What the repair program, if there is one, makes of an input of `spec`: its text and values.
+    pub fn repair(
+        &self,
+        name: &str,
+        text: &[u8],
+        spec: &Spec,
+    ) -> Validity<Option<(Vec<u8>, Input)>> {
+        let Some((program, built)) = &self.repair else {
+            return Ok(Ok(None));
+        };
+        // It depends on the input alone, so that a stored test needs no seed of its own.
+        let bytes = Digest::of(text).as_bytes()[..4]
+            .iter()
+            .fold(0, |sum, &it| sum << 8 | u64::from(it));
+        let built = built.with_args(program.args_for(bytes % i32::MAX as u64 + 1, 1));
+        let shown = |error: Diagnostic| {
+            error
+                .at(&program.place, "")
+                .note(format!("it was given:\n{}", excerpt(text, 5)))
+        };
+        let output = self
+            .runner
+            .repair(&built, Data::Bytes(text))
+            .map_err(shown)?;
+        if output.is_empty() {
+            return Ok(Err(Diagnostic::subject(format!(
+                "{} printed nothing for {name}",
+                program.name
+            ))));
+        }
+        let explain = |error| {
+            self.problem
+                .explain_input(&format!("the output of {}", program.name), &output, &error)
+        };
+        // It knows nothing of `where`, so only the problem's own constraints are its to keep.
+        self.problem
+            .spec()?
+            .read(&output)
+            .map_err(|error| shown(explain(error)))?;
+        let values = spec.read(&output).map_err(explain);
+        Ok(values.map(|values| Some((output, values))))
+    }
+
+    /// The same, with the validators forked from started copies.
+    pub(super) fn served(&self) -> Self {
+        let served = |(program, built): &(&'r Program, Executable)| (*program, built.served());
+        Self {
+            outside: self.outside.iter().map(served).collect(),
+            repair: self.repair.clone(),
+            ..*self
+        }
+    }
+
+    pub(super) fn repair_program(&self) -> Option<&Executable> {
+        Some(&self.repair.as_ref()?.1)
+    }
+
+    pub(super) fn programs(&self) -> impl Iterator<Item = &Executable> {
+        self.outside
+            .iter()
+            .chain(&self.repair)
+            .map(|(_, built)| built)
     }
 
     /// Asks only the outside validators.
@@ -84,14 +166,18 @@ impl<'r> Validators<'r> {
 
     /// Changes whenever the outside validators might decide otherwise.
     pub(super) fn key(&self) -> Digest {
-        let keys = self.outside.iter().map(|(program, validator)| {
-            format!(
-                "{} {:?} {:?}",
-                validator.key(),
-                program.args,
-                program.protocol
-            )
-        });
+        let keys = self
+            .outside
+            .iter()
+            .chain(&self.repair)
+            .map(|(program, validator)| {
+                format!(
+                    "{} {:?} {:?}",
+                    validator.key(),
+                    program.args,
+                    program.protocol
+                )
+            });
         Digest::of_parts(keys)
     }
 }

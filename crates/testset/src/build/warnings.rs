@@ -3,20 +3,21 @@
 use cairn_problem::{AMBIGUOUS_CONSTRAINT, Diagnostic, MISREAD_CONSTRAINT, Problem};
 use serde::{Deserialize, Serialize};
 
+use super::failures::WAYS_OUT;
+use super::maker::Refusal;
+
 const DUPLICATE_INPUT: &str = "duplicate-input";
 const TOO_FEW_INPUTS: &str = "too-few-inputs";
 const DROPPED_EDGE_CASES: &str = "dropped-edge-cases";
+const REFERENCE_FAILS: &str = "reference-fails";
+const CHOICE_CUT_SHORT: &str = "choice-cut-short";
+const LACKING_TRAITS: &str = "lacking-traits";
 
 /// The names of a build's warnings.
-pub const WARNINGS: [&str; 5] = [
-    MISREAD_CONSTRAINT,
-    AMBIGUOUS_CONSTRAINT,
-    DUPLICATE_INPUT,
-    TOO_FEW_INPUTS,
-    DROPPED_EDGE_CASES,
+pub const WARNINGS: [&str; 7] = [MISREAD_CONSTRAINT, AMBIGUOUS_CONSTRAINT, DUPLICATE_INPUT, TOO_FEW_INPUTS, DROPPED_EDGE_CASES, REFERENCE_FAILS, CHOICE_CUT_SHORT,
 ];
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Warning {
     /// Tests of one suite that repeat earlier ones, as (earlier, later).
     Duplicates {
@@ -29,10 +30,35 @@ pub(super) enum Warning {
         found: usize,
     },
     /// Derived inputs that could not be built, or that an outside validator refused.
-    DroppedEdgeCases { count: usize, first_reason: String },
+    DroppedEdgeCases {
+        count: usize,
+        first_reason: String,
+    },
+    /// On a candidate that did not become a test.
+    ReferenceFails {
+        message: String,
+        notes: Vec<String>,
+    },
+    ChoiceCutShort {
+        suite: String,
+        tried: usize,
+    },
+    LackingTraits {
+        names: Vec<String>,
+    },
 }
 
 impl Warning {
+    pub fn of_refusals(refusals: &[Refusal]) -> Option<Self> {
+        let (_, first) = refusals.first()?;
+        Some(Self::DroppedEdgeCases {
+            count: refusals.len(),
+            first_reason: [std::slice::from_ref(&first.message), &first.notes]
+                .concat()
+                .join(": "),
+        })
+    }
+
     pub fn warning(&self, problem: &Problem) -> Diagnostic {
         let at_suite = |name: &str, warning: Diagnostic| match problem
             .suites
@@ -81,7 +107,21 @@ impl Warning {
                 Diagnostic::subject(message)
                     .named(DROPPED_EDGE_CASES)
                     .note(first_reason)
-                    .help("state in `constraints` what rules them out, so that others are derived in their place")
+                    .help("`cairn gen --upgrade` derives others in their place")
+            }
+            Self::ReferenceFails { message, notes } => {
+                let warning = Diagnostic::subject(message).named(REFERENCE_FAILS).help(WAYS_OUT);
+                notes.iter().fold(warning, Diagnostic::note)
+            }
+            Self::ChoiceCutShort { suite, tried } => {
+                Diagnostic::subject(format!("the reference is slow, so suite \"{suite}\" was chosen from only {tried} candidates"))
+                    .named(CHOICE_CUT_SHORT)
+                    .help("commit problem.lock, as another machine may choose otherwise; a faster reference gives stronger tests")
+            }
+            Self::LackingTraits { names } => {
+                Diagnostic::subject(format!("no derived test could be made {}", names.join(", ")))
+                    .named(LACKING_TRAITS)
+                    .help("if the constraints allow such inputs, add them with a [[suite]]")
             }
         }
     }

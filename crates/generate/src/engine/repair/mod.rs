@@ -20,7 +20,7 @@ use sequences::{Convex, Involution, SortedRows};
 
 #[derive(Debug)]
 enum Repair {
-    Rows(Rows),
+    Rows(Box<Rows>),
     SortedRows(SortedRows),
     Involution(Involution),
     Convex(Convex),

@@ -86,7 +86,7 @@ fn in_series(spec: &Spec, plan: &Plan, sizes: &[VarId], series: SeriesId) -> Opt
         tests,
         distinct,
     };
-    Some((deferred, Repair::Rows(rows)))
+    Some((deferred, Repair::Rows(Box::new(rows))))
 }
 
 /// One run under repair.
