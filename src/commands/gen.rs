@@ -23,7 +23,7 @@ pub struct Args {
     /// Discard files in data/ that were added or edited by hand
     #[arg(long)]
     force: bool,
-    /// Draw the tests in this release's way, even if the lock names an older one
+    /// Draw the tests in this release's way, even if the lock names an older one, and choose the derived tests afresh
     #[arg(long)]
     upgrade: bool,
 }

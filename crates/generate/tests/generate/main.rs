@@ -1,5 +1,6 @@
 //! The generator, through its public interface.
 
+mod choosing;
 mod construction;
 mod edge_cases;
 mod frozen;
