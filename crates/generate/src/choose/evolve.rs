@@ -7,6 +7,8 @@ use super::pool::Pool;
 use super::proposals::by_weight;
 use crate::derive::v2::{Edit, GROWTHS, Size, Start};
 
+const MAX_RUNS_WITHOUT_NEWS: usize = 120;
+
 /// Each edit is made again whenever a test is, which takes long at full size.
 fn max_edits(candidate: &Candidate) -> usize {
     if candidate.built.is_some() { 24 } else { 5 }
@@ -14,8 +16,18 @@ fn max_edits(candidate: &Candidate) -> usize {
 
 impl Pool<'_> {
     pub(super) fn evolve(&mut self, tier: Tier, share: u64) {
+        let (mut known, mut runs_at_news) = (Vec::new(), 0);
         self.try_rounds(tier, share, |pool, count| {
             let groups = [pool.groups(|it| it.kind), pool.groups(|it| it.detail)];
+            let (now, runs) = (
+                pool.achievements(&groups[1], tier),
+                pool.budgets[tier as usize].runs,
+            );
+            if now != known {
+                (known, runs_at_news) = (now, runs);
+            } else if runs > runs_at_news + MAX_RUNS_WITHOUT_NEWS {
+                return Vec::new();
+            }
             let child = |_| {
                 let parent = match pool.random.up_to(9) {
                     0..=5 => pool.of_rare_group(&groups[0], tier),
@@ -28,6 +40,30 @@ impl Pool<'_> {
             };
             (0..count).filter_map(child).collect()
         });
+    }
+
+    /// Changes while the search gets somewhere: while a group has too few members for the tier's
+    /// tests, or the greatest answer grows.
+    fn achievements(&self, groups: &[Vec<usize>], tier: Tier) -> Vec<i128> {
+        let quota = self.budgets[tier as usize].quota;
+        let members = |group: &Vec<usize>| {
+            group
+                .iter()
+                .filter(|&&it| self.candidates[it].tier == tier)
+                .take(quota)
+                .count() as i128
+        };
+        let numbers = self
+            .candidates
+            .iter()
+            .filter(|it| it.tier == tier)
+            .filter_map(Candidate::number);
+        let leading_bits = |number: i128| number >> number.max(1).ilog2().saturating_sub(4);
+        groups
+            .iter()
+            .map(members)
+            .chain(numbers.max().map(leading_bits))
+            .collect()
     }
 
     /// The places of the candidates, by some property of their answers.

@@ -111,7 +111,8 @@ impl Survey {
         } else {
             twins >= 3 && 12 * twins > all
         };
-        is_common && twins < all && candidate.threshold.is_none() && candidate.tier > Tier::Least
+        let is_close = self.has_few_answers && candidate.threshold.is_some();
+        is_common && twins < all && !is_close && candidate.tier > Tier::Least
     }
 }
 

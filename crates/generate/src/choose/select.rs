@@ -13,7 +13,7 @@ use crate::generator::Generator;
 pub(super) fn quotas(generator: &Generator, request: &Request) -> [usize; 4] {
     let count = request.count;
     let (least, small, medium) = match generator.roles.sizes.is_empty() {
-        true => ((count + 6) / 12, (count + 1) / 3, count / 4),
+        true => ((count + 6) / 12, (count + 1) / 4, count / 3),
         false => ((count + 6) / 12, (count + 2) / 4, count * 3 / 20),
     };
     // Many large tests have small values, and take fewer bytes than a uniform draw.
@@ -45,8 +45,8 @@ impl Pool<'_> {
             .filter(|&it| self.candidates[it].has_failed && self.candidates[it].label.is_edge_case);
         failed.for_each(|it| selection.take(it));
         while let Some(best) = selection.next() {
+            let partner = selection.partner(best);
             selection.take(best);
-            let partner = self.candidates[best].threshold.and_then(|it| it.partner);
             partner
                 .filter(|&it| selection.has_room_for(it))
                 .into_iter()
@@ -106,6 +106,14 @@ impl<'p, 'a> Selection<'p, 'a> {
             .into_iter()
             .for_each(|it| *self.per_answer.entry(it).or_default() += 1);
         self.bytes += candidate.total_bytes();
+    }
+
+    /// The other side of a threshold, while there are few pairs like it.
+    fn partner(&self, place: usize) -> Option<usize> {
+        let most = if self.survey.has_few_answers { 4 } else { 0 };
+        let is_wanted = |&(mark, _): &(usize, u64)| matches!(self.known[mark], (Mark::Threshold(..), uses) if uses <= most);
+        let partner = self.pool.candidates[place].threshold?.partner;
+        partner.filter(|_| self.marks[place].iter().any(is_wanted))
     }
 
     /// One large test is made however few bytes are allowed.

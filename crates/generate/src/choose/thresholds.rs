@@ -28,8 +28,15 @@ struct Side {
 
 impl Pool<'_> {
     pub(super) fn find_thresholds(&mut self, tier: Tier, share: u64) {
-        const MAX_ROUNDS: usize = 24;
+        const MAX_ROUNDS: usize = 8;
         for _ in (0..MAX_ROUNDS).filter(|_| tier > Tier::Least) {
+            let sides = self
+                .candidates
+                .iter()
+                .filter(|it| it.tier == tier && it.threshold.is_some());
+            if sides.count() >= self.budgets[tier as usize].quota.clamp(8, 16) {
+                return;
+            }
             let count = self.runs_left(tier, share, 4 * RUNS) / RUNS;
             let mut groups = self.groups(|it| it.kind);
             groups
@@ -143,7 +150,8 @@ impl Halving<'_, '_> {
         let range = step.steady_range(generator.spec.model(), input, at);
         let mut ends = [range.least, range.greatest].map(|it| (it - step.bias) as i64);
         self.random.shuffle(&mut ends);
-        let mut jump = None;
+        // The same change of kind is often found from every start, as where only 0 gives 0.
+        let (mut jump, wants_kind) = (None, generator.repeats(var) || self.random.one_in(2));
         for end in ends.into_iter().filter(|&it| it != old) {
             let Some(far) = self.edit(
                 start,
@@ -155,7 +163,7 @@ impl Halving<'_, '_> {
             ) else {
                 continue;
             };
-            if far.candidate.kind != start.candidate.kind {
+            if wants_kind && far.candidate.kind != start.candidate.kind {
                 return self.between(
                     start,
                     (var, at),
