@@ -120,7 +120,9 @@ fn check<'p>(
 fn is_plainly_valid(problem: &Problem, path: &Path) -> bool {
     /// Small enough to stay in the processor's cache, along with its values.
     const PIECE: usize = 64 << 10;
-    let is_alone = problem.validators.is_empty() && problem.subtasks.is_empty();
+    let is_alone = problem.validators.is_empty()
+        && problem.subtasks.is_empty()
+        && problem.never_answer.is_empty();
     let fits = |file: Metadata| file.is_file() && file.len() <= caps::TEST_MIB << 20;
     let spec = problem.spec.as_ref().filter(|_| is_alone);
     spec.is_some_and(|spec| {

@@ -228,3 +228,21 @@ fn a_failure_on_an_input_that_is_no_test_is_a_warning() {
         .says("warning[reference-fails]")
         .says("shrunk");
 }
+
+#[test]
+fn a_word_that_only_the_reference_knows_gets_into_the_tests() {
+    let manifest = "name = 'Menu'\nreference = 'menu.c'\n[auto]\ncount = 12\n[input]\nlayout = 'n w[n]:string'\n\
+                    constraints = ['1 <= n <= 50', '1 <= len(w) <= 20', 'w in [a-z]']\n";
+    let menu = "#include <stdio.h>\n#include <string.h>\nint main(void) {\n char w[32]; int found = 0;\n\
+                while (scanf(\"%31s\", w) == 1) found += !strcmp(w, \"waffles\");\n printf(\"%d\\n\", found);\n}\n";
+    let folder = Folder::with(&[("problem.toml", manifest), ("menu.c", menu)]);
+    folder.cairn(&["gen"]).exits(0).never_says("lopsided");
+    let files = folder.files("data/secret").into_iter();
+    assert!(
+        files
+            .filter(|(name, text)| name.ends_with(".ans") && text != b"0\n")
+            .count()
+            >= 4
+    );
+    folder.cairn(&["gen", "--check"]).exits(0);
+}

@@ -58,7 +58,8 @@ fn what_cannot_be_derived_is_said() {
         r#""2 <= n <= 6000", "a[i] in {-1, 1}", "sum(a) = 0""#,
     )
     .exits(0)
-    .says("warning[dropped-edge-cases]");
+    .says("60 tests")
+    .says("no room for tests with these traits: a-max, a-min");
 }
 
 #[test]

@@ -120,7 +120,13 @@ fn a_failure_leaves_data_and_the_lock_as_they_were() {
         seventeenth.trim()
     );
     let faults = [
-        (SOLUTION, "printf(", crash.as_str(), 3, "the input, kept as"),
+        (
+            SOLUTION,
+            "printf(",
+            crash.as_str(),
+            3,
+            "the input, shrunk and kept as",
+        ),
         (SOLUTION, "int n;", "int n", 3, "compile"),
         ("problem.toml", "count = 20", "cuont = 20", 2, "`count`"),
         (
@@ -327,9 +333,9 @@ fn a_lock_that_cannot_be_trusted_is_explained_and_left_alone() {
             "merge conflict",
         ),
         ("format = 1", "format = 2\nhologram = true", "newer Cairn"),
-        ("generator = 1", "generator = 99", "newer Cairn"),
+        ("generator = 2", "generator = 99", "newer Cairn"),
         (".in\" = \"", ".in\" = \"z", "restore it"),
-        ("generator = 1", "generator = 0", "--upgrade"),
+        ("generator = 2", "generator = 0", "--upgrade"),
     ];
     for (from, to, message) in faults {
         dir.write("problem.lock", lock.replace(from, to));

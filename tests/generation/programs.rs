@@ -96,9 +96,11 @@ fn an_outside_validator_sees_every_input() {
         .says("n is too large");
 
     dir.edit("problem.toml", "count = 0", "count = 20");
+    dir.write("problem.lock", "format = 1\ngenerator = 1\n[files]\n");
     dir.cairn(&["gen"])
         .exits(0)
         .says("warning[dropped-edge-cases]");
+    dir.cairn(&["gen", "--upgrade"]).exits(0).says("21 tests");
     dir.cairn(&["validate"]).exits(0);
 
     dir.edit("problem.toml", "small.c 5", "small.c 4");

@@ -348,7 +348,8 @@ fn without_a_layout_cases_are_kept_byte_for_byte() {
 
 #[test]
 fn an_interactive_problem_has_empty_answers() {
-    let interactor = "[interactor]\nprogram = \"submissions/accepted/sum.c\"\n";
+    let interactor =
+        "[interactor]\nprogram = \"submissions/accepted/sum.c\"\nprotocol = \"kattis\"\n";
     let dir = Folder::sum_problem(&format!(
         "{interactor}[[sample]]\ninput = \"1\\n5\"\ntranscript = \"<1\\n>5\"\n"
     ));

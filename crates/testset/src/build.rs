@@ -83,6 +83,8 @@ pub struct Built {
     /// How the tests differ from `data/` as it was; `None` if there was none.
     pub data_drift: Option<Vec<Change>>,
     pub warnings: Vec<Diagnostic>,
+    /// If this build chose the derived tests: the usual traits that no input could be given.
+    pub lacking_traits: Vec<String>,
     _guard: Guard,
 }
 
@@ -242,6 +244,7 @@ impl Build<'_> {
                 .chain(of_whole)
                 .chain(self.problem.doubts.iter().cloned())
                 .collect(),
+            lacking_traits: record.lacking_traits.clone(),
             _guard: guard,
         })
     }

@@ -138,6 +138,16 @@ impl Pool<'_> {
         // What edits found is lost in a new draw.
         let is_edited = !own.derivation.edits.is_empty() || own.derivation.start != Start::Drawn;
         let is_drawn_anew = !may_edit || self.random.one_in(if is_edited { 6 } else { 2 });
+        let is_spelt = (self.candidates[parent].derivation.edits.iter())
+            .any(|it| matches!(it, Edit::Spell { .. }));
+        if is_spelt
+            && may_edit
+            && own_tier == tier
+            && self.random.one_in(2)
+            && let Some(child) = self.with_literal(parent, tier)
+        {
+            return child;
+        }
         match () {
             () if is_drawn_anew || (has_sizes && own_tier > tier) => {
                 self.drawn_like(traits, tier, own_tier == tier)

@@ -9,6 +9,7 @@ use super::answer::{Detail, Kind};
 use super::candidate::{Candidate, Single, Tier};
 use super::pool::{Pool, digest};
 use super::proposals::weight;
+use crate::derive::v2::Edit;
 
 /// Pairs are marked only among so many features, or single values.
 const MAX_PAIRED: usize = 8;
@@ -20,6 +21,8 @@ pub(super) enum Mark {
     BoundAtFullSize(usize),
     Theme(usize),
     Profile(u64),
+    /// It has words that the reference names.
+    Spelt(Tier),
     /// With whether the answer is dull: a trait tells little if the answer was settled without it.
     Trait(Tier, bool, usize, usize),
     Traits(Tier, bool, [usize; 4]),
@@ -40,7 +43,7 @@ impl Mark {
     pub fn worth(self, weight: u64, uses: u64) -> u64 {
         match self {
             _ if uses == 0 => weight,
-            Self::Trait(..) | Self::Profile(_) => weight / (1 + uses) / 2,
+            Self::Trait(..) | Self::Profile(_) | Self::Spelt(_) => weight / (1 + uses) / 2,
             Self::Kind(..) | Self::Traits(..) | Self::Detail(..) | Self::Threshold(..) => {
                 weight / (1 + uses).pow(2)
             }
@@ -132,6 +135,9 @@ impl Pool<'_> {
             if tier == Tier::Large { 160 } else { 60 },
         ));
         self.mark_traits(candidate, survey.is_dull(candidate), &mut marks);
+        let is_spelt =
+            (candidate.derivation.edits.iter()).any(|it| matches!(it, Edit::Spell { .. }));
+        marks.extend(is_spelt.then_some((Mark::Spelt(tier), 200)));
         self.mark_singles(candidate, &mut marks);
         if candidate.answer.is_some() {
             mark_answer(candidate, survey, &mut marks);

@@ -6,6 +6,7 @@ mod budget;
 mod candidate;
 mod evolve;
 mod limits;
+mod literals;
 mod marks;
 mod name;
 mod observe;
@@ -32,6 +33,11 @@ pub trait Examiner: Sync {
     fn each(&self, count: usize, work: &(dyn Fn(usize) + Sync));
 
     fn examine(&self, text: &[u8]) -> Examined;
+
+    /// The text of the reference, whose words and numbers are worth trying.
+    fn source(&self) -> &str {
+        ""
+    }
 }
 
 pub struct Examined {
@@ -143,7 +149,8 @@ impl Pool<'_> {
         self.try_edge_cases(tier);
         self.try_fresh(tier, if tier == Tier::Large { 50 } else { 40 });
         if self.has_anything_to_learn() {
-            self.evolve(tier, 70);
+            self.try_literals(tier, 60);
+            self.evolve(tier, 75);
             self.find_thresholds(tier, 100);
             self.evolve(tier, 100);
         }

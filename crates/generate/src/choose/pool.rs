@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use super::answer::{Answer, Keywords, Kind};
 use super::budget::{Budget, Cost};
 use super::candidate::{Candidate, Proposal, Tier};
+use super::literals::Literals;
 use super::proposals::Sizes;
 use super::{Examiner, Outcome, Request};
 use crate::bounds::Bound;
@@ -24,6 +25,7 @@ pub(super) struct Pool<'a> {
     pub examiner: &'a dyn Examiner,
     pub random: Random,
     pub sizes: Sizes<'a>,
+    pub literals: Literals,
     pub bounds: Vec<Bound>,
     /// None is refused, and no two are alike.
     pub candidates: Vec<Candidate>,
@@ -43,6 +45,7 @@ impl<'a> Pool<'a> {
             examiner,
             sizes: Sizes::new(generator, &mut random),
             random,
+            literals: Literals::new(generator, examiner.source()),
             bounds: generator.all_bounds(),
             candidates: Vec::new(),
             keywords: Keywords::default(),

@@ -462,7 +462,7 @@ fn a_damaged_derivation_gives_no_input_or_a_valid_one() {
     let mut built = 0;
     for key in [
         "seed", "size", "low", "traits", "listed", "bound", "set", "vary", "blend", "grow",
-        "enlarge",
+        "enlarge", "spell",
     ] {
         for code in 0..extremes.len().pow(3) {
             let numbers = [code % 5, code / 5 % 5, code / 25].map(|it| extremes[it]);

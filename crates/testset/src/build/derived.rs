@@ -22,6 +22,8 @@ pub(super) struct DerivedSuite<'a> {
     /// `None` under generator 1, which chooses nothing.
     pub chosen: Option<ChosenSuite>,
     pub warnings: Vec<Warning>,
+    /// The traits that choosing found no room for.
+    pub lacking: Vec<String>,
 }
 
 impl<'a> DerivedSuite<'a> {
@@ -45,6 +47,7 @@ impl<'a> DerivedSuite<'a> {
             probes: Vec::new(),
             chosen: None,
             warnings: Vec::new(),
+            lacking: Vec::new(),
         })
     }
 
@@ -214,10 +217,12 @@ impl<'a> Maker<'a> {
                     tests,
                 },
                 warnings,
+                choice.lacking,
             ))
         })?;
-        for (place, (chosen, warnings)) in open.into_iter().zip(chosen) {
-            (suites[place].chosen, suites[place].warnings) = (Some(chosen), warnings);
+        for (place, (chosen, warnings, lacking)) in open.into_iter().zip(chosen) {
+            let suite = &mut suites[place];
+            (suite.chosen, suite.warnings, suite.lacking) = (Some(chosen), warnings, lacking);
         }
         Ok(())
     }

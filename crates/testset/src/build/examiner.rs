@@ -20,6 +20,7 @@ pub(super) struct Programs<'a> {
     progress: &'a dyn Progress,
     /// `None` if the task has no use for its answers.
     reference: Option<Executable>,
+    source: String,
 }
 
 /// The examiner of one suite.
@@ -34,7 +35,10 @@ struct Suite<'a> {
 
 impl<'a> Programs<'a> {
     pub fn new(maker: &'a Maker) -> Result<Self, Diagnostic> {
+        let source =
+            (maker.problem.reference.as_ref()).map(|it| maker.jury.runner.source(&it.path));
         Ok(Self {
+            source: source.transpose()?.unwrap_or_default().1,
             problem: maker.problem,
             runner: maker.jury.runner,
             validators: maker.validators.served(),
@@ -119,6 +123,10 @@ impl Examiner for Suite<'_> {
     fn each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
         let places: Vec<usize> = (0..count).collect();
         self.programs.runner.pool().map(&places, |&it| work(it));
+    }
+
+    fn source(&self) -> &str {
+        &self.programs.source
     }
 
     fn examine(&self, text: &[u8]) -> Examined {

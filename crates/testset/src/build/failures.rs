@@ -13,7 +13,7 @@ use super::warnings::Warning;
 
 const MAX_LISTED: usize = 200;
 /// Shrinking stops after so many runs, with a large input counting for several, or so much CPU time.
-const MAX_TRIES: usize = 600;
+const MAX_TRIES: usize = 1_000;
 const BYTES_OF_A_TRY: usize = 50_000;
 const MAX_CPU: Duration = Duration::from_secs(4);
 
@@ -97,7 +97,7 @@ impl Maker<'_> {
 
     /// The stage is about to go, and the setter will want to try the input by hand.
     pub fn show_failing(&self, text: &[u8]) -> Option<String> {
-        let shrunk = self.shrunk(text).filter(|it| it.len() < text.len());
+        let shrunk = self.shrunk(text).filter(|it| it != text);
         let (what, text) = match &shrunk {
             Some(shrunk) => ("the input, shrunk and kept as", &shrunk[..]),
             None => ("the input, kept as", text),

@@ -27,6 +27,8 @@ pub(super) struct Record {
     /// The names of the derived tests that had to be left out.
     pub refused: BTreeSet<String>,
     pub warnings: Vec<Warning>,
+    #[serde(skip)]
+    pub lacking_traits: Vec<String>,
     /// The draws that an `answer` glob turned down.
     pub turned_down: BTreeSet<Digest>,
     /// The files of `data/` that this build was about to replace.

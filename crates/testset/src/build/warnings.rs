@@ -11,10 +11,16 @@ const TOO_FEW_INPUTS: &str = "too-few-inputs";
 const DROPPED_EDGE_CASES: &str = "dropped-edge-cases";
 const REFERENCE_FAILS: &str = "reference-fails";
 const CHOICE_CUT_SHORT: &str = "choice-cut-short";
-const LACKING_TRAITS: &str = "lacking-traits";
 
 /// The names of a build's warnings.
-pub const WARNINGS: [&str; 7] = [MISREAD_CONSTRAINT, AMBIGUOUS_CONSTRAINT, DUPLICATE_INPUT, TOO_FEW_INPUTS, DROPPED_EDGE_CASES, REFERENCE_FAILS, CHOICE_CUT_SHORT,
+pub const WARNINGS: [&str; 7] = [
+    MISREAD_CONSTRAINT,
+    AMBIGUOUS_CONSTRAINT,
+    DUPLICATE_INPUT,
+    TOO_FEW_INPUTS,
+    DROPPED_EDGE_CASES,
+    REFERENCE_FAILS,
+    CHOICE_CUT_SHORT,
 ];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,9 +48,6 @@ pub(super) enum Warning {
     ChoiceCutShort {
         suite: String,
         tried: usize,
-    },
-    LackingTraits {
-        names: Vec<String>,
     },
 }
 
@@ -117,11 +120,6 @@ impl Warning {
                 Diagnostic::subject(format!("the reference is slow, so suite \"{suite}\" was chosen from only {tried} candidates"))
                     .named(CHOICE_CUT_SHORT)
                     .help("commit problem.lock, as another machine may choose otherwise; a faster reference gives stronger tests")
-            }
-            Self::LackingTraits { names } => {
-                Diagnostic::subject(format!("no derived test could be made {}", names.join(", ")))
-                    .named(LACKING_TRAITS)
-                    .help("if the constraints allow such inputs, add them with a [[suite]]")
             }
         }
     }

@@ -67,6 +67,11 @@ pub(crate) enum Edit {
         way: usize,
         sizes: Vec<i64>,
     },
+    /// Writes words, with a 0 between them, into the strings.
+    Spell {
+        seed: u32,
+        words: Vec<u8>,
+    },
     /// Spreads the values over their range, keeping their order and their ratios or differences.
     Enlarge {
         way: usize,
@@ -155,6 +160,11 @@ impl Display for Derivation {
                 traits,
             } => word(f, "blend", [*count, *seed as usize].iter().chain(traits)),
             Edit::Grow { way, sizes } => word(f, "grow", [*way as i64].iter().chain(sizes)),
+            Edit::Spell { seed, words } => word(
+                f,
+                "spell",
+                [*seed].into_iter().chain(words.iter().map(|&it| it.into())),
+            ),
             Edit::Enlarge { way } => word(f, "enlarge", [way]),
         })
     }
@@ -217,6 +227,13 @@ impl FromStr for Derivation {
                 ("grow", [way, sizes @ ..]) => read.edits.push(Edit::Grow {
                     way: place(*way)?,
                     sizes: sizes.to_vec(),
+                }),
+                ("spell", [number, codes @ ..]) => read.edits.push(Edit::Spell {
+                    seed: seed(*number)?,
+                    words: codes
+                        .iter()
+                        .map(|&it| u8::try_from(it).map_err(drop))
+                        .collect::<Result<_, _>>()?,
                 }),
                 ("enlarge", &[way]) => read.edits.push(Edit::Enlarge { way: place(way)? }),
                 _ => return Err(()),

@@ -46,6 +46,13 @@ impl Generator {
             Edit::Grow { way, sizes } => {
                 edited = self.grown(input, *way, sizes, derivation, seed)?
             }
+            Edit::Spell {
+                seed: number,
+                words,
+            } => {
+                let mut random = Random::new(seed.retry(u64::from(*number) + 1).retry(4));
+                self.spell(&mut edited, words, &mut random);
+            }
             Edit::Enlarge { way } => self.enlarge(&mut edited, *way),
         }
         self.valid_or_mended(edited)

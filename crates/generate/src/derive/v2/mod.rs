@@ -9,6 +9,7 @@ mod edit;
 mod features;
 mod grow;
 mod patterns;
+mod spell;
 
 use cairn_spec::{Input, SeriesId, VarId};
 
