@@ -197,13 +197,6 @@ impl<'a> Maker<'a> {
                 suite: suite.suite.clone(),
                 tried: choice.tried,
             }));
-            warnings.extend(
-                (!choice.lacking.is_empty() && suite.subtask.is_none()).then_some(
-                    Warning::LackingTraits {
-                        names: choice.lacking,
-                    },
-                ),
-            );
             let name = |(index, (name, derivation))| {
                 (
                     format!("{}-{name}", numbered(index, problem.auto_count)),
