@@ -19,6 +19,7 @@ use crate::search::{hash, is_large};
 /// A solution other than the reference that gives the answers has at most this long for one.
 const OTHER_ORACLE_TIME: Duration = Duration::from_millis(300);
 const SHOWN_LINES: usize = 12;
+const DRAWN: &str = "a drawn input";
 
 /// A problem with its judge and validators built.
 pub struct Harness<'a> {
@@ -32,6 +33,8 @@ pub struct Harness<'a> {
 struct Jury<'a> {
     judge: Judge<'a>,
     validators: Validators<'a>,
+    /// The reference, if its answer can make an input invalid.
+    reference: Option<Executable>,
 }
 
 /// Who says what the right answer is.
@@ -150,10 +153,12 @@ impl<'a> Harness<'a> {
         runner: &'a Runner<'a>,
         served: &'a Runner<'a>,
     ) -> Result<Self, Diagnostic> {
-        let jury = |runner| {
+        let jury = |runner: &'a Runner<'a>| {
+            let rules_out_answers = !problem.never_answer.is_empty();
             Ok::<_, Diagnostic>(Jury {
                 judge: Judge::new(runner)?,
                 validators: Validators::prepare(runner, problem)?,
+                reference: rules_out_answers.then(|| runner.reference()).transpose()?,
             })
         };
         Ok(Self {
@@ -258,12 +263,23 @@ impl<'a> Harness<'a> {
         }
     }
 
-    /// Has an input validated and answered. A skip comes with the input's bytes.
+    /// Has an input repaired, validated and answered. A skip comes with the input's bytes.
     pub(crate) fn candidate(
         &self,
         source: &InputSource,
         input: Input,
     ) -> Result<Result<Candidate, (Skip, usize)>, Diagnostic> {
+        let input = match self.problem.repair {
+            None => input,
+            Some(_) => {
+                let spec = source.generator.spec();
+                let text = spec.write(&input);
+                match self.served.validators.repair(DRAWN, &text, spec)? {
+                    Ok(repaired) => repaired.map_or(input, |it| it.1),
+                    Err(_) => return Ok(Err((Skip::Invalid, text.len()))),
+                }
+            }
+        };
         let oracle = match source.counted_oracle.get() {
             Some(counted) if !is_large(&input) => counted,
             _ => &source.oracle,
@@ -291,7 +307,7 @@ impl<'a> Harness<'a> {
         input: Input,
     ) -> Result<Result<Candidate, (Skip, usize)>, Diagnostic> {
         let text = source.generator.spec().write(&input);
-        let validity = jury.validators.check_outside("a drawn input", &text);
+        let validity = jury.validators.check_outside(DRAWN, &text);
         if validity.map_err(|it| with_input(it, &text))?.is_err() {
             return Ok(Err((Skip::Invalid, text.len())));
         }
@@ -328,6 +344,16 @@ impl<'a> Harness<'a> {
                 answer.map_err(|it| with_input(reference_failed(it), &candidate.text))?
             }
         };
+        if let Some(reference) = &jury.reference {
+            // Another solution need not print what the reference does where the promise is broken.
+            let own = (source.role == Role::Other)
+                .then(|| self.runner.try_reference(reference, text))
+                .transpose()?;
+            let answer = own.as_ref().map_or(&candidate.answer, |it| &it.output);
+            if self.problem.check_answer(DRAWN, answer).is_err() {
+                return Ok(Err((Skip::Invalid, candidate.text.len())));
+            }
+        }
         Ok(Ok(candidate))
     }
 }

@@ -51,7 +51,9 @@ impl Harness<'_> {
         {
             return Ok(exact);
         }
-        let Some(recipe) = alike::fit(&candidate.text).and_then(finished) else {
+        // Other values would lose what a repair program planted, and nothing need notice.
+        let alike = alike::fit(&candidate.text).filter(|_| self.problem.repair.is_none());
+        let Some(recipe) = alike.and_then(finished) else {
             return Ok(None);
         };
         let input = expanded(&recipe).and_then(|it| source.generator.spec().read(&it).ok());
