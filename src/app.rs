@@ -2,6 +2,7 @@
 
 mod building;
 mod contest;
+mod undescribed;
 mod watch;
 
 use std::num::NonZeroUsize;

@@ -48,7 +48,7 @@ impl App<'_> {
     }
 
     /// Tells the problems of a contest apart in what is printed while they run.
-    fn prefix(&self, problem: &Problem) -> String {
+    pub(super) fn prefix(&self, problem: &Problem) -> String {
         if self.all() {
             format!("{}: ", problem.slug())
         } else {

@@ -6,7 +6,7 @@ pub mod wording;
 
 use cairn_judge::Runner;
 use cairn_problem::{Diagnostic, Problem, Test};
-use cairn_strength::{AuditOptions, Harness};
+use cairn_strength::{AuditOptions, Harness, Supply};
 
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
@@ -67,7 +67,24 @@ pub fn with_harness<T>(
     work: impl FnOnce(&Harness, &[Test]) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     let built = app.build(problem)?;
+    let guess = match problem.spec {
+        Some(_) => None,
+        None => app.guess(problem, &built.tests)?,
+    };
+    let (problem, supply) = match guess {
+        Some(guess) => {
+            app.note_guess(problem, &guess.supply);
+            (
+                &app.with_reference(&guess.problem, &built.tests)?,
+                guess.supply,
+            )
+        }
+        None => (problem, Supply::default()),
+    };
     let runner = Runner::new(problem, app.pool()?)?;
     let served = Runner::new(problem, app.pool()?)?.served();
-    work(&Harness::new(problem, &runner, &served)?, &built.tests)
+    work(
+        &Harness::new(problem, &supply, &runner, &served)?,
+        &built.tests,
+    )
 }

@@ -84,7 +84,7 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
             let path = save_find(
                 problem,
                 &addition.name,
-                &addition.input,
+                (&addition.input, &addition.answer),
                 addition.recipe.as_deref(),
             )?;
             results.saved.push(Saved { path, addition });

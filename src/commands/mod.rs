@@ -9,6 +9,7 @@ mod r#gen;
 mod grade;
 mod harden;
 mod import;
+mod infer;
 mod judge;
 mod man;
 mod new;
@@ -45,6 +46,7 @@ pub enum Command {
     Statement(statement::Args),
     Export(export::Args),
     Import(import::Args),
+    Infer(infer::Args),
     Check(check::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -70,6 +72,7 @@ pub fn run(command: Command, app: &App) -> Result<Outcome, Diagnostic> {
         Command::Statement(args) => statement::run(args, app),
         Command::Export(args) => export::run(args, app),
         Command::Import(args) => import::run(args, app),
+        Command::Infer(args) => infer::run(args, app),
         Command::Check(args) => check::run(args, app),
         Command::Doctor(args) => doctor::run(args, app),
         Command::Completions(args) => completions::run(args, app),

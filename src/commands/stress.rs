@@ -1,15 +1,19 @@
 //! `cairn stress`.
 
+mod inputs;
 mod sizes;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cairn_checker::cli::Rules;
 use cairn_judge::{Runner, Verdict};
-use cairn_problem::{Diagnostic, Expected, Problem, parse_time};
+use cairn_problem::{Checker, Diagnostic, Expected, Problem, parse_time, write_atomically};
 use cairn_strength::{Found, Harness, MAX_TEXT, SizeTally, Stress, StressOptions};
 use serde_json::json;
 
+use self::inputs::Inputs;
+use super::judge::setup::comparison;
 use crate::app::App;
 use crate::outcome::{Outcome, Status};
 use crate::render::{self, counterexample, style};
@@ -23,7 +27,13 @@ use crate::render::{self, counterexample, style};
   cairn stress solution.cpp
   cairn stress solution.cpp --where 'n <= 8' --time 1m --save
   cairn stress submissions/accepted/fast.cpp --brute-force
-  cairn stress solution.cpp --slowest")]
+  cairn stress solution.cpp --slowest
+
+Without a problem.toml:
+  cairn stress mine.cpp --against brute.py --tests samples
+  cairn stress mine.cpp --against brute.py --generator 'gen.py {seed}'
+  cairn stress mine.cpp --against brute.py --layout 'n / a[n]' \\
+    --where '1 <= n <= 8' --where '0 <= a[i] <= 9'")]
 pub struct Args {
     /// The solution to try
     file: PathBuf,
@@ -48,20 +58,34 @@ pub struct Args {
     /// Like --against, with the first solution in submissions/brute_force/
     #[arg(long, conflicts_with = "against")]
     brute_force: bool,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// CPU time for one run [default: the problem's, or 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    #[command(
+        flatten,
+        next_help_heading = "Comparing, in place of the problem's checker"
+    )]
+    rules: Rules,
 }
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
-    let problem = app.problem()?;
+    let written = problem(&args, app)?;
+    let prepared = args
+        .inputs
+        .prepare(&written, &args.narrowing, args.against.is_some(), app)?;
+    let problem = prepared.problem;
     let options = StressOptions {
         time: args.time,
         seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
-        narrowing: args.narrowing.clone(),
+        narrowing: prepared.narrowing,
         against: oracle(&args, &problem, app)?,
         saves: args.save,
     };
     let runner = Runner::new(&problem, app.pool()?)?;
     let served = Runner::new(&problem, app.pool()?)?.served();
-    let harness = Harness::new(&problem, &runner, &served)?;
+    let harness = Harness::new(&problem, &prepared.supply, &runner, &served)?;
     let search = if args.slowest {
         Harness::slowest
     } else {
@@ -75,7 +99,7 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
     let found = stress.found.as_ref();
     let saved = found
         .filter(|_| args.save)
-        .map(|it| save(&args, &problem, it));
+        .map(|it| save(&args, &written, it));
     let saved = saved.transpose()?;
     let has_failed = found.is_some_and(|it| !it.example.judgement.is_full_marks());
     let doubt = (!has_failed).then(|| sizes::doubt(&stress)).flatten();
@@ -106,11 +130,34 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
             json!(found.map(|it| it.example.judgement.cpu.as_millis())),
         ),
         ("saved".to_owned(), json!(saved)),
+        ("guess".to_owned(), prepared.guess),
     ]);
     let status = doubt
         .as_ref()
         .map_or(Status::failed_if(has_failed), |it| it.fault.into());
     Ok(Outcome::new(status, text, json.into()).errors(Vec::from_iter(doubt)))
+}
+
+/// With the limit and the comparison that the flags ask for.
+fn problem(args: &Args, app: &App) -> Result<Problem, Diagnostic> {
+    let mut problem = match app.problem_if_any()? {
+        None if args.inputs.is_given() && args.against.is_some() => {
+            Problem::unwritten(Path::new("."))?
+        }
+        None if args.inputs.is_given() || args.against.is_some() => {
+            return Err(Diagnostic::usage(
+                "without a problem.toml, stress needs both inputs and answers",
+            )
+            .help("give --against FILE, and one of --tests, --generator and --layout"));
+        }
+        Some(problem) if !app.all() => problem,
+        _ => app.problem()?,
+    };
+    problem.limits.time = args.time_limit.unwrap_or(problem.limits.time);
+    if let Some(comparison) = comparison(&args.rules, Some(&problem))? {
+        problem.checker = Checker::Compare(comparison);
+    }
+    Ok(problem)
 }
 
 /// The solution that gives the answers, unless it is the reference.
@@ -163,7 +210,7 @@ fn save(args: &Args, problem: &Problem, found: &Found) -> Result<String, Diagnos
     save_find(
         problem,
         &format!("{purpose}-{stem}"),
-        &found.example.input,
+        (&found.example.input, &found.example.expected),
         found.recipe.as_deref(),
     )
 }
@@ -172,13 +219,18 @@ fn save(args: &Args, problem: &Problem, found: &Found) -> Result<String, Diagnos
 pub fn save_find(
     problem: &Problem,
     name: &str,
-    input: &[u8],
+    (input, answer): (&[u8], &[u8]),
     recipe: Option<&str>,
 ) -> Result<String, Diagnostic> {
-    Ok(render::path(&match recipe {
+    let path = match recipe {
         Some(recipe) => problem.save_recipe(name, recipe)?,
         None => problem.save_case(name, input)?,
-    }))
+    };
+    if problem.reference.is_none() {
+        let folder = problem.cases_dir();
+        write_atomically(&path.with_extension("ans"), answer, &folder)?;
+    }
+    Ok(render::path(&path))
 }
 
 fn describe(args: &Args, found: &Found, saved: Option<&str>) -> String {

@@ -52,44 +52,14 @@ impl Copies {
 
 impl Pairs {
     pub fn read(folder: &Path, pool: &Pool) -> Result<Self, Diagnostic> {
-        if !folder.is_dir() {
-            return Err(Diagnostic::usage(format!(
-                "there is no folder {}",
-                shown(folder)
-            )));
-        }
-        let relative = |file: &Path| {
-            file.strip_prefix(folder)
-                .unwrap_or(file)
-                .to_string_lossy()
-                .into_owned()
-        };
-        let mut files = walk_files(folder)?;
-        files.sort_by_cached_key(|file| natural_order(&relative(file)));
-        let by_name: HashMap<_, _> = files
-            .iter()
-            .map(|file| (relative(file).to_lowercase(), file))
-            .collect();
-
-        let (mut pairs, mut unanswered) = (Vec::new(), Vec::new());
-        for input in &files {
-            let name = relative(input).to_lowercase();
-            match answer_names(&name)
-                .iter()
-                .find_map(|answer| by_name.get(answer))
-            {
-                Some(answer) => pairs.push((input, *answer)),
-                None if looks_like_input(&name) => unanswered.push(input.clone()),
-                None => {}
-            }
-        }
+        let (pairs, unanswered) = find(folder)?;
         if pairs.is_empty() {
             return Err(Diagnostic::usage(format!("there is no input with an answer in {}", shown(folder)))
                 .help("pairs are NAME.in with NAME.ans or NAME.out, input1.txt with output1.txt, or 01 with 01.a"));
         }
         let copies = Copies::default();
         let tests = pool.try_map(&pairs, |(input, answer)| {
-            load(&relative(input), input, answer, &copies)
+            load(&relative(folder, input), input, answer, &copies)
         })?;
         Ok(Self {
             tests,
@@ -97,6 +67,58 @@ impl Pairs {
             _copies: copies,
         })
     }
+
+    /// The inputs of a folder, with or without answers.
+    pub fn inputs(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+        let (pairs, unanswered) = find(folder)?;
+        let inputs: Vec<_> = pairs.into_iter().map(|it| it.0).chain(unanswered).collect();
+        if inputs.is_empty() {
+            return Err(
+                Diagnostic::usage(format!("there is no input in {}", shown(folder)))
+                    .help("an input is called NAME.in, input1.txt or 01"),
+            );
+        }
+        Ok(inputs)
+    }
+}
+
+fn relative(folder: &Path, file: &Path) -> String {
+    file.strip_prefix(folder)
+        .unwrap_or(file)
+        .to_string_lossy()
+        .into_owned()
+}
+
+type InputAndAnswer = (PathBuf, PathBuf);
+
+/// The pairs, and the inputs without an answer.
+fn find(folder: &Path) -> Result<(Vec<InputAndAnswer>, Vec<PathBuf>), Diagnostic> {
+    if !folder.is_dir() {
+        return Err(Diagnostic::usage(format!(
+            "there is no folder {}",
+            shown(folder)
+        )));
+    }
+    let mut files = walk_files(folder)?;
+    files.sort_by_cached_key(|file| natural_order(&relative(folder, file)));
+    let by_name: HashMap<_, _> = files
+        .iter()
+        .map(|file| (relative(folder, file).to_lowercase(), file))
+        .collect();
+
+    let (mut pairs, mut unanswered) = (Vec::new(), Vec::new());
+    for input in &files {
+        let name = relative(folder, input).to_lowercase();
+        match answer_names(&name)
+            .iter()
+            .find_map(|answer| by_name.get(answer))
+        {
+            Some(answer) => pairs.push((input.clone(), (*answer).clone())),
+            None if looks_like_input(&name) => unanswered.push(input.clone()),
+            None => {}
+        }
+    }
+    Ok((pairs, unanswered))
 }
 
 fn load(name: &str, input: &Path, answer: &Path, copies: &Copies) -> Result<Test, Diagnostic> {

@@ -5,11 +5,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use cairn_spec::{Input, InputError};
+use cairn_spec::{Input, InputError, Spec};
 
 use crate::files::{draft, extension, walk_files};
 use crate::fragments::within_string;
-use crate::text::{read_up_to, single_spaced, tidy_lines, too_large};
+use crate::text::{read_up_to, tidy_input, tidy_lines, too_large};
 use crate::{
     CASES_SUITE, Diagnostic, Digest, Place, Problem, SAMPLE_SUITE, caps, read_text, recipe, shown,
 };
@@ -76,27 +76,10 @@ impl Case {
         if let Ok(input) = spec.read(&written) {
             return Ok((written, Some(input)));
         }
-        let mut text = single_spaced(&tidy_lines(&written));
-        text.truncate(text.trim_ascii_end().len());
-        text.push(b'\n');
-        let first_error = match spec.read(&text) {
-            Ok(input) => return Ok((text, Some(input))),
-            Err(error) if error.offset + 1 < text.len() => {
-                return Err(self.explain(problem, &text, &error));
-            }
-            Err(error) => error,
-        };
-        // An input may end in empty lines, for arrays of length 0, which editors add and strip.
-        const MAX_EMPTY_LINES: usize = 16;
-        let length = text.len();
-        text.resize(length + MAX_EMPTY_LINES, b'\n');
-        for end in length + 1..=text.len() {
-            if let Ok(input) = spec.read(&text[..end]) {
-                text.truncate(end);
-                return Ok((text, Some(input)));
-            }
+        match read_untidy(spec, written) {
+            (text, Ok(input)) => Ok((text, Some(input))),
+            (text, Err(error)) => Err(self.explain(problem, &text, &error)),
         }
-        Err(self.explain(problem, &text[..length], &first_error))
     }
 
     /// The hand-written answer in its clean form.
@@ -137,6 +120,24 @@ impl Content {
             Self::File(_) => written,
         }
     }
+}
+
+/// Reads an input whatever its blanks and line ends, and gives the text that was read.
+pub fn read_untidy(spec: &Spec, written: Vec<u8>) -> (Vec<u8>, Result<Input, InputError>) {
+    // An input may end in empty lines, for arrays of length 0, which editors add and strip.
+    const MAX_EMPTY_LINES: usize = 16;
+    let mut text = tidy_input(written);
+    let (length, first) = (text.len(), spec.read(&text));
+    if first.as_ref().is_err_and(|it| it.offset + 1 >= length) {
+        for _ in 0..MAX_EMPTY_LINES {
+            text.push(b'\n');
+            if let Ok(input) = spec.read(&text) {
+                return (text, Ok(input));
+            }
+        }
+        text.truncate(length);
+    }
+    (text, first)
 }
 
 fn with_last_lf(written: &[u8]) -> Vec<u8> {

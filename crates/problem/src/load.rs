@@ -6,7 +6,7 @@ mod submissions;
 mod suites;
 mod task;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use doubts::{AMBIGUOUS_CONSTRAINT, MISREAD_CONSTRAINT};
 
@@ -31,14 +31,24 @@ struct Loader<'a> {
 }
 
 pub(crate) fn load(dir: &Path) -> Result<Problem, Diagnostic> {
+    let root = absolute(dir)?;
+    from_document(
+        &root,
+        &Document::read(&root.join(PROBLEM_FILE), caps::MANIFEST_MIB)?,
+    )
+}
+
+pub(crate) fn absolute(dir: &Path) -> Result<PathBuf, Diagnostic> {
     let missing = |error| Diagnostic::io("open", dir, error).blame(Fault::Usage);
-    let root = dir.canonicalize().map_err(missing)?;
-    let document = Document::read(&root.join(PROBLEM_FILE), caps::MANIFEST_MIB)?;
+    dir.canonicalize().map_err(missing)
+}
+
+pub(crate) fn from_document(root: &Path, document: &Document) -> Result<Problem, Diagnostic> {
     let manifest: Manifest = document.parse(home_of)?;
     document.check_format(manifest.format.as_ref())?;
     let loader = Loader {
-        root: &root,
-        document: &document,
+        root,
+        document,
         fragments: Fragments::default(),
         constants: Constants::default(),
         spec: None,
@@ -60,6 +70,7 @@ impl Loader<'_> {
             .flat_map(|verify| verify.allow.iter());
         Ok(Problem {
             root: self.root.to_owned(),
+            is_written: true,
             name: manifest.name.trim().to_owned(),
             seed: manifest.seed.unwrap_or(0),
             limits: self.limits(manifest.limits.as_ref())?,

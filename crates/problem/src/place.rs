@@ -29,12 +29,7 @@ impl Place {
 
     /// The token at `offset` of a test's input, which may be huge or not text at all. Only a short,
     /// escaped window of its line is kept.
-    pub(crate) fn in_input(
-        path: &str,
-        input: &[u8],
-        offset: usize,
-        position: (usize, usize),
-    ) -> Self {
+    pub fn in_input(path: &str, input: &[u8], offset: usize, position: (usize, usize)) -> Self {
         const REACH: usize = 40;
         let (before, after) = input.split_at(offset.min(input.len()));
         let near = &before[before.len().saturating_sub(REACH)..];

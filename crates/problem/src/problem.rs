@@ -10,8 +10,11 @@ use cairn_spec::{Constants, Fragment, InputError, Spec, SpecError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::document::Document;
 use crate::files::{file_name, list, walk_files};
 use crate::fragments::Fragments;
+use crate::load;
+use crate::program::Scope;
 use crate::submission::Declared;
 use crate::{
     AnswerFilter, CONTEST_FILE, Case, Diagnostic, Digest, Limits, Place, Program, Subtask, Suite,
@@ -24,6 +27,8 @@ pub const PROBLEM_FILE: &str = "problem.toml";
 pub struct Problem {
     /// The absolute folder of problem.toml.
     pub root: PathBuf,
+    /// Whether problem.toml exists. If not, nothing is cached in the folder.
+    pub is_written: bool,
     pub name: String,
     pub seed: u64,
     pub about: About,
@@ -96,14 +101,71 @@ impl Checker {
 impl Problem {
     /// Reads and checks the problem.toml in `dir`.
     pub fn load(dir: &Path) -> Result<Self, Diagnostic> {
-        crate::load::load(dir)
+        load::load(dir)
+    }
+
+    /// A problem with every default, for a folder that has no problem.toml.
+    pub fn unwritten(dir: &Path) -> Result<Self, Diagnostic> {
+        let document = Document::new(PROBLEM_FILE, "name = 'unnamed'");
+        Ok(Self {
+            is_written: false,
+            ..load::from_document(&load::absolute(dir)?, &document)?
+        })
+    }
+
+    /// The same problem with another description, whose errors are blamed on `origin`. It derives no tests.
+    pub fn described(
+        &self,
+        origin: &str,
+        layout: &str,
+        constraints: &[String],
+    ) -> Result<Self, Diagnostic> {
+        let mut fragments = self.fragments.clone();
+        let written = fragments.add_plain(origin, layout);
+        let add = |text: &String| fragments.add_plain("--where", text);
+        let constraints: Vec<Fragment> = constraints.iter().map(add).collect();
+        let spec = Spec::parse(&written, &constraints, &self.constants);
+        let spec = spec.map_err(|error| fragments.explain(error))?;
+        if let Some(mistake) = spec
+            .doubts(&constraints)
+            .into_iter()
+            .find(|it| it.is_mistake)
+        {
+            return Err(fragments.explain(mistake.error));
+        }
+        Ok(Self {
+            spec: Some(spec),
+            layout: Some(layout.to_owned()),
+            constraints,
+            fragments,
+            auto_count: 0,
+            ..self.clone()
+        })
+    }
+
+    /// A generator as the flag `origin` names it, from the current folder.
+    pub fn generator(&self, origin: &str, command: &str) -> Result<Program, Diagnostic> {
+        let kept = ["seed", "index"].map(|name| (name.to_owned(), format!("{{{name}}}")));
+        let constants = self
+            .constants
+            .iter()
+            .map(|(name, value)| (name.to_owned(), value.to_string()));
+        let scope = Scope {
+            root: &load::absolute(Path::new("."))?,
+            placeholders: kept.into_iter().chain(constants).collect(),
+        };
+        Program::parse(
+            command,
+            Place::new(origin, command, 0..command.len()),
+            &scope,
+        )
     }
 
     /// The input's description, for work that cannot do without.
     pub fn spec(&self) -> Result<&Spec, Diagnostic> {
         self.spec.as_ref().ok_or_else(|| {
             Diagnostic::usage("this needs a description of the input, and the problem has none")
-                .help("add `layout` and `constraints` under [input] in problem.toml")
+                .help("add `layout` and `constraints` under [input]; `cairn infer` works them out from the tests")
         })
     }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::suggest::choices;
-use crate::{Diagnostic, Place, files, nearest, walk_files};
+use crate::{Diagnostic, Place, Submission, files, nearest, walk_files};
 
 /// How an outside program is called and how it reports. The default is testlib.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -84,6 +84,23 @@ impl Program {
             points: None,
             place,
         })
+    }
+
+    /// A submission, to be run as the reference.
+    pub fn of_submission(submission: &Submission, root: &Path) -> Self {
+        let name = submission
+            .path
+            .strip_prefix(root)
+            .unwrap_or(&submission.path);
+        let name = name.to_string_lossy().into_owned();
+        Self {
+            path: submission.path.clone(),
+            place: Place::new(&name, "", 0..0),
+            name,
+            args: Vec::new(),
+            protocol: Protocol::default(),
+            points: None,
+        }
     }
 
     /// Whether an argument holds `{name}`.

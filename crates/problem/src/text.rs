@@ -110,6 +110,22 @@ pub(crate) fn single_spaced(bytes: &[u8]) -> Vec<u8> {
     result
 }
 
+/// One space between values, LF after each line, and no empty line at the end.
+pub fn tidy_input(mut bytes: Vec<u8>) -> Vec<u8> {
+    let is_tidy = bytes.is_ascii()
+        && !bytes.starts_with(b" ")
+        && memchr::memchr3(b'\r', b'\t', 0, &bytes).is_none()
+        && [b"  ", b" \n", b"\n "]
+            .iter()
+            .all(|it| memchr::memmem::find(&bytes, *it).is_none());
+    if !is_tidy {
+        bytes = single_spaced(&tidy_lines(&bytes));
+    }
+    bytes.truncate(bytes.trim_ascii_end().len());
+    bytes.push(b'\n');
+    bytes
+}
+
 /// The first `lines` lines of any bytes, fit to print: long lines are cut and control bytes escaped.
 pub fn excerpt(bytes: &[u8], lines: usize) -> String {
     const WIDTH: usize = 100;

@@ -15,6 +15,7 @@ use cairn_testset::build::Validators;
 
 use crate::mutants::source::Dialect;
 use crate::search::{hash, is_large};
+use crate::supply::{Outside, Supply};
 
 /// A solution other than the reference that gives the answers has at most this long for one.
 const OTHER_ORACLE_TIME: Duration = Duration::from_millis(300);
@@ -26,6 +27,7 @@ pub struct Harness<'a> {
     pub(crate) problem: &'a Problem,
     /// Builds programs that are served.
     pub(crate) runner: &'a Runner<'a>,
+    pub(crate) supply: &'a Supply,
     served: Jury<'a>,
     spawned: Jury<'a>,
 }
@@ -103,6 +105,7 @@ impl Candidate {
 /// What makes candidates: a description of the inputs, and who answers them.
 pub(crate) struct InputSource {
     pub generator: Generator,
+    pub outside: Outside,
     pub oracle: Executable,
     pub role: Role,
     /// The oracle with counters, which once it is set answers the small inputs.
@@ -119,15 +122,24 @@ pub(crate) fn start_cost(program: &Executable) -> usize {
 }
 
 impl InputSource {
-    pub fn new(spec: &Spec, oracle: Executable, role: Role) -> Self {
-        Self {
+    pub fn new(
+        harness: &Harness,
+        spec: &Spec,
+        oracle: Executable,
+        role: Role,
+    ) -> Result<Self, Diagnostic> {
+        let outside = Outside::new(harness.supply, harness.problem, spec, harness.runner)?;
+        // A generator has other arguments each time, so no fork server spares it its start.
+        let generators = outside.programs().map(|it| 3 * start_cost(it));
+        Ok(Self {
             generator: Generator::new(spec, Version::NEWEST),
-            start_cost: start_cost(&oracle),
+            start_cost: generators.fold(start_cost(&oracle), usize::max),
+            outside,
             oracle,
             role,
             counted_oracle: OnceLock::new(),
             most_values: OnceLock::new(),
-        }
+        })
     }
 
     /// About the most values that a valid input has.
@@ -150,6 +162,7 @@ impl<'a> Harness<'a> {
     /// `served` is `runner` once more, after [`Runner::served`].
     pub fn new(
         problem: &'a Problem,
+        supply: &'a Supply,
         runner: &'a Runner<'a>,
         served: &'a Runner<'a>,
     ) -> Result<Self, Diagnostic> {
@@ -163,6 +176,7 @@ impl<'a> Harness<'a> {
         };
         Ok(Self {
             problem,
+            supply,
             runner: served,
             spawned: jury(runner)?,
             served: jury(served)?,
@@ -182,11 +196,7 @@ impl<'a> Harness<'a> {
         let (Some(spec), Some(_)) = (&self.problem.spec, &self.problem.reference) else {
             return Ok(None);
         };
-        Ok(Some(InputSource::new(
-            spec,
-            self.runner.reference()?,
-            Role::Reference,
-        )))
+        InputSource::new(self, spec, self.runner.reference()?, Role::Reference).map(Some)
     }
 
     /// A solution, or another text of it, built with counters. They only help a search, so it is no

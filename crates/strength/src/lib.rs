@@ -8,6 +8,7 @@
 
 mod audit;
 mod gaps;
+mod guess;
 mod harden;
 mod harness;
 mod mutants;
@@ -15,11 +16,13 @@ mod recipe;
 mod search;
 mod slowest;
 mod stress;
+mod supply;
 
 pub use audit::{Audit, AuditOptions};
 pub use gaps::{
     BoundReached, Branches, Column, MissingAnswer, Spread, UnreachedBranch, WrongSolution,
 };
+pub use guess::{Guess, own_generators};
 pub use harden::{Addition, Hardening};
 pub use harness::Harness;
 pub use mutants::source::{Edit, Mistake};
@@ -27,3 +30,4 @@ pub use mutants::{Missed, MutantCounts, Mutated};
 pub use recipe::MAX_TEXT;
 pub use search::{Counterexample, SizeTally, Tally};
 pub use stress::{Found, Stress, StressOptions};
+pub use supply::{Supply, Trust};

@@ -68,7 +68,8 @@ impl Search<'_> {
         };
         let start = Instant::now();
         self.progress.begin("searching", 0);
-        let mut scheduler = Scheduler::new(source, Vec::new(), &FOR_WORK);
+        let mut scheduler =
+            Scheduler::new(harness, source, source.outside.given.clone(), &FOR_WORK);
         self.run(&mut scheduler, budget.until(start + time), &mut feedback)?;
         let slowest = feedback.slowest_run()?;
         let found = slowest.clone().map(|slowest| {

@@ -126,13 +126,6 @@ impl Harness<'_> {
         options: &StressOptions,
         progress: &dyn Progress,
     ) -> Result<(Executable, InputSource), Diagnostic> {
-        if self.problem.spec.is_none() {
-            let message = "inputs cannot be drawn or shrunk: problem.toml does not describe them";
-            return Err(Diagnostic::usage(message).help(
-                "add `layout` and `constraints` under [input]; without them, \
-                 `cairn judge FILE` runs a solution on the tests that there are",
-            ));
-        }
         let spec = self.problem.narrow(&options.narrowing)?;
         progress.begin("compiling", 0);
         let build = |path: &Path, fault| {
@@ -152,7 +145,7 @@ impl Harness<'_> {
             None if oracle.key() == program.key() => Role::Subject,
             None => Role::Reference,
         };
-        let mut source = InputSource::new(&spec, oracle, role);
+        let mut source = InputSource::new(self, &spec, oracle, role)?;
         source.start_cost = source.start_cost.max(start_cost(&program));
         Ok((program, source))
     }
@@ -178,7 +171,7 @@ impl Search<'_> {
             failure: None,
         };
         self.progress.begin("searching", 0);
-        let mut scheduler = Scheduler::from_smallest(source, &ALL_SIZES);
+        let mut scheduler = Scheduler::from_smallest(harness, source, &ALL_SIZES);
         let unguided = Budget::runs(UNGUIDED_RUNS).until(deadline);
         let mut is_whole = self.run(&mut scheduler, unguided, &mut feedback)?;
         if !feedback.is_done() && !scheduler.is_finite() && Instant::now() + LEAST_GUIDED < deadline
@@ -200,8 +193,10 @@ impl Search<'_> {
         is_whole =
             is_whole || self.run(&mut scheduler, Budget::ANY.until(deadline), &mut feedback)?;
         let stress = Stress {
-            is_exhaustive: is_whole && self.tally.total().unanswered == 0,
-            has_seen_all_sizes: scheduler.is_finite() || scheduler.has_drawn_greatest(),
+            is_exhaustive: is_whole
+                && scheduler.is_exhaustive
+                && self.tally.total().unanswered == 0,
+            has_seen_all_sizes: scheduler.has_drawn_greatest(),
             is_guided: feedback.counted.is_some(),
             tally: self.tally,
             longest_run: feedback.longest_run,

@@ -2,5 +2,6 @@
 
 pub mod build;
 pub mod disagreement;
+pub mod inference;
 mod test_set;
 pub mod verify;

@@ -90,27 +90,38 @@ impl Setup {
         problem: Option<&Problem>,
         runner: &'r Runner,
     ) -> Result<Judge<'r>, Diagnostic> {
-        if self.rules == Rules::default() {
-            return Judge::new(runner);
+        match comparison(&self.rules, problem)? {
+            Some(comparison) => Judge::comparing(runner, comparison),
+            None => Judge::new(runner),
         }
-        if let Some(problem) = problem.filter(|it| !it.task.has_plain_output()) {
-            let kind = match problem.task.interactor() {
-                Some(_) => "an interactive",
-                None => "a multi-pass",
-            };
-            return Err(Diagnostic::usage(format!(
-                "{kind} problem has no output to compare"
-            )));
-        }
-        let base = match problem.map(|it| &it.checker) {
-            Some(Checker::Compare(comparison)) => *comparison,
-            _ => Comparison::default(),
+    }
+}
+
+/// What the flags put in place of the problem's checker, if any is given.
+pub fn comparison(
+    rules: &Rules,
+    problem: Option<&Problem>,
+) -> Result<Option<Comparison>, Diagnostic> {
+    if *rules == Rules::default() {
+        return Ok(None);
+    }
+    if let Some(problem) = problem.filter(|it| !it.task.has_plain_output()) {
+        let kind = match problem.task.interactor() {
+            Some(_) => "an interactive",
+            None => "a multi-pass",
         };
-        let comparison = self.rules.over(base);
-        match conflict(&comparison) {
-            Some(why) => Err(Diagnostic::usage(why)),
-            None => Judge::comparing(runner, comparison),
-        }
+        return Err(Diagnostic::usage(format!(
+            "{kind} problem has no output to compare"
+        )));
+    }
+    let base = match problem.map(|it| &it.checker) {
+        Some(Checker::Compare(comparison)) => *comparison,
+        _ => Comparison::default(),
+    };
+    let comparison = rules.over(base);
+    match conflict(&comparison) {
+        Some(why) => Err(Diagnostic::usage(why)),
+        None => Ok(Some(comparison)),
     }
 }
 

@@ -58,10 +58,10 @@ impl<'p> Runner<'p> {
             known.map_err(|error| error.at(&grader.place, "the grader for it"))?;
         }
         // A problem on a read-only disk can still be judged.
-        let cache = problem
-            .cache_dir()
-            .map(CacheFolder::Kept)
-            .or_else(|_| CacheFolder::of_user())?;
+        let cache = match problem.is_written.then(|| problem.cache_dir()) {
+            Some(Ok(folder)) => CacheFolder::Kept(folder),
+            _ => CacheFolder::of_user()?,
+        };
         Ok(Self::with(
             pool,
             Some(problem),

@@ -55,7 +55,7 @@ impl AuditState<'_> {
     /// Small inputs first: they are cheap, and make the plainest proofs. Gives how many were tried,
     /// and whether a slow program cut a stage short.
     pub fn search(&mut self, progress: &dyn Progress) -> Result<(usize, bool), Diagnostic> {
-        let (source, seed) = (self.source, self.harness.problem.seed);
+        let (harness, source, seed) = (self.harness, self.source, self.harness.problem.seed);
         progress.begin("searching", 0);
         let (mut search, mut is_cut) = (Search::new(self.harness, source, seed, progress), false);
         let mut stage = |state: &mut Self, mut scheduler: Scheduler, runs, inputs_left| {
@@ -70,7 +70,7 @@ impl AuditState<'_> {
                 .is_some_and(|it| it.thought >= STAGE_TIME);
             is_whole
         };
-        let small = Scheduler::from_smallest(source, &SMALL_SIZES);
+        let small = Scheduler::from_smallest(harness, source, &SMALL_SIZES);
         if small.is_finite() {
             stage(self, small, EXHAUSTIVE_RUNS, usize::MAX)?;
         } else {
@@ -78,20 +78,20 @@ impl AuditState<'_> {
             self.focus = Focus::Work;
             stage(
                 self,
-                Scheduler::only(source, self.edge_cases()),
+                Scheduler::only(harness, source, self.edge_cases()),
                 LARGE_RUNS,
                 usize::MAX,
             )?;
             stage(
                 self,
-                Scheduler::new(source, Vec::new(), &LARGE_SIZES),
+                Scheduler::new(harness, source, Vec::new(), &LARGE_SIZES),
                 LARGE_RUNS,
                 LARGE_INPUTS,
             )?;
         }
         // Last come inputs made for the bounds that the tests do not reach, which are all needed.
         search.run(
-            &mut Scheduler::only(source, self.gaps.reaching(seed)),
+            &mut Scheduler::only(harness, source, self.gaps.reaching(seed)),
             Budget::ANY,
             self,
         )?;
@@ -110,7 +110,7 @@ impl AuditState<'_> {
     /// None if the derived suite is on, as they are then among the tests.
     fn edge_cases(&self) -> Vec<Input> {
         let (problem, generator) = (self.harness.problem, &self.source.generator);
-        let count = if problem.auto_count == 0 {
+        let count = if problem.auto_count == 0 && self.harness.supply.draws() {
             EDGE_CASES
         } else {
             0

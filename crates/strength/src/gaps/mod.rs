@@ -23,6 +23,7 @@ pub(crate) use self::set_cover::{CoverSet, cover};
 pub(crate) use self::variety::{MAX_VARIED_BYTES, Variety};
 pub use self::wrong_solutions::WrongSolution;
 use crate::harness::{Candidate, Harness};
+use crate::supply::{Supply, Trust};
 
 /// A problem whose inputs have fewer values has no large inputs.
 const LEAST_LARGE: usize = 25;
@@ -79,7 +80,7 @@ pub(crate) struct Gaps {
 
 impl Gaps {
     pub fn of(harness: &Harness, tests: &[Test]) -> Result<(Self, Spread), Diagnostic> {
-        let mut gaps = Self::blank(harness.problem);
+        let mut gaps = Self::blank(harness.problem, harness.supply);
         let read =
             |path: &Path| fs::read(path).map_err(|error| Diagnostic::io("read", path, error));
         let properties = harness.pool().try_map(tests, |test| {
@@ -102,11 +103,12 @@ impl Gaps {
         Ok((gaps, spread))
     }
 
-    fn blank(problem: &Problem) -> Self {
+    fn blank(problem: &Problem, supply: &Supply) -> Self {
         // A new case cannot join a subtask that picks its tests by name.
         let subtasks = problem.subtasks.iter().filter(|it| !it.picks_by_name());
         let subtasks = subtasks.filter_map(|it| Some((Some(it.name.clone()), it.spec.as_ref()?)));
         let scopes = problem.spec.iter().map(|spec| (None, spec)).chain(subtasks);
+        let scopes = scopes.filter(|_| supply.draws());
         let scopes: Vec<_> = scopes
             .map(|(subtask, spec)| Scope {
                 subtask,
@@ -129,7 +131,7 @@ impl Gaps {
         };
         let most = (0..4).filter_map(greatest).map(|it| it.size()).max();
         Self {
-            bounds: bounds.collect(),
+            bounds: bounds.filter(|_| supply.trust == Trust::Stated).collect(),
             large: most.map(|it| it / 2).filter(|&it| it >= LEAST_LARGE),
             scopes,
             seen: BTreeMap::new(),

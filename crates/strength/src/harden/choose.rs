@@ -26,6 +26,7 @@ const NAME_LENGTH: usize = 48;
 pub struct Addition {
     pub name: String,
     pub input: Vec<u8>,
+    pub answer: Vec<u8>,
     /// For a large input, if one was found.
     pub recipe: Option<String>,
     /// What it does that no test does; the name tells the first.
@@ -126,6 +127,7 @@ impl Hardener<'_> {
                 recipe,
                 name: slug(reasons.first().map_or("hardened", String::as_str)),
                 input: candidate.text,
+                answer: candidate.answer,
                 reasons,
                 closes_gap: place < essential,
             })

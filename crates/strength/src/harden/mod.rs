@@ -164,7 +164,7 @@ impl Hardener<'_> {
     /// Gives how many inputs were tried.
     fn search(&mut self) -> Result<usize, Diagnostic> {
         let (harness, source) = (self.state.harness, self.state.source);
-        if Scheduler::from_smallest(source, &ALL_SIZES).is_finite() {
+        if Scheduler::from_smallest(harness, source, &ALL_SIZES).is_finite() {
             return Ok(0);
         }
         self.state
@@ -199,7 +199,7 @@ impl Hardener<'_> {
             search.corpus = self.state.profiler.guide.corpus(focus);
             let budget = Budget::ANY.until(self.deadline - time.mul_f64(later_share));
             search.run(
-                &mut Scheduler::new(source, Vec::new(), shares),
+                &mut Scheduler::new(harness, source, Vec::new(), shares),
                 budget,
                 self,
             )?;

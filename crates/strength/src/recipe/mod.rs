@@ -51,8 +51,9 @@ impl Harness<'_> {
         {
             return Ok(exact);
         }
-        // Other values would lose what a repair program planted, and nothing need notice.
-        let alike = alike::fit(&candidate.text).filter(|_| self.problem.repair.is_none());
+        // Other values would lose what a program planted, and nothing need notice.
+        let is_planted = self.problem.repair.is_some() || self.supply.is_generated_only;
+        let alike = alike::fit(&candidate.text).filter(|_| !is_planted);
         let Some(recipe) = alike.and_then(finished) else {
             return Ok(None);
         };

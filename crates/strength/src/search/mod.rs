@@ -147,7 +147,7 @@ impl<'s> Search<'s> {
         Ok(false)
     }
 
-    fn input(&self, scheduler: &Scheduler, step: &Step) -> Option<Input> {
+    fn input(&self, scheduler: &Scheduler, step: &Step) -> Result<Option<Input>, Diagnostic> {
         let generator = &self.source.generator;
         let seed = self.seed.retry(step.origin.index() as u64 + 2);
         let varied = |parents| {
@@ -159,17 +159,30 @@ impl<'s> Search<'s> {
                 &mut Random::seed_from_u64(seed.to_u64()),
             )
         };
-        match step.origin {
+        Ok(match step.origin {
             Origin::Listed => scheduler.listed(step).cloned(),
             Origin::Drawn(scale) => generator.explore(seed, step.number, scale),
             Origin::Varied => varied(&self.corpus.small),
             Origin::VariedLarge => varied(&self.corpus.large),
             Origin::Grown => {
                 let random = &mut Random::seed_from_u64(seed.retry(step.number).to_u64());
-                let parent = &corpus::choose(&self.corpus.small, random)?.candidate.input;
-                grow::grow(generator, parent, self.source.most_values(), random)
+                corpus::choose(&self.corpus.small, random).and_then(|parent| {
+                    grow::grow(
+                        generator,
+                        &parent.candidate.input,
+                        self.source.most_values(),
+                        random,
+                    )
+                })
             }
-        }
+            Origin::Generated => {
+                let (problem, runner) = (self.harness.problem, self.harness.runner);
+                let seed = seed.retry(step.number).to_u64();
+                self.source
+                    .outside
+                    .generate(problem, runner, step.number, seed)?
+            }
+        })
     }
 
     /// `None` if the step gives no input, or one that was tried before.
@@ -179,7 +192,7 @@ impl<'s> Search<'s> {
         step: &Step,
         feedback: &F,
     ) -> Result<Option<Attempt<F>>, Diagnostic> {
-        let input = self.input(scheduler, step);
+        let input = self.input(scheduler, step)?;
         let hashed = input.map(|input| (hash(&input), input));
         let Some((hash, input)) = hashed.filter(|(hash, _)| !self.seen.contains(hash)) else {
             return Ok(None);

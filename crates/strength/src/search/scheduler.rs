@@ -6,7 +6,8 @@ use cairn_generate::Scale;
 use cairn_spec::Input;
 
 use super::{Corpus, Work};
-use crate::harness::InputSource;
+use crate::harness::{Harness, InputSource};
+use crate::supply::Trust;
 
 /// How many of the tiniest inputs are listed.
 const SMALLEST: usize = 200;
@@ -21,6 +22,8 @@ const FIRST_STEPS: u64 = 16;
 pub(crate) enum Origin {
     Listed,
     Drawn(Scale),
+    /// Printed by an outside generator.
+    Generated,
     /// From a small input of the corpus, or from a large one.
     Varied,
     VariedLarge,
@@ -61,6 +64,7 @@ impl Origin {
             Self::Varied => 6,
             Self::VariedLarge => 7,
             Self::Grown => 8,
+            Self::Generated => 9,
         }
     }
 }
@@ -82,14 +86,28 @@ pub(crate) struct Scheduler {
     listed: Vec<Input>,
     queues: Vec<Queue>,
     start_cost: usize,
+    /// Whether the listed inputs are all that are valid.
+    pub is_exhaustive: bool,
     /// The work of all steps so far, which the clock has no part in.
     pub counted: Work,
 }
 
 impl Scheduler {
-    /// Each origin gets a part of the work in proportion to its share.
-    pub fn new(source: &InputSource, listed: Vec<Input>, shares: &[(Origin, u64)]) -> Self {
-        let queue = |&(origin, share)| Queue {
+    /// Each origin that the supply allows gets a part of the work in proportion to its share. The listed
+    /// inputs get as much as all of them, and outside generators a third of that.
+    pub fn new(
+        harness: &Harness,
+        source: &InputSource,
+        listed: Vec<Input>,
+        shares: &[(Origin, u64)],
+    ) -> Self {
+        let total = shares.iter().map(|it| it.1).sum::<u64>();
+        let generated = (total > 0).then_some((Origin::Generated, total.div_ceil(3)));
+        let all = [(Origin::Listed, total.max(1))]
+            .into_iter()
+            .chain(shares.iter().copied())
+            .chain(generated);
+        let queue = |(origin, share)| Queue {
             origin,
             share,
             steps: 0,
@@ -97,27 +115,37 @@ impl Scheduler {
         };
         Self {
             listed,
-            queues: shares.iter().map(queue).collect(),
+            queues: all
+                .filter(|it| harness.supply.allows(it.0))
+                .map(queue)
+                .collect(),
             start_cost: source.start_cost,
+            is_exhaustive: false,
             counted: 0,
         }
     }
 
-    pub fn only(source: &InputSource, listed: Vec<Input>) -> Self {
-        Self::new(source, listed, &[(Origin::Listed, 1)])
+    pub fn only(harness: &Harness, source: &InputSource, listed: Vec<Input>) -> Self {
+        Self::new(harness, source, listed, &[])
     }
 
-    /// All valid inputs if they are few; otherwise the tiniest, with as much work as all of `shares`.
-    pub fn from_smallest(source: &InputSource, shares: &[(Origin, u64)]) -> Self {
-        if let Ok(all) = source.generator.exhaustive(EXHAUSTIBLE) {
-            return Self::only(source, all);
+    /// All valid inputs if they are few; otherwise the given ones and the tiniest, beside `shares`.
+    pub fn from_smallest(
+        harness: &Harness,
+        source: &InputSource,
+        shares: &[(Origin, u64)],
+    ) -> Self {
+        let mut listed = source.outside.given.clone();
+        if harness.supply.draws() {
+            if let Ok(all) = source.generator.exhaustive(EXHAUSTIBLE) {
+                return Self {
+                    is_exhaustive: harness.supply.trust == Trust::Stated,
+                    ..Self::only(harness, source, [listed, all].concat())
+                };
+            }
+            listed.extend(source.generator.smallest(SMALLEST));
         }
-        let listed = (Origin::Listed, shares.iter().map(|it| it.1).sum());
-        Self::new(
-            source,
-            source.generator.smallest(SMALLEST),
-            &[&[listed], shares].concat(),
-        )
+        Self::new(harness, source, listed, shares)
     }
 
     /// Whether it draws nothing, and so comes to an end.
@@ -125,12 +153,13 @@ impl Scheduler {
         self.queues.iter().all(|it| it.origin == Origin::Listed)
     }
 
+    /// Also if it was never to draw any.
     pub fn has_drawn_greatest(&self) -> bool {
         let is_greatest = |it: &&Queue| it.origin == Origin::Drawn(Scale::Greatest);
         self.queues
             .iter()
             .filter(is_greatest)
-            .any(|it| it.steps > 0)
+            .all(|it| it.steps > 0)
     }
 
     pub fn listed(&self, step: &Step) -> Option<&Input> {
@@ -155,7 +184,7 @@ impl Scheduler {
                     _ if queue.steps == 0 && **planned > 0 => false,
                     Origin::Varied | Origin::Grown => !corpus.small.is_empty(),
                     Origin::VariedLarge => !corpus.large.is_empty(),
-                    Origin::Drawn(_) => true,
+                    Origin::Drawn(_) | Origin::Generated => true,
                 });
             let mean = |queue: &Queue| queue.spent.checked_div(queue.steps).unwrap_or(run);
             let next = open.min_by_key(|(queue, planned)| {

@@ -7,6 +7,7 @@ use cairn_problem::Diagnostic;
 
 use crate::harness::{Candidate, Harness, InputSource};
 use crate::search::is_slow;
+use crate::supply::Trust;
 
 /// A program that takes this many times as long as another, and this much more, is taken to be stuck.
 const STUCK_FACTOR: u32 = 10;
@@ -107,6 +108,9 @@ impl Harness<'_> {
         mut budget: ShrinkBudget,
         progress: &dyn Progress,
     ) -> Result<FailedRun, Diagnostic> {
+        if self.supply.trust == Trust::None {
+            return Ok(failure.clone());
+        }
         let verdict = failure.judgement.verdict;
         let mut smallest = None;
         let start = failure.candidate.input.clone();

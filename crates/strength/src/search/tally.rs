@@ -47,7 +47,10 @@ impl Tally {
             Some(Skip::Invalid) => size.invalid += 1,
             Some(Skip::Unanswered) => size.unanswered += 1,
         }
-        if matches!(origin, Origin::Listed | Origin::Drawn(_)) {
+        if matches!(
+            origin,
+            Origin::Listed | Origin::Drawn(_) | Origin::Generated
+        ) {
             size.drawn[usize::from(skip.is_some())] += 1;
         }
         if skip.is_none() {

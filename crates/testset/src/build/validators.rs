@@ -98,7 +98,7 @@ impl<'r> Validators<'r> {
     }
 
     /// The same, with the validators forked from started copies.
-    pub(super) fn served(&self) -> Self {
+    pub(crate) fn served(&self) -> Self {
         let served = |(program, built): &(&'r Program, Executable)| (*program, built.served());
         Self {
             outside: self.outside.iter().map(served).collect(),

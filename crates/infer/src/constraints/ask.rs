@@ -1,0 +1,215 @@
+//! Asks the validator about each guess and each bound, with inputs that break only that one.
+
+use cairn_generate::{Generator, Scale, Seed, Version};
+use cairn_spec::Spec;
+
+use super::ranges::{End, Values};
+use super::rounding::round_above;
+use super::{Draft, narrowed};
+use crate::Validator;
+
+/// A refusal may have another cause, so it takes this many to confirm a rule.
+const REFUSALS: usize = 3;
+const MAX_DRAWS: u64 = 24;
+/// No size is tried beyond this.
+const MAX_SIZE: i128 = 3_000_000;
+
+/// What the validator made of some inputs.
+#[derive(Clone, Copy, PartialEq)]
+enum Reply {
+    AcceptsOne,
+    RefusesAll,
+    /// None could be built.
+    Unasked,
+}
+
+impl Draft<'_> {
+    pub(super) fn ask<E>(&mut self, validator: Validator<E>) -> Result<(), E> {
+        // Refusals mean nothing if it refuses even what keeps every guess.
+        let Some(spec) = self.spec() else {
+            return Ok(());
+        };
+        let means_it = reply(&spec, None, 2 * REFUSALS, validator)? == Reply::AcceptsOne;
+        for place in (0..self.guesses.len()).rev() {
+            let mut without = self.clone();
+            let guess = without.guesses.remove(place);
+            let Some((loose, strict)) = without
+                .spec()
+                .and_then(|it| Some((it.clone(), narrowed(&it, &guess.text)?)))
+            else {
+                continue;
+            };
+            match reply(&loose, Some(&strict), 2 * REFUSALS, validator)? {
+                Reply::AcceptsOne => *self = without,
+                Reply::RefusesAll => self.guesses[place].is_confirmed = means_it,
+                Reply::Unasked => {}
+            }
+        }
+        for place in (0..self.ranges.len()).filter(|_| means_it) {
+            let subject = &self.ranges[place].subject;
+            let bound = self
+                .guesses
+                .iter()
+                .find_map(|it| it.bounds.as_ref().filter(|it| it.0 == *subject));
+            let directions: &[i128] = match bound {
+                Some((_, rest)) if rest.starts_with('=') => &[],
+                Some(_) => &[-1],
+                None => &[1, -1],
+            };
+            for &direction in directions {
+                self.search_end(place, direction, validator)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, range: usize, direction: i128) -> Option<&mut End> {
+        match &mut self.ranges[range].values {
+            Values::Between(_, high) if direction > 0 => Some(high),
+            Values::Between(low, _) => low.as_mut(),
+            Values::Other(_) => None,
+        }
+    }
+
+    /// Moves an end to the last value that the validator accepts. All is mirrored for a lower end.
+    fn search_end<E>(
+        &mut self,
+        range: usize,
+        direction: i128,
+        validator: Validator<E>,
+    ) -> Result<(), E> {
+        let Some(End { bound, seen, .. }) = self.end(range, direction).copied() else {
+            return Ok(());
+        };
+        let (guessed, mut accepted) = (bound * direction, seen * direction);
+        let at = |value: i128| self.reply_at(range, direction, value * direction, validator);
+        let mut refused = None;
+        // A refusal beyond the tests' own extreme counts only if an input at that extreme can pass.
+        let mut is_shown = at(accepted)? == Reply::AcceptsOne;
+        let mut outwards: Vec<i128> = round_above(0)
+            .map(|it| -it)
+            .chain([0])
+            .chain(round_above(0))
+            .filter(|&it| it > guessed + 1)
+            .collect();
+        outwards.sort_unstable();
+        let tries = [guessed]
+            .into_iter()
+            .chain(outwards)
+            .flat_map(|it| [it, it + 1]);
+        for value in tries.filter(|&it| it > seen * direction).take(120) {
+            match if value > accepted {
+                at(value)?
+            } else {
+                continue;
+            } {
+                Reply::AcceptsOne => (accepted, is_shown) = (value, true),
+                Reply::RefusesAll => refused = Some(value),
+                Reply::Unasked => {}
+            }
+            if value > accepted {
+                break;
+            }
+        }
+        while let Some(beyond) = refused.filter(|&it| is_shown && it > accepted + 1) {
+            // A bound is likelier just below a round number than halfway.
+            let middle = if round_above(beyond.abs() - 1).next() == Some(beyond.abs())
+                && beyond > accepted + 2
+            {
+                beyond - 1
+            } else {
+                accepted.midpoint(beyond)
+            };
+            match at(middle)? {
+                Reply::AcceptsOne => accepted = middle,
+                Reply::RefusesAll => refused = Some(middle),
+                Reply::Unasked => is_shown = false,
+            }
+        }
+        let is_confirmed = is_shown && refused == Some(accepted + 1);
+        // A validator that takes every value says nothing of the bound.
+        if let Some(end) = self.end(range, direction).filter(|_| is_confirmed) {
+            (end.bound, end.is_confirmed) = (accepted * direction, true);
+        }
+        Ok(())
+    }
+
+    fn reply_at<E>(
+        &self,
+        range: usize,
+        direction: i128,
+        value: i128,
+        validator: Validator<E>,
+    ) -> Result<Reply, E> {
+        let mut wider = self.clone();
+        let (subject, is_size) = (
+            self.ranges[range].subject.clone(),
+            self.ranges[range].is_size,
+        );
+        if let Some(end) = wider.end(range, direction) {
+            end.bound = (end.bound * direction).max(value * direction) * direction;
+        }
+        // Below no length at all there is nothing to refuse.
+        if is_size && value < 0 {
+            return Ok(Reply::RefusesAll);
+        }
+        let spec = wider.spec().filter(|_| !is_size || value <= MAX_SIZE);
+        match spec.and_then(|it| narrowed(&it, &format!("{subject} = {value}"))) {
+            Some(spec) => reply(
+                &spec,
+                None,
+                if is_size && value > 10_000 {
+                    2
+                } else {
+                    REFUSALS
+                },
+                validator,
+            ),
+            None => Ok(Reply::Unasked),
+        }
+    }
+}
+
+/// Shows the validator up to `most` small inputs of `spec` that break `strict`.
+fn reply<E>(
+    spec: &Spec,
+    strict: Option<&Spec>,
+    most: usize,
+    validator: Validator<E>,
+) -> Result<Reply, E> {
+    let (generator, seed) = (
+        Generator::new(spec, Version::NEWEST),
+        Seed::for_test(0, "infer", 0),
+    );
+    let draws = if strict.is_some() {
+        4 * MAX_DRAWS
+    } else {
+        most as u64 + 2
+    };
+    let drawn = (0..draws).filter_map(|step| {
+        generator.explore(
+            seed,
+            step,
+            if step < MAX_DRAWS {
+                Scale::Tiny
+            } else {
+                Scale::Small
+            },
+        )
+    });
+    let mut refused = 0;
+    for input in drawn
+        .filter(|it| strict.is_none_or(|strict| !strict.satisfied_by(it)))
+        .take(most)
+    {
+        if validator(&spec.write(&input))? {
+            return Ok(Reply::AcceptsOne);
+        }
+        refused += 1;
+    }
+    Ok(if refused >= most.min(REFUSALS) {
+        Reply::RefusesAll
+    } else {
+        Reply::Unasked
+    })
+}

@@ -1,0 +1,279 @@
+//! The rules that a layout has room for, and that statements often give.
+
+use super::Evidence;
+use crate::layout::{Sort, Variable};
+
+/// So many values must have borne out a rule about their order or their being different.
+const MIN_VALUES: u64 = 20;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Guess {
+    pub text: String,
+    /// A subject, and the rest of the text, if it is that subject's upper bound.
+    pub bounds: Option<(String, String)>,
+    /// A stronger rule. If that holds too this one is never tight, and so holds by chance.
+    pub unless: Option<String>,
+    /// Rules that say all that it does.
+    pub implied_by: Vec<String>,
+    pub is_confirmed: bool,
+}
+
+impl Guess {
+    fn new(text: String, implied_by: &[&String]) -> Self {
+        Self {
+            text,
+            implied_by: implied_by.iter().map(|&it| it.clone()).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn bound(subject: &str, rest: String, unless: Option<String>) -> Self {
+        Self {
+            text: format!("{subject} {rest}"),
+            bounds: Some((subject.to_owned(), rest)),
+            unless,
+            ..Self::default()
+        }
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        if self.is_confirmed {
+            Evidence::Validator
+        } else {
+            Evidence::Tests
+        }
+    }
+}
+
+impl Variable {
+    fn is_single_integer(&self) -> bool {
+        self.sort == Sort::Integer && self.length.is_none()
+    }
+
+    fn is_text(&self) -> bool {
+        self.sort == Sort::String && self.words().is_none()
+    }
+
+    /// It has one value for all of `other`'s, or stands beside it.
+    fn governs(&self, other: &Variable) -> bool {
+        self.is_single_integer()
+            && self.name != other.name
+            && other.blocks.starts_with(&self.blocks)
+    }
+
+    fn repeats(&self) -> bool {
+        (self.length.is_some() || !self.blocks.is_empty()) && self.column.count >= MIN_VALUES
+    }
+}
+
+/// Bounds by other values. Those by sizes come first, and are preferred.
+pub(super) fn comparisons(variables: &[Variable]) -> Vec<Guess> {
+    let mut guesses = Vec::new();
+    for (place, own) in variables.iter().enumerate() {
+        let element = own.element();
+        let mut others: Vec<(usize, &Variable)> = variables
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.governs(own))
+            .collect();
+        others.sort_by_key(|it| !it.1.is_size);
+        for (other_place, other) in others {
+            let (name, is_beside) = (&other.name, other.line == own.line && own.length.is_none());
+            let is_outer = other.blocks.len() < own.blocks.len()
+                || own.length.is_some()
+                || other.blocks.len() <= 1 && other.is_size;
+            let overlaps = |least: i128, greatest: i128| {
+                other
+                    .column
+                    .range
+                    .is_some_and(|it| greatest > it.0 && least <= it.1)
+            };
+            if own.is_text() && other_place < place {
+                let length = format!("len({element})");
+                guesses.push(Guess::bound(&length, format!("= {name}"), None));
+            } else if own.sort == Sort::Integer
+                && own.column.range.is_some_and(|it| overlaps(it.0, it.1))
+                && (is_beside || is_outer || own.blocks.is_empty())
+            {
+                let (below, far_below) = (
+                    format!("{element} < {name}"),
+                    format!("{element} < {name} - 1"),
+                );
+                let mut both = [
+                    Guess::bound(&element, format!("<= {name}"), Some(below)),
+                    Guess::bound(&element, format!("< {name}"), Some(far_below)),
+                ];
+                // Of `l <= r`, each keeps a bound of its own.
+                both.iter_mut()
+                    .filter(|_| !is_outer && !own.blocks.is_empty())
+                    .for_each(|it| it.bounds = None);
+                guesses.extend(both);
+            }
+        }
+        if own.sort == Sort::Integer && own.repeats() {
+            guesses.push(Guess::bound(
+                &element,
+                "<= i".to_owned(),
+                Some(format!("{element} < i")),
+            ));
+            guesses.push(Guess::bound(
+                &element,
+                "< i".to_owned(),
+                Some(format!("{element} < i - 1")),
+            ));
+        }
+    }
+    guesses
+}
+
+/// The stronger come first.
+pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
+    let mut guesses = Vec::new();
+    for two in variables
+        .windows(2)
+        .filter(|it| it[0].line == it[1].line && it.iter().all(Variable::is_single_integer))
+    {
+        let (one, other) = (&two[0].name, &two[1].name);
+        if !two[0].repeats() || two[0].is_size || two[1].is_size {
+            continue;
+        }
+        let [tree, simple, connected, acyclic, distinct] =
+            ["tree", "simple", "connected", "acyclic", "distinct"]
+                .map(|word| format!("{word}({one}, {other})"));
+        let (below, above) = (format!("{one} < {other}"), format!("{other} < {one}"));
+        let is_edge = two.iter().all(|it| {
+            it.column.range.is_some_and(|range| {
+                range.0 >= 0
+                    && variables.iter().any(|size| {
+                        size.governs(it)
+                            && size.blocks.len() < it.blocks.len()
+                            && size.column.range.is_some_and(|it| range.1 <= it.1)
+                    })
+            })
+        });
+        if is_edge {
+            guesses.extend([
+                Guess::new(tree.clone(), &[]),
+                Guess::new(simple.clone(), &[&tree]),
+                Guess::new(connected, &[&tree]),
+                Guess::new(acyclic.clone(), &[&tree, &below, &above]),
+            ]);
+        }
+        guesses.push(Guess::new(
+            distinct,
+            &[
+                &tree,
+                &simple,
+                &format!("distinct({one})"),
+                &format!("distinct({other})"),
+            ],
+        ));
+        guesses.extend(is_edge.then(|| {
+            Guess::new(
+                format!("{one} != {other}"),
+                &[&tree, &simple, &acyclic, &below, &above],
+            )
+        }));
+    }
+    for own in variables.iter().filter(|it| it.repeats() && !it.is_size) {
+        let name = &own.name;
+        let permutation = format!("permutation({name})");
+        if own.sort == Sort::Integer && own.column.choices().is_none_or(|it| it.len() > 1) {
+            guesses.extend([
+                Guess::new(permutation.clone(), &[]),
+                Guess::new(format!("sorted({name})"), &[]),
+                Guess::new(format!("{name}[i] >= {name}[i+1]"), &[]),
+            ]);
+        }
+        if own.sort == Sort::Integer && own.length.is_some() && !own.blocks.is_empty() {
+            guesses.extend(
+                [
+                    format!("{name}[i][j] = {name}[j][i]"),
+                    format!("{name}[i][i] = 0"),
+                ]
+                .map(|it| Guess::new(it, &[])),
+            );
+        }
+        guesses.extend(
+            (own.sort == Sort::Integer || own.is_text())
+                .then(|| Guess::new(format!("distinct({name})"), &[&permutation])),
+        );
+        let lists = variables.iter().filter(|it| {
+            it.is_text()
+                && own.is_text()
+                && it.line < own.line
+                && it.repeats()
+                && it.blocks != own.blocks
+        });
+        guesses.extend(lists.map(|list| Guess::new(format!("{name} in {}", list.name), &[])));
+    }
+    for own in variables {
+        guesses.extend(of_one(own).into_iter().map(|it| Guess::new(it, &[])));
+    }
+    for two in variables.windows(2).filter(|it| {
+        it.iter().all(|it| it.is_text() && it.length.is_none()) && it[0].blocks == it[1].blocks
+    }) {
+        guesses.push(Guess::new(
+            format!("len({}) = len({})", two[0].name, two[1].name),
+            &[],
+        ));
+    }
+    guesses
+}
+
+fn of_one(own: &Variable) -> Vec<String> {
+    let (name, element) = (&own.name, own.element());
+    if own.sort == Sort::Integer
+        && own.column.count >= MIN_VALUES / 2
+        && own.column.choices().is_none()
+    {
+        return vec![
+            format!("{element} % 2 = 0"),
+            format!("{element} % 2 = 1"),
+            format!("prime({name})"),
+        ];
+    }
+    let marks =
+        (b'!'..=b'~').filter(|it| own.column.characters >> it & 1 == 1 && !b"\"\\".contains(it));
+    let once = |mark: u8| format!("sum(count({name}[i] = \"{}\")) = 1", char::from(mark));
+    match own.is_text() && own.name.starts_with("row") && own.column.characters.count_ones() <= 8 {
+        true => marks.map(once).collect(),
+        false => Vec::new(),
+    }
+}
+
+/// Products and totals that may have a bound of their own, each with what its parts allow.
+pub(super) fn totals(variables: &[Variable]) -> Vec<(String, i128)> {
+    let greatest = |it: &Variable| it.column.range.map_or(0, |it| it.1);
+    let sizes: Vec<&Variable> = variables.iter().filter(|it| it.is_size).collect();
+    let mut totals = Vec::new();
+    for (place, own) in variables.iter().enumerate() {
+        let outer = sizes
+            .iter()
+            .filter(|it| it.governs(own) && it.blocks.len() < own.blocks.len());
+        let repetitions = outer.map(|it| greatest(it)).max().unwrap_or(0);
+        if own.is_size {
+            totals.push((
+                format!("sum({})", own.name),
+                repetitions.saturating_mul(greatest(own)),
+            ));
+            let beside = variables[..place]
+                .iter()
+                .filter(|it| it.is_single_integer() && it.line == own.line && it.is_size);
+            totals.extend(beside.map(|it| {
+                (
+                    format!("{} * {}", it.name, own.name),
+                    greatest(it).saturating_mul(greatest(own)),
+                )
+            }));
+        } else if own.is_text() && own.length.is_none() {
+            let longest = own.column.lengths.map_or(0, |it| it.1 as i128);
+            totals.push((
+                format!("sum(len({}))", own.name),
+                repetitions.saturating_mul(longest),
+            ));
+        }
+    }
+    totals.retain(|it| it.1 > 0);
+    totals
+}

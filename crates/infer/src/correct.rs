@@ -1,0 +1,63 @@
+//! Lets a user's own constraints take the place of guessed ones.
+
+use cairn_spec::{Constants, Fragment, Spec};
+
+use crate::Description;
+
+pub(crate) fn parse<'t>(
+    layout: &str,
+    constraints: impl Iterator<Item = &'t String>,
+) -> Option<Spec> {
+    let fragments: Vec<_> = constraints
+        .zip(1..)
+        .map(|(text, id)| Fragment::new(id, text))
+        .collect();
+    Spec::parse(&Fragment::new(0, layout), &fragments, &Constants::default()).ok()
+}
+
+impl Description {
+    /// The guesses and then `own`, less each guessed bound that `own` also sets or contradicts.
+    pub fn corrected(&self, own: &[String]) -> Vec<String> {
+        // Each end of `1 <= n <= 10` stands or falls by itself.
+        let ends = |text: &str| match text.splitn(3, " <").collect::<Vec<_>>()[..] {
+            [low, subject, high] => {
+                let name = subject.trim_start_matches(['=', ' ']);
+                vec![format!("{low} <{subject}"), format!("{name} <{high}")]
+            }
+            _ => vec![text.to_owned()],
+        };
+        let mut guesses: Vec<Vec<String>> =
+            self.constraints.iter().map(|it| ends(&it.text)).collect();
+        let holds = |guesses: &[Vec<String>], own: &[String]| {
+            parse(&self.layout, guesses.iter().flatten().chain(own)).is_some()
+        };
+        let whole = guesses.clone();
+        for place in 0..guesses.len() {
+            for end in (0..guesses[place].len()).rev() {
+                let less = |guesses: &[Vec<String>]| {
+                    let mut fewer = guesses.to_vec();
+                    fewer[place].remove(end);
+                    fewer
+                };
+                let is_needed = !holds(&less(&whole), &[]);
+                let is_replaced = |one: &String| {
+                    let one = std::slice::from_ref(one);
+                    holds(&less(&whole), one) && (is_needed || !holds(&whole, one))
+                };
+                if own.iter().any(is_replaced) {
+                    guesses = less(&guesses);
+                }
+            }
+        }
+        let kept = guesses.into_iter().zip(whole).zip(&self.constraints);
+        kept.flat_map(|((ends, all), guess)| {
+            if ends == all {
+                vec![guess.text.clone()]
+            } else {
+                ends
+            }
+        })
+        .chain(own.iter().cloned())
+        .collect()
+    }
+}
