@@ -3,6 +3,8 @@
 use super::{REFERENCE, SAMPLE, SUITE, finds, generated, problem};
 use crate::support::Folder;
 
+const GENERATOR_1: &str = "format = 1\ngenerator = 1\n[files]\n";
+
 #[test]
 fn a_missing_lock_is_reported_and_not_written() {
     let dir = problem("");
@@ -82,11 +84,26 @@ fn a_suite_that_asks_for_more_inputs_than_exist_gets_a_warning() {
 }
 
 #[test]
-fn derived_tests_that_a_validator_refuses_get_a_warning() {
-    let dir = problem("validator = \"validator.c strict\"\n");
+fn derived_tests_that_a_validator_refuses_are_replaced_or_under_generator_1_missed() {
+    let dir = problem(
+        "validator = \"validator.c strict\"
+",
+    );
     dir.edit("problem.toml", "count = 0", "count = 20");
     dir.edit("problem.toml", "n <= 9", "n <= 1000");
+    let dir = generated(dir);
+    finds(&dir, 0, &[]);
+    dir.remove("data");
+    dir.write("problem.lock", GENERATOR_1);
     finds(&generated(dir), 0, &["dropped-edge-cases"]);
+}
+
+#[test]
+fn a_stored_problem_with_a_doubtful_constraint_gets_a_warning() {
+    let misread = problem("");
+    misread.write("problem.lock", GENERATOR_1);
+    misread.edit("problem.toml", "n <= 9", "n <= 9.000");
+    finds(&generated(misread), 0, &["misread-constraint"]);
 }
 
 fn with_generator(expression: &str) -> Folder {
@@ -164,4 +181,36 @@ fn an_interactors_output_that_an_old_lock_leaves_unchecked_gets_a_warning() {
     let name = "unchecked-interactor-output";
     super::allow(&dir, name);
     dir.cairn(&["verify"]).never_says(name);
+}
+
+#[test]
+fn a_constraint_with_two_readings_gets_a_warning() {
+    let dir = problem("");
+    dir.edit("problem.toml", "layout = \"n\"", "layout = \"n a b c\"");
+    let more = "n <= 9\", \"1 <= a, b, c <= 20\", \"n < a, b < c";
+    dir.edit("problem.toml", "n <= 9", more);
+    dir.edit("problem.toml", "3\\n", "3 4 4 5\\n");
+    finds(&generated(dir), 0, &["ambiguous-constraint"]);
+}
+
+/// Without a lock `verify` chooses the derived tests itself. `code` runs before the answer is printed.
+fn unchosen(code: &str) -> Folder {
+    let dir = problem("");
+    dir.edit("problem.toml", "count = 0", "count = 8");
+    dir.edit("problem.toml", "n <= 9", "n <= 10^6");
+    dir.edit(REFERENCE, "#include", "#include <time.h>\n#include");
+    dir.edit(REFERENCE, "printf(", &format!("{code} printf("));
+    dir
+}
+
+#[test]
+fn a_reference_that_fails_on_a_candidate_gets_a_warning() {
+    let dir = unchosen("if (n > 100 && n < 999000 && n % 23 == 5) return 9;");
+    finds(&dir, 1, &["no-lock", "reference-fails"]);
+}
+
+#[test]
+fn a_reference_that_is_too_slow_to_choose_by_gets_a_warning() {
+    let dir = unchosen("while (clock() < CLOCKS_PER_SEC / 20);");
+    finds(&dir, 1, &["no-lock", "choice-cut-short"]);
 }

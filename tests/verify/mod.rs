@@ -123,7 +123,11 @@ fn every_finding_has_a_row_in_the_manual_and_a_test() {
         .concat();
     for name in cairn_testset::verify::finding_names() {
         assert!(
-            manual.contains(&format!("| `{name}` |")),
+            (manual.lines()).any(|row| row
+                .split(" | ")
+                .next()
+                .unwrap()
+                .contains(&format!("`{name}`"))),
             "{name} is not in the manual"
         );
         assert!(

@@ -123,19 +123,45 @@ impl Generator {
             else {
                 continue;
             };
-            let values = match variable.kind {
-                _ if range.single().is_some() || self.plan.tied(var).is_some() => Vec::new(),
-                Kind::Choice { .. } | Kind::Word { .. } => (range.least..=range.greatest).collect(),
-                _ => vec![range.least, range.greatest],
-            };
-            bounds.extend(values.into_iter().map(|value| Bound {
+            let end = |value: i128, relation| Bound {
                 text: format!("{} = {}", variable.title(), variable.show(value)),
                 series: variable.series,
                 guards: step.presence.clone(),
-                test: Test::Compare(Expr::Value(var), Relation::Equal, Expr::Const(value)),
-            }));
+                test: Test::Compare(Expr::Value(var), relation, Expr::Const(value)),
+            };
+            let values = match variable.kind {
+                _ if range.single().is_some() || self.plan.tied(var).is_some() => Vec::new(),
+                Kind::Choice { .. } | Kind::Word { .. } => (range.least..=range.greatest).collect(),
+                Kind::Integer if variable.series == SeriesId::ROOT => vec![
+                    self.farthest(range.greatest, range.least, |it| end(it, Relation::AtMost)),
+                    self.farthest(range.least, range.greatest, |it| end(it, Relation::AtLeast)),
+                ],
+                _ => vec![range.least, range.greatest],
+            };
+            bounds.extend(values.into_iter().map(|it| end(it, Relation::Equal)));
         }
         bounds
+    }
+
+    /// The last value on the way to `far` that is not ruled out. Ranges alone allow x = 8 under
+    /// `x < y <= 9` and `x + y <= 12`; only assuming it shows the contradiction.
+    fn farthest(&self, mut near: i128, mut far: i128, beyond: impl Fn(i128) -> Bound) -> i128 {
+        let is_possible = |value| {
+            self.narrowed_to(beyond(value).everywhere())
+                .is_some_and(|it| it.plan.contradiction.is_none())
+        };
+        if is_possible(far) {
+            return far;
+        }
+        while (far - near).abs() > 1 {
+            let middle = near + (far - near) / 2;
+            *(if is_possible(middle) {
+                &mut near
+            } else {
+                &mut far
+            }) = middle;
+        }
+        near
     }
 
     fn numeral_ends(&self, var: VarId) -> impl Iterator<Item = Bound> {

@@ -129,8 +129,8 @@ pub fn read_untidy(spec: &Spec, written: Vec<u8>) -> (Vec<u8>, Result<Input, Inp
     let mut text = tidy_input(written);
     let (length, first) = (text.len(), spec.read(&text));
     if first.as_ref().is_err_and(|it| it.offset + 1 >= length) {
-        for _ in 0..MAX_EMPTY_LINES {
-            text.push(b'\n');
+        for added in 1..=MAX_EMPTY_LINES {
+            text.resize(length + added, b'\n');
             if let Ok(input) = spec.read(&text) {
                 return (text, Ok(input));
             }

@@ -132,6 +132,6 @@ mod tests {
 
         let climbing = lock.to_string().replace("01-min-size", "01/../../x");
         let error = Lock::parse(&Document::new(LOCK_FILE, &climbing)).unwrap_err();
-        assert!(error.message.contains("is not a test that Cairn chose"));
+        assert!(format!("{error:?}").contains("is not a test that Cairn chose"));
     }
 }

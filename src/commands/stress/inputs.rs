@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cairn_judge::{Pairs, Runner};
 use cairn_problem::{Diagnostic, Problem};
-use cairn_strength::{Guess, Supply, Trust};
+use cairn_strength::{Guess, Supply, Trust, own_generators};
 use cairn_testset::inference::GivenInput;
 use serde_json::{Value, json};
 
@@ -62,6 +62,10 @@ impl Inputs {
             narrowing: own.to_vec(),
             guess: Value::Null,
         };
+        let has_source = !problem.validators.is_empty() || !own_generators(problem).is_empty();
+        if problem.spec.is_none() && !self.is_given() && !has_source {
+            return Err(undescribed());
+        }
         let needs_tests = problem.spec.is_none() && (!self.is_given() || !has_oracle);
         let built = needs_tests.then(|| app.build(problem)).transpose()?;
         let tests = built.as_ref().map_or(&[][..], |it| &it.tests);
@@ -71,13 +75,7 @@ impl Inputs {
         } else if self.tests.is_some() || (problem.spec.is_none() && self.generator.is_some()) {
             prepared = prepared.guessed(app)?;
         } else if problem.spec.is_none() {
-            let guess = app.guess(problem, tests)?.ok_or_else(|| {
-                Diagnostic::usage(
-                    "inputs cannot be drawn or shrunk: problem.toml does not describe them",
-                )
-                .note("it has no validator and no generator either")
-                .help("`cairn infer --write` works out a `layout` from the tests")
-            })?;
+            let guess = app.guess(problem, tests)?.ok_or_else(undescribed)?;
             app.note_guess(problem, &guess.supply);
             (prepared.problem, prepared.supply) = (guess.problem, guess.supply);
         }
@@ -137,6 +135,14 @@ impl Prepared {
         prepared.guess = json!({"layout": description.layout, "constraints": constraints});
         Ok(prepared)
     }
+}
+
+fn undescribed() -> Diagnostic {
+    Diagnostic::usage("inputs cannot be drawn or shrunk: problem.toml has no `layout`")
+        .note(
+            "it has no validator and no generator either; `cairn judge FILE` still runs the tests",
+        )
+        .help("`cairn infer --write` works out a `layout` from the tests")
 }
 
 /// A layout on one line has no indentation, so a block there runs to the end.

@@ -57,6 +57,8 @@ pub(super) struct Budget {
 const SURE_RUNS: usize = 160;
 /// The clock allows this many times the work that is counted.
 const PATIENCE: u64 = 2;
+/// And this much more, for the start of an interpreter or a busy moment.
+const GRACE_MICROS: u64 = 400_000;
 const MAX_SHARING_SUITES: usize = 5;
 
 impl Budget {
@@ -94,7 +96,11 @@ impl Budget {
         let sure = sure.saturating_sub(self.runs).min(most);
         let allowed = self.max_work * share / 100;
         let by_work = fitting(allowed, self.work).max(sure);
-        let by_clock = fitting(PATIENCE * allowed, self.time.as_micros() as u64).max(sure);
+        let by_clock = fitting(
+            PATIENCE * allowed + GRACE_MICROS,
+            self.time.as_micros() as u64,
+        )
+        .max(sure);
         self.is_cut_short |= by_clock < by_work;
         by_work.min(by_clock)
     }

@@ -9,6 +9,9 @@ use super::marks::{Mark, Survey};
 use super::pool::Pool;
 use crate::generator::Generator;
 
+/// There is always room for a test of this size.
+const TINY_BYTES: u64 = 1 << 10;
+
 /// How many tests each tier should give.
 pub(super) fn quotas(generator: &Generator, request: &Request) -> [usize; 4] {
     let count = request.count;
@@ -124,9 +127,10 @@ impl<'p, 'a> Selection<'p, 'a> {
         } else {
             0
         };
-        let fits = self.bytes + candidate.total_bytes() + reserve <= request.bytes
+        let tiny_ones = TINY_BYTES * request.count.saturating_sub(self.chosen.len() + 1) as u64;
+        let fits = self.bytes + candidate.total_bytes() + reserve.max(tiny_ones) <= request.bytes
             || (candidate.tier == Tier::Large && self.per_tier[Tier::Large as usize] == 0)
-            || candidate.total_bytes() <= 1 << 10;
+            || candidate.total_bytes() <= TINY_BYTES;
         self.chosen.len() < request.count
             && fits
             && !candidate.has_failed

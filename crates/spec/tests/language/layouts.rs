@@ -52,7 +52,7 @@ fn branches_follow_earlier_values() {
 fn a_reused_name_has_its_constraints_in_each_block() {
     divides("n\nrepeat n:\n  l r w\nrepeat n:\n  l r", "n = 1; 1 <= l <= r <= 5; 0 <= w < l", &["1/3 4 2/1 1/"],
         &[("1/4 3 0/1 1/", 2, "l <= r"), ("1/3 4 0/2 1/", 3, "l <= r"), ("1/3 4 3/5 5/", 2, "w < l"), ("1/3 4 0/5 6/", 3, "r <= 5")]);
-    divides("repeat 2:\n  one of:\n    1 k b[k]\n    2 k b[k]", "1 <= b[i] <= k <= 2; sorted(k)", &["1 1 1/2 2 2 1/"],
+    divides("repeat 2:\n  one of:\n    1 k b[k]\n    2 k b[k]", "1 <= b[i] <= k <= 2; k >= 1; sorted(k)", &["1 1 1/2 2 2 1/"],
         &[("1 1 2/2 1 1/", 1, "b[i] <= k"), ("1 1 1/2 1 2/", 2, "b[i] <= k"), ("1 2 1 1/2 1 1/", 2, "sorted(k)")]);
 }
 
