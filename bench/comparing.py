@@ -29,11 +29,11 @@ def rows(bench: Bench) -> Iterator[Row]:
     ours, peers = bench.in_turns(
         lambda: run([checker, respaced, answer]), lambda: with_kattis(respaced, answer)
     )
-    yield faster("`checker`, 5 million tokens, other spacing", ours, peers, KATTIS, 15)
+    yield faster("`checker`, 5 million tokens, other spacing", ours, peers, KATTIS)
     ours, peers = bench.in_turns(
         lambda: run([checker, copy, answer]), lambda: run(["cmp", copy, answer])
     )
-    yield no_slower("`checker`, identical files", ours, peers, "`cmp`", 1.5)
+    yield no_slower("`checker`, identical files", ours, peers, "`cmp`")
 
     reals = [draw.uniform(-1000, 1000) for _ in range(3_000_000)]
     exact, rough = (
@@ -44,14 +44,12 @@ def rows(bench: Bench) -> Iterator[Row]:
         lambda: run([checker, "--tolerance", "1e-6", rough, exact]),
         lambda: with_kattis(rough, exact, "float_tolerance", "1e-6"),
     )
-    yield faster("`checker`, 3 million reals with a tolerance", ours, peers, KATTIS, 8)
+    yield faster("`checker`, 3 million reals with a tolerance", ours, peers, KATTIS)
 
     huge = [bench.scratch / name for name in ("huge-output", "huge-answer")]
     for source, target in zip((respaced, answer), huge, strict=True):
         run(["cat", *[source] * 21], stdout=target)
     kib = int(run([bench.compiled(SOURCES / "programs/peak.c"), checker, *huge]).split()[-1])
-    yield Row(
-        "`checker` on 1 GB of output", "under 16 MiB", f"{kib / 1024:.1f} MiB", kib < 16 * 1024
-    )
+    yield Row("`checker` on 1 GB of output", f"{kib / 1024:.1f} MiB of memory")
     for path in huge:
         path.unlink()

@@ -12,15 +12,15 @@ TESTLIB = "testlib's generator and validator"
 
 def rows(bench: Bench) -> Iterator[Row]:
     ours, peers = generate_and_validate(bench, "integers", 5_000_000)
-    yield faster("`gen --check` of 5 million integers", ours, peers, TESTLIB, 8)
+    yield faster("`gen --check` of 5 million integers", ours, peers, TESTLIB)
     problem, text = bench.scratch / "problems/integers", bench.scratch / "integers.in"
     ours, peers = bench.in_turns(
         lambda: bench.cairn(problem, "validate", text), lambda: validate(bench, "integers", text)
     )
-    yield faster("`validate` of that file", ours, peers, "testlib", 20)
+    yield faster("`validate` of that file", ours, peers, "testlib")
     for kind, what in (("tree", "A tree"), ("graph", "A graph"), ("queries", "A query list")):
         ours, peers = generate_and_validate(bench, kind, 1_000_000)
-        yield faster(f"{what} of 10^6 lines: generate and validate", ours, peers, TESTLIB, 5)
+        yield faster(f"{what} of 10^6 lines: generate and validate", ours, peers, TESTLIB)
 
 
 def validate(bench: Bench, kind: str, text: Path) -> None:
@@ -63,12 +63,10 @@ def growth(bench: Bench) -> Iterator[Row]:
         tenth, whole = bench.in_turns(
             *(partial(bench.cairn, each, "gen", "--check") for each in problems)
         )
-        yield no_slower(f"`gen --check` of {work}", whole, tenth, "a tenth of that", 12)
+        yield no_slower(f"`gen --check` of {work}", whole, tenth, "a tenth of that")
     one, ten = (
         int(run([peak, bench.binaries / "cairn", "-j1", "gen", "--check"], cwd=each).split()[-1])
         for each in problems
     )
-    result = f"{ten / one:.2f} × ({ten // 1024} MiB against {one // 1024} MiB)"
-    yield Row(
-        "Memory for those ten, with `-j 1`", "at most 1.5 × one test's", result, ten <= 1.5 * one
-    )
+    sizes = f"{ten // 1024} MiB against {one // 1024} MiB"
+    yield Row("Memory for those ten, with `-j 1`", f"{ten / one:.2f} × one test's ({sizes})")

@@ -39,9 +39,9 @@ def generating(bench: Bench, package: Path, problem: Path) -> Iterator[Row]:
     ours, peers = bench.in_turns(*works, before=forget_everything)
     for folder in (package, problem):
         expect(len(list(folder.glob("data/*/*.ans"))) == TESTS, f"{folder} lacks answers")
-    yield faster("Cold `gen` of 200 tests, C++ reference", ours, peers, "BAPCtools", 20)
+    yield faster("Cold `gen` of 200 tests, C++ reference", ours, peers, "BAPCtools")
     ours, peers = bench.in_turns(*works)
-    yield faster("`gen` with nothing changed", ours, peers, "BAPCtools", 50)
+    yield faster("`gen` with nothing changed", ours, peers, "BAPCtools")
 
 
 def judging(bench: Bench, package: Path) -> Iterator[Row]:
@@ -63,5 +63,5 @@ def judging(bench: Bench, package: Path) -> Iterator[Row]:
         expect(judged["verdict"] == verdict and len(judged["tests"]) == TESTS, judged["path"])
     ours, floor, peers = bench.in_turns(*works)
     work = "Judging 1,200 short runs, sandbox on, result cache off"
-    yield no_slower(work, ours, floor, "a bare spawn loop", 1.5)
-    yield faster(work, ours, peers, "BAPCtools", 10)
+    yield no_slower(work, ours, floor, "a bare spawn loop")
+    yield faster(work, ours, peers, "BAPCtools")

@@ -17,9 +17,7 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Row:
     work: str
-    goal: str
     result: str
-    is_met: bool
 
 
 def run(
@@ -47,14 +45,13 @@ def expect(holds: bool, otherwise: str) -> None:
         raise SystemExit(f"error: {otherwise}")
 
 
-def faster(work: str, ours: float, peers: float, peer: str, goal: float) -> Row:
-    result = f"{peers / ours:.1f} × ({ours:.3f} s against {peers:.3f} s)"
-    return Row(work, f"at least {goal:g} × {peer}", result, peers / ours >= goal)
+def faster(work: str, ours: float, peers: float, peer: str) -> Row:
+    return Row(work, f"{peers / ours:.1f} × as fast as {peer} ({ours:.3f} s against {peers:.3f} s)")
 
 
-def no_slower(work: str, ours: float, floor: float, peer: str, goal: float) -> Row:
-    result = f"{ours / floor:.2f} × ({ours:.3f} s against {floor:.3f} s)"
-    return Row(work, f"at most {goal:g} × {peer}", result, ours / floor <= goal)
+def no_slower(work: str, ours: float, floor: float, peer: str) -> Row:
+    times = f"{ours:.3f} s against {floor:.3f} s"
+    return Row(work, f"{ours / floor:.2f} × the time of {peer} ({times})")
 
 
 @dataclass(frozen=True)

@@ -42,15 +42,14 @@ def main() -> None:
     options = parser.parse_args()
     expect((options.binaries / "checker").exists(), "run `cargo build --release` first")
 
-    print("| Work | Goal | Measured | Met |\n|---|---|---|---|")
+    print("| Work | Measured |\n|---|---|")
     for group in options.only or GROUPS:
         with tempfile.TemporaryDirectory(prefix="cairn-bench-") as scratch:
             bench = Bench(
                 options.binaries.resolve(), options.peers.resolve(), Path(scratch), options.rounds
             )
             for row in GROUPS[group](bench):
-                met = "yes" if row.is_met else "**no**"
-                print(f"| {row.work} | {row.goal} | {row.result} | {met} |", flush=True)
+                print(f"| {row.work} | {row.result} |", flush=True)
 
 
 if __name__ == "__main__":

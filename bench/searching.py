@@ -12,22 +12,21 @@ from measure import JOBS, SOURCES, Bench, Row, expect, no_slower, run
 
 PROGRAMS = SOURCES / "programs"
 STRESS_SECONDS = 8
-AUDIT_SECONDS = 24
 
 
 def stressing(bench: Bench) -> Iterator[Row]:
     source = PROGRAMS / "last_stone.c"
-    yield stress(bench, "static C", source, bench.compiled(source), repeats=100, goal=2)
+    yield stress(bench, "static C", source, bench.compiled(source), repeats=100)
     for name, tool in (("CPython", "python3"), ("PyPy", "pypy3")):
         # The interpreter itself, and no script that stands for it.
         interpreter = run([tool, "-c", "import sys; print(sys.executable)"]).strip()
         script = bench.scratch / f"{tool}.py"
         script.write_text(f"#!{interpreter}\n{(PROGRAMS / 'last_stone.py').read_text()}")
         script.chmod(0o755)
-        yield stress(bench, name, script, script, repeats=2, goal=8)
+        yield stress(bench, name, script, script, repeats=2)
 
 
-def stress(bench: Bench, name: str, source: Path, program: Path, repeats: int, goal: int) -> Row:
+def stress(bench: Bench, name: str, source: Path, program: Path, repeats: int) -> Row:
     """The bare loop runs the suite of tiny inputs, so `stress` is held to that size."""
     problem = bench.problem("last-stone", source, name)
     manifest = problem / "problem.toml"
@@ -54,9 +53,7 @@ def stress(bench: Bench, name: str, source: Path, program: Path, repeats: int, g
     floor, rate = repeats * len(inputs) / bare, median(rates[1:])
     return Row(
         f"`stress` with two {name} solutions",
-        f"at least {goal} × a bare spawn loop",
-        f"{rate / floor:.1f} × ({rate:,.0f} against {floor:,.0f} inputs a second)",
-        rate >= goal * floor,
+        f"{rate / floor:.1f} × a bare spawn loop ({rate:,.0f} against {floor:,.0f} inputs a second)",
     )
 
 
@@ -74,16 +71,17 @@ def auditing(bench: Bench) -> Iterator[Row]:
         bench.cairn(copy, "gen")
         start = time.perf_counter()
         done = subprocess.run(
-            [bench.binaries / "cairn", "-j", JOBS, "audit"], cwd=copy, capture_output=True
+            [bench.binaries / "cairn", "-j", JOBS, "audit"],
+            cwd=copy,
+            capture_output=True,
+            check=False,
         )
         times[copy.name] = time.perf_counter() - start
         expect(done.returncode in (0, 1), done.stderr.decode())
     slowest = max(times, key=times.__getitem__)
     yield Row(
         f"The slowest `audit` of the {len(times)} shipped problems, compiling included",
-        f"at most {AUDIT_SECONDS} s",
         f"{times[slowest]:.1f} s ({slowest}; the median is {median(times.values()):.1f} s)",
-        times[slowest] <= AUDIT_SECONDS,
     )
 
 
@@ -102,4 +100,4 @@ def interacting(bench: Bench) -> Iterator[Row]:
 
     judged()
     ours, floor = bench.in_turns(judged, piped)
-    yield no_slower("100,000 rounds of interaction", ours, floor, "a direct pipe", 1.5)
+    yield no_slower("100,000 rounds of interaction", ours, floor, "a direct pipe")

@@ -3,6 +3,8 @@
 mod all_problems;
 mod check_command;
 mod cli;
+mod guides;
+mod infer;
 mod limits;
 mod new;
 mod problem_toml;

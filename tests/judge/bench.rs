@@ -95,6 +95,10 @@ pub fn column(report: &Value, field: &str) -> Vec<Value> {
 /// How many processes run a program that was built in `dir`.
 pub fn programs_running(dir: &Folder) -> usize {
     let folder = dir.path().to_str().unwrap();
+    if cfg!(target_os = "macos") {
+        let found = Run::of(Command::new("pgrep").args(["-f", &format!("{folder}.*/builds/")]));
+        return found.stdout.lines().count();
+    }
     let processes = fs::read_dir("/proc").unwrap().flatten();
     let lines = processes.filter_map(|it| fs::read_to_string(it.path().join("cmdline")).ok());
     lines

@@ -37,6 +37,24 @@ fn each_protocol_accepts_and_rejects() {
 }
 
 #[test]
+fn the_posix_back_end_carries_a_conversation() {
+    for protocol in ["testlib", "kattis", "cms"] {
+        let dir = problem(protocol, 2);
+        dir.write(
+            "wrong.c",
+            reading(r#"puts("5"); fflush(stdout); while (getchar() != EOF) {} abort();"#),
+        );
+        assert_verdict(&dir, "right.c --isolation posix", "AC");
+        let wrong = assert_verdict(&dir, "wrong.c --isolation posix", "WA");
+        assert_eq!(
+            column(&wrong, "transcript")[0],
+            "<1\n>5\n<-1\n",
+            "{protocol}"
+        );
+    }
+}
+
+#[test]
 fn a_crash_after_a_rejection_is_a_wrong_answer_every_time() {
     let dir = problem("kattis", 40);
     let wrong = r#"puts("0"); fflush(stdout);"#;

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
 use super::bench::{assert_verdict, c, column, echo, housed, judge, one_test, programs_running};
 use crate::support::needs;
@@ -135,7 +134,10 @@ fn an_output_may_fill_its_limit_exactly() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn waiting_for_a_core_is_not_held_against_a_solution() {
+    use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+
     let dir = one_test();
     for number in 0..20 {
         dir.write(format!("tests/{number}.in"), "1\n");
@@ -179,12 +181,16 @@ fn wait_until(done: impl Fn() -> bool) {
 #[test]
 fn no_process_survives_ctrl_c_or_a_kill() {
     let dir = one_test();
-    dir.write("a.c", c("if (!fork()) setsid(); sleep(60);"));
     for (signal, isolation) in [
         (Signal::INT, "full"),
         (Signal::KILL, "full"),
         (Signal::KILL, "limits"),
+        (Signal::INT, "posix"),
+        (Signal::KILL, "posix"),
     ] {
+        // Only Linux can find a process that has left its group.
+        let child = if isolation == "posix" { "" } else { "setsid()" };
+        dir.write("a.c", c(&format!("if (!fork()) {child}; sleep(60);")));
         // A shell's background job, which this test may be part of, ignores SIGINT.
         let mut cairn = housed(Command::new("env"), &dir)
             .args(["--default-signal=INT", env!("CARGO_BIN_EXE_cairn"), "judge"])

@@ -5,9 +5,11 @@ mod builds;
 mod checkers;
 mod flags;
 mod folders;
+#[cfg(target_os = "linux")]
 mod fork_server;
 mod grade;
 mod interaction;
+#[cfg(target_os = "linux")]
 mod isolation;
 mod languages;
 mod limits;

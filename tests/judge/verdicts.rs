@@ -96,6 +96,46 @@ fn javascript() {
     judge_all("node", |file| file.ends_with(".js"));
 }
 
+#[test]
+fn every_language_through_the_posix_back_end() {
+    if !["g++", "python3", "pypy3", "javac", "node"]
+        .into_iter()
+        .all(needs)
+    {
+        return;
+    }
+    let dir = fixtures();
+    let all = dir.files("");
+    let files: Vec<_> = all
+        .keys()
+        .map(String::as_str)
+        .filter(|it| !it.starts_with("tests/"))
+        .collect();
+    assert_verdicts(&dir, command(&dir, "--isolation posix"), &files);
+}
+
+/// As on a Mac: libc++, which has no `bits/stdc++.h`, and no static linking.
+#[test]
+fn c_and_cpp_by_clang_through_the_posix_back_end() {
+    if !needs("clang++") {
+        return;
+    }
+    let dir = fixtures();
+    dir.write(
+        "config/cairn/languages.toml",
+        "[c]\ntool = ['clang']\nstatic_flags = ''\n\
+         [cpp]\ntool = ['clang++']\nstatic_flags = ''\nflags = '-O2 -std=gnu++20 -w -stdlib=libc++'\n",
+    );
+    let plain = dir.read("AC/plain_cpp.cpp");
+    let body = plain.lines().filter(|it| !it.starts_with("#include"));
+    let lines = Vec::from_iter(["#include <bits/stdc++.h>"].into_iter().chain(body));
+    dir.write("AC/all_headers.cpp", lines.join("\n"));
+    let all = dir.files("");
+    let is_native = |file: &&str| file.ends_with(".c") || file.ends_with(".cpp");
+    let files: Vec<_> = all.keys().map(String::as_str).filter(is_native).collect();
+    assert_verdicts(&dir, command(&dir, "--isolation posix"), &files);
+}
+
 const TIGHT: &str = "--time-limit 400ms --memory-limit 32";
 
 #[test]

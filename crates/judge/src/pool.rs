@@ -92,6 +92,8 @@ impl Pool {
             .collect();
         let cause = match self.isolation() {
             Isolation::Limits => "`--isolation limits` is in force",
+            Isolation::Posix if cfg!(target_os = "linux") => "`--isolation posix` is in force",
+            Isolation::Posix => "on macOS, Cairn only enforces limits",
             _ => "this kernel offers no more; `cairn doctor` has the details",
         };
         (!open.is_empty()).then(|| {

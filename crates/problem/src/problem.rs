@@ -106,7 +106,7 @@ impl Problem {
 
     /// A problem with every default, for a folder that has no problem.toml.
     pub fn unwritten(dir: &Path) -> Result<Self, Diagnostic> {
-        let document = Document::new(PROBLEM_FILE, "name = 'unnamed'");
+        let document = Document::new(PROBLEM_FILE, "name = 'unnamed'\n[input]");
         Ok(Self {
             is_written: false,
             ..load::from_document(&load::absolute(dir)?, &document)?

@@ -15,11 +15,23 @@ pub enum Isolation {
     Abi4,
     /// Time, memory and output limits only, as on a kernel without Landlock and seccomp.
     Limits,
+    /// The same limits, by no call that only Linux has. On macOS every level is this one.
+    Posix,
 }
 
 impl Isolation {
-    const ALL: [Self; 3] = [Self::Full, Self::Abi4, Self::Limits];
-    pub const NAMES: [&str; 3] = ["full", "abi4", "limits"];
+    const ALL: [Self; 4] = [Self::Full, Self::Abi4, Self::Limits, Self::Posix];
+    pub const NAMES: [&str; 4] = ["full", "abi4", "limits", "posix"];
+
+    /// The level that this system gives when asked for this one.
+    #[must_use]
+    pub fn available(self) -> Self {
+        if cfg!(target_os = "linux") {
+            self
+        } else {
+            Self::Posix
+        }
+    }
 }
 
 impl fmt::Display for Isolation {
@@ -46,6 +58,8 @@ pub struct Protection {
     pub seccomp: bool,
     /// Whether new processes and signals wait for the helper's consent.
     pub supervised: bool,
+    /// Whether a process that leaves its group is still found and ended.
+    pub ends_strays: bool,
 }
 
 /// Something that programs must not be able to do.
@@ -58,7 +72,7 @@ pub struct Promise {
 }
 
 impl Protection {
-    pub fn promises(&self) -> [Promise; 5] {
+    pub fn promises(&self) -> [Promise; 6] {
         let files = self.landlock.is_some();
         let signals = self.supervised || self.landlock >= Some(6);
         [
@@ -75,6 +89,7 @@ impl Protection {
                 "start processes without bound",
                 self.supervised,
             ),
+            ("lingering", "leave a process running", self.ends_strays),
         ]
         .map(|(name, deed, is_kept)| Promise {
             name,

@@ -7,10 +7,9 @@ use std::io::PipeReader;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 
-use crate::Memory;
+use crate::{Memory, system};
 
 /// Where a program, with all its threads and children, is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,7 +138,7 @@ impl<'a> Job<'a> {
 }
 
 pub(crate) fn descriptor_path(descriptor: usize) -> OsString {
-    format!("/proc/self/fd/{descriptor}").into()
+    format!("{}/{descriptor}", system::DESCRIPTORS).into()
 }
 
 /// How a program ended. A limit that it passed outranks its own exit status.
@@ -169,10 +168,13 @@ impl End {
         match self {
             Self::Exited(status) => format!("exited with status {status}"),
             Self::Signalled(signal) => {
-                let stack = getrlimit(Resource::Stack).maximum.map(Memory::from_bytes);
+                let stack = system::stack_ceiling();
                 let note = match stack {
                     Some(stack) if signal == libc::SIGSEGV && stack < limits.stack => {
-                        format!("; note that `ulimit -Hs` holds its stack to {stack}")
+                        format!(
+                            "; note that {} holds its stack to {stack}",
+                            system::STACK_HOLDER
+                        )
                     }
                     _ => String::new(),
                 };

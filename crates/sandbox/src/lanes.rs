@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::{Error, Isolation, Job, Outcome, Sandbox};
+use crate::{Error, Isolation, Job, Outcome, Sandbox, system};
 
 /// Sandboxes start on first use and then live as long as this does.
 pub struct Lanes {
@@ -33,11 +33,11 @@ impl Lanes {
     pub fn new(count: usize, isolation: Isolation) -> Self {
         // Each lane and each build in use holds descriptors. Failing is fine: few need so many.
         let maximum = getrlimit(Resource::Nofile).maximum;
-        let current = Some(maximum.unwrap_or(u64::MAX).min(1 << 16));
+        let current = Some(maximum.unwrap_or(u64::MAX).min(system::MOST_DESCRIPTORS));
         let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
         Self {
             count: count.max(1),
-            isolation,
+            isolation: isolation.available(),
             state: Mutex::default(),
             freed: Condvar::new(),
         }

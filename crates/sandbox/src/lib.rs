@@ -1,23 +1,33 @@
 //! Internal to Cairn: runs one process under limits.
 //!
-//! A back end, such as `linux`, provides [`Sandbox`] with its `start`, `protection`, `run` and
-//! `interact`. All else here is shared by the back ends.
+//! A [`Sandbox`] hands jobs to a helper process, which starts and watches them through a back end:
+//! `linux`, or `posix`, which makes no call that only Linux has.
 
 #![allow(unsafe_code)]
 
-#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
-compile_error!(
-    "Cairn runs programs on 64-bit Linux only; elsewhere, use WSL 2 or a Linux container"
-);
+#[cfg(not(all(
+    any(target_os = "linux", target_os = "macos"),
+    target_pointer_width = "64"
+)))]
+compile_error!("Cairn runs programs on 64-bit Linux and macOS only; on Windows, use WSL 2");
 
 mod allocator;
 mod error;
+mod fork_servers;
+mod helper;
 mod isolation;
 mod job;
 mod lanes;
 #[cfg(target_os = "linux")]
 mod linux;
+mod live;
+#[cfg(target_os = "macos")]
+mod macos;
+mod posix;
+mod prepared;
+mod sandbox;
 mod scratch;
+mod wire;
 
 pub use allocator::ReportingAllocator;
 pub use cairn_os::Memory;
@@ -27,6 +37,10 @@ pub use job::{
     Data, End, Interaction, Job, Limits, Live, Outcome, Partner, Stream, Viewer, Wiring,
 };
 pub use lanes::{Lane, Lanes};
-#[cfg(target_os = "linux")]
-pub use linux::Sandbox;
+pub use sandbox::Sandbox;
 pub use scratch::remove_folder;
+
+#[cfg(target_os = "linux")]
+use linux::system;
+#[cfg(target_os = "macos")]
+use macos as system;

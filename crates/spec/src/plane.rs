@@ -11,6 +11,8 @@ pub type Point = (i64, i64);
 /// Coordinates up to this size keep every cross product within 128 bits.
 pub const MAX_COORDINATE: i128 = 1 << 61;
 
+const FIRST_SIDES: usize = 24;
+
 /// Positive if the way from `a` by `b` to `c` turns left.
 pub fn turn(a: Point, b: Point, c: Point) -> i128 {
     let from_a = |(x, y): Point| {
@@ -137,9 +139,6 @@ impl Side {
 /// Shamos and Hoey's sweep: two sides that meet are neighbours at some time before.
 fn crossing(points: &[Point]) -> Option<usize> {
     let count = points.len();
-    if let Some(place) = crate::check::first_repeat(|| points.iter()) {
-        return Some(place);
-    }
     let side = |place: usize| {
         let (a, b) = (points[place], points[(place + 1) % count]);
         Side {
@@ -148,6 +147,15 @@ fn crossing(points: &[Point]) -> Option<usize> {
             place,
         }
     };
+    // Most drafts fail at once, and are spared the sorting.
+    let meets_earlier = |&place: &usize| (0..place - 1).any(|it| side(it).meets(&side(place)));
+    let is_flat =
+        || points[0] != points[1] && points.iter().all(|&it| turn(points[0], points[1], it) == 0);
+    let early = (2..FIRST_SIDES.min(count - 1)).find(meets_earlier);
+    let early = early.or_else(|| is_flat().then_some(count - 1));
+    if let Some(place) = early.or_else(|| crate::check::first_repeat(|| points.iter())) {
+        return Some(place);
+    }
     let ends = |side: Side| [(side.from, true, side.place), (side.to, false, side.place)];
     let mut events: Vec<_> = (0..count).map(side).flat_map(ends).collect();
     events.sort_unstable();

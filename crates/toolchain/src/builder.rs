@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::cache::{Cache, Entry, Product, hex, unwritable};
 use crate::executable::{Build, STAGED_STEM};
-use crate::precompiled::Headers;
+use crate::precompiled::{self, Headers};
 use crate::runtime::{self, Objects, Runtime, SourceLine};
 use crate::warm_up::WarmCaches;
 use crate::{Error, Executable, Sources, Tool, Tools, jvm, tool};
@@ -282,6 +282,7 @@ impl<'a> Builder<'a> {
         let header =
             (self.headers.as_ref()).and_then(|it| it.get(sources, tool, &flags, self.lanes));
         flags.extend(header.iter().map(|it| format!("-I{}", it.folder.display())));
+        flags.extend(precompiled::stand_in(sources, tool, folder)?);
         flags.extend_from_slice(link_flags);
         let units: Vec<_> = sources.units.iter().map(|unit| as_argument(unit)).collect();
         let main = as_argument(sources.compiled_main());

@@ -14,6 +14,7 @@ use crate::sources::read_clean;
 use crate::template::Template;
 
 const BUILT_IN: &str = include_str!("languages.toml");
+const ON_MACOS: &str = include_str!("languages-macos.toml");
 /// Keys that reach outside the sandbox, which a problem from a stranger must not.
 const USER_ONLY: [&str; 4] = ["locate", "reads", "precompile", "warm_up"];
 
@@ -147,7 +148,25 @@ pub struct Languages {
 
 impl Languages {
     pub fn builtin() -> Self {
-        let table = BUILT_IN.parse().expect("the built-in languages are TOML");
+        Self::builtin_for(cfg!(target_os = "macos"))
+    }
+
+    fn builtin_for(is_macos: bool) -> Self {
+        let parse = |text: &str| {
+            text.parse::<Table>()
+                .expect("the built-in languages are TOML")
+        };
+        let mut table = parse(BUILT_IN);
+        if is_macos {
+            for (id, changes) in parse(ON_MACOS) {
+                if let (Value::Table(language), Value::Table(changes)) = (&mut table[&id], changes)
+                {
+                    language.extend(changes);
+                    // The runtime's counters are written for ELF.
+                    language.remove("runtime");
+                }
+            }
+        }
         Self::default()
             .overlay(&table, "")
             .expect("the built-in languages are complete")
@@ -268,4 +287,20 @@ fn refuse_user_only_keys(of_problem: &Table) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Languages;
+
+    #[test]
+    fn macos_links_nothing_statically_and_no_elf_runtime() {
+        let (linux, macos) = (Languages::builtin_for(false), Languages::builtin_for(true));
+        for id in ["c", "cpp", "rust"] {
+            let (linux, macos) = (linux.get(id).unwrap(), macos.get(id).unwrap());
+            assert!(linux.runtime.is_some() && !linux.static_flags.words().is_empty());
+            assert!(macos.runtime.is_none() && macos.static_flags.words().is_empty());
+            assert_eq!(linux.extensions, macos.extensions);
+        }
+    }
 }

@@ -16,6 +16,7 @@ use crate::{Error, Sources, Tool};
 /// The compilation that precompiles, and how many later it is tried again if the result is gone.
 const WORTH_IT_AT: u64 = 4;
 const RETRY_AFTER: u64 = 8;
+const STAND_IN_FOLDER: &str = ".cairn/include";
 const TIME: Duration = Duration::from_secs(120);
 
 /// Shared by all problems, since each takes over 100 MiB.
@@ -37,10 +38,7 @@ impl Headers {
         let header = sources.language.precompile.as_deref()?;
         let has_its_own = sources.files.keys().any(|file| file.ends_with(header));
         // Only GCC picks one up from the include path.
-        if has_its_own
-            || tool.version.contains("clang")
-            || !begins_with(&sources.main_text(), header)
-        {
+        if has_its_own || tool.is_clang() || !begins_with(&sources.main_text(), header) {
             return None;
         }
         let settings = format!("{:?}", (&sources.language, tool.identity(), flags));
@@ -53,6 +51,19 @@ impl Headers {
         });
         entry.ok().filter(|entry| entry.product.refusal.is_none())
     }
+}
+
+/// Writes a header of that name under `folder`, and gives the flags that make it the last resort.
+pub fn stand_in(sources: &Sources, tool: &Tool, folder: &Path) -> Result<Vec<String>, Error> {
+    let header = sources.language.precompile.as_deref();
+    let Some(header) = header.filter(|it| *it == "bits/stdc++.h" && tool.is_clang()) else {
+        return Ok(Vec::new());
+    };
+    let file = folder.join(STAND_IN_FOLDER).join(header);
+    fs::create_dir_all(file.parent().unwrap_or(folder))
+        .and_then(|()| fs::write(&file, include_str!("all_headers.hpp")))
+        .map_err(|error| unwritable(folder, error))?;
+    Ok(vec!["-idirafter".to_owned(), STAND_IN_FOLDER.to_owned()])
 }
 
 /// A macro or a pragma before the header could change what it means.

@@ -131,6 +131,11 @@ impl Tool {
         Ok(tool)
     }
 
+    /// On macOS, `gcc` and `g++` are Clang too.
+    pub(crate) fn is_clang(&self) -> bool {
+        self.version.contains("clang")
+    }
+
     pub(crate) fn values(&self) -> Values<'_> {
         Values::default()
             .with("tool", &self.path)

@@ -127,7 +127,7 @@ pub fn percent(part: usize, whole: usize) -> usize {
 pub fn notable(column: &Column) -> Vec<(String, usize)> {
     let mut commonest = column.commonest();
     if column.distinct().0 > FEW_TOKENS {
-        commonest.retain(|it| percent(it.1, column.total) >= NOTABLE_PERCENT);
+        commonest.retain(|it| it.1 > 1 && percent(it.1, column.total) >= NOTABLE_PERCENT);
     }
     commonest
 }

@@ -21,7 +21,7 @@ pub(super) fn quotas(generator: &Generator, request: &Request) -> [usize; 4] {
     };
     // Many large tests have small values, and take fewer bytes than a uniform draw.
     let affordable = 3 * request.bytes / (2 * generator.full_size().bytes + 1);
-    let large = (count - least - small - medium).min(affordable.clamp(1, count as u64) as usize);
+    let large = (count - least - small - medium).min(affordable.max(1) as usize);
     [least, small, count - least - small - large, large]
 }
 

@@ -1,14 +1,16 @@
-//! Pins the bytes of generator 1. The digests in `pins/` were made by its first release and are never
-//! made again: if one differs, the code is wrong. A line has a digest, a layout and its constraints.
+//! Pins the bytes of each generator. The digests in `pins/` were made by its first release and are never
+//! made again: if one differs, the code is wrong. A line has a digest, a layout and its constraints;
+//! for generator 2, the derivations that a lock would hold follow the digest.
 
-use cairn_generate::{Generator, Recipe, Seed};
+use cairn_generate::{Generator, Probe, Recipe, Seed, Version};
 use cairn_spec::Fragment;
 use sha2::{Digest, Sha256};
 
-use crate::generator;
+use crate::{generator, generator_of};
 
 const KINDS: &str = include_str!("../pins/generator-1-kinds.tsv");
 const RANDOM: &str = include_str!("../pins/generator-1-random.tsv");
+const DERIVATIONS: &str = include_str!("../pins/generator-2.tsv");
 
 fn assert_pinned<'a>(pins: impl Iterator<Item = &'a str>, digest: fn(&Generator) -> String) {
     for pin in pins {
@@ -34,17 +36,36 @@ fn generator_1_derives_the_same_tests_for_each_usual_kind_of_input() {
 
 #[test]
 fn generator_1_makes_the_same_suites_for_the_first_sixty_random_descriptions() {
-    assert_pinned(RANDOM.lines().take(60), suites_digest);
+    assert_pinned(RANDOM.lines().take(60), |it| suites_digest(it, it.edge_cases(24, 7)));
 }
 
 #[test]
 fn generator_1_makes_the_same_suites_for_the_other_random_descriptions() {
-    assert_pinned(RANDOM.lines().skip(60), suites_digest);
+    assert_pinned(RANDOM.lines().skip(60), |it| suites_digest(it, it.edge_cases(24, 7)));
+}
+
+#[test]
+fn generator_2_builds_the_same_inputs_from_stored_derivations() {
+    for pin in DERIVATIONS.lines() {
+        let fields: Vec<_> = pin.split('\t').collect();
+        let generator = generator_of(Version::V2, &fields[2].replace("\\n", "\n"), &fields[3..]);
+        assert_eq!(derivations_digest(&generator, fields[1]), fields[0], "{pin}");
+    }
+}
+
+fn derivations_digest(generator: &Generator, derivations: &str) -> String {
+    let mut digest = Sha256::new();
+    for derivation in derivations.split('|') {
+        let input = generator.derived_input(derivation, Seed::for_test(7, "auto", 0));
+        digest.update(generator.spec().write(&input.expect(derivation)));
+    }
+    digest.update(suites_digest(generator, Vec::new()));
+    hex(digest)
 }
 
 /// All that a lock can hold of one description: derived tests, an exhaustive suite, and a drawn suite
 /// with no shape and with each shape that a variable may have.
-fn suites_digest(generator: &Generator) -> String {
+fn suites_digest(generator: &Generator, derived: Vec<Probe>) -> String {
     let (spec, mut digest) = (generator.spec(), Sha256::new());
     let model = spec.model();
     let shaped = model.ids().flat_map(|var| {
@@ -54,8 +75,7 @@ fn suites_digest(generator: &Generator) -> String {
             Some((format!("{name}-{shape}"), generator.recipe(&table).ok()?))
         })
     });
-    let derived = generator.edge_cases(24, 7).into_iter();
-    let recipes = (derived.map(|probe| (probe.name, probe.recipe)))
+    let recipes = (derived.into_iter().map(|probe| (probe.name, probe.recipe)))
         .chain([("plain".to_owned(), Recipe::default())])
         .chain(shaped.step_by(7));
     for (name, recipe) in recipes {
@@ -81,3 +101,4 @@ fn hex(digest: Sha256) -> String {
         .map(|byte| format!("{byte:02x}"))
         .collect()
 }
+

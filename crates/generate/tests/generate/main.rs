@@ -8,10 +8,14 @@ mod promises;
 mod properties;
 mod shrinking;
 
-use cairn_generate::{Generator, Seed};
+use cairn_generate::{Generator, Seed, Version};
 use cairn_spec::{Constants, Fragment, Input, Spec};
 
 fn generator(layout: &str, constraints: &[impl AsRef<str>]) -> Generator {
+    generator_of(Version::V1, layout, constraints)
+}
+
+fn generator_of(version: Version, layout: &str, constraints: &[impl AsRef<str>]) -> Generator {
     let fragments: Vec<_> = constraints
         .iter()
         .zip(1..)
@@ -20,7 +24,7 @@ fn generator(layout: &str, constraints: &[impl AsRef<str>]) -> Generator {
     let spec = Spec::parse(&Fragment::new(0, layout), &fragments, &Constants::default());
     Generator::new(
         &spec.unwrap_or_else(|error| panic!("{layout}: {error:?}")),
-        cairn_generate::Version::V1,
+        version,
     )
 }
 

@@ -88,6 +88,9 @@ impl Format {
             "time factors, which the judge sets for itself",
             &Vec::from_iter(factors),
         );
+        if !exporter.problem.never_answer.is_empty() {
+            export.lose("`never_answer`: the validator cannot check an answer");
+        }
         exporter.lose_subtask_settings(self, &mut export);
         export.warnings = exporter.failing_accepted();
         for name in editorials(exporter.problem) {
@@ -106,6 +109,10 @@ impl Exporter<'_> {
         export.lose_each(
             "subtasks' own time limits, for which the problem's is used",
             &having(|it| it.time.is_some()),
+        );
+        export.lose_each(
+            "subtasks' limits on the answer, which the validator cannot check",
+            &having(|it| !it.answer.is_empty() || !it.never_answer.is_empty()),
         );
         if !matches!(format, Format::Kattis | Format::Kattis2025) {
             export.lose_each(LOST_TOLERANCES, &having(|it| it.tolerance.is_some()));

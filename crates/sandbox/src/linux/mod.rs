@@ -1,195 +1,156 @@
-//! The back end for Linux: hands jobs to one small, long-lived helper process, which starts the
-//! programs and watches them. The helper exists for three reasons: the kernel counts a parent's size
-//! in its child's peak memory; a system-call filter that is inherited costs nothing per run; and
-//! somebody must end the programs when Cairn itself is killed.
+//! The back end for Linux: Landlock, seccomp, and the fastest way to start a process.
 
-mod fork_servers;
-mod helper;
-mod live;
-mod prepared;
-mod wire;
+mod cpu_affinity;
+mod landlock;
+mod procfs;
+mod seccomp;
+mod seccomp_notify;
+mod spawn;
+pub mod system;
+mod trim_memory;
 
-use std::fs;
-use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::any::Any;
+use std::ffi::c_int;
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 
-use tempfile::TempDir;
+use libc::pid_t;
+use rustix::pipe::fcntl_setpipe_size;
+use rustix::process;
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-use self::fork_servers::ForkServers;
-use self::live::Pipes;
-use self::prepared::{Prepared, c_string};
-use self::wire::{HELPER_MARK, Reply, Request, Route, Setup};
-use crate::{
-    End, Error, Interaction, Isolation, Job, Outcome, Partner, Protection, Stream, Wiring,
-};
+use self::cpu_affinity::SharedCore;
+use self::landlock::FileRules;
+use self::seccomp::Filter;
+use self::spawn::Spawner;
+use crate::helper::{BackEnd, Program, Reaped};
+use crate::wire::{Launch, Slot};
+use crate::{Isolation, Protection};
 
-/// Runs programs, one job at a time. Nothing that it started outlives it.
-pub struct Sandbox {
-    socket: UnixStream,
-    helper: Child,
-    protection: Protection,
-    /// The working folders of a program and of its partner.
-    folders: [PathBuf; 2],
-    servers: ForkServers,
-    _scratch: TempDir,
+/// Contest systems give a pipe this much room; a user's quota may not.
+const PIPE_SIZE: usize = 1 << 20;
+
+pub struct Linux {
+    child_ended: OwnedFd,
+    filter: Filter,
+    rules: Option<FileRules>,
+    spawner: Spawner,
 }
 
-impl Sandbox {
-    pub fn start(isolation: Isolation) -> Result<Self, Error> {
-        let no_folder = |error| Error::Folder(std::env::temp_dir(), error);
-        let scratch = TempDir::with_prefix("cairn-").map_err(no_folder)?;
-        let folders = ["work", "jury"].map(|name| scratch.path().join(name));
-        folders
-            .iter()
-            .try_for_each(fs::create_dir)
-            .map_err(no_folder)?;
-        let setup = Setup {
-            isolation,
-            scratch: c_string(scratch.path())?,
-        };
-
-        let (socket, helper_end) = UnixStream::pair()?;
-        let helper = Command::new("/proc/self/exe")
-            .arg0("cairn-sandbox")
-            .env(HELPER_MARK, "1")
-            .stdin(OwnedFd::from(helper_end))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let protection = Protection::default();
-        let mut sandbox = Self {
-            socket,
-            helper,
-            protection,
-            folders,
-            servers: ForkServers::default(),
-            _scratch: scratch,
-        };
-        wire::send(&sandbox.socket, &setup, &[])?;
-        sandbox.protection = wire::receive(&sandbox.socket)?.0;
-        Ok(sandbox)
-    }
-
-    pub fn protection(&self) -> Protection {
-        self.protection
-    }
-
-    pub fn run(&mut self, job: &Job) -> Result<Outcome, Error> {
-        if let Some(live) = job.live {
-            let run = |pipes: &Pipes| self.start_and_wait(job, Some(pipes));
-            let (mut outcome, seen) = live::follow(live, Stream::Output, &job.limits, run)?;
-            seen.add_to(&mut outcome, &job.limits);
-            return Ok(outcome);
-        }
-        // Only a supervised child is known to have left no process behind.
-        if job.may_fork && self.protection.supervised {
-            self.run_by_server(job)
+impl Linux {
+    /// Restricts this process, for its children to inherit.
+    pub fn new(isolation: Isolation) -> io::Result<Self> {
+        let child_ended = watch_children()?;
+        process::set_child_subreaper(Some(process::getpid()))?;
+        thread::set_name(c"cairn-sandbox")?;
+        let (filter, rules) = if isolation == Isolation::Limits {
+            (Filter::default(), None)
         } else {
-            self.spawn(job)
+            drop_privileges()?;
+            (Filter::install(), FileRules::new(isolation))
+        };
+        let spawner = Spawner::new(filter.secret);
+        trim_memory::drop_clean_pages();
+        Ok(Self {
+            child_ended,
+            filter,
+            rules,
+            spawner,
+        })
+    }
+}
+
+impl BackEnd for Linux {
+    fn protection(&self) -> Protection {
+        Protection {
+            landlock: self.rules.as_ref().map(FileRules::version),
+            seccomp: self.filter.installed,
+            supervised: self.filter.listener.is_some(),
+            ends_strays: true,
         }
     }
 
-    fn spawn(&self, job: &Job) -> Result<Outcome, Error> {
-        self.start_and_wait(job, None)
+    fn child_ended(&self) -> BorrowedFd<'_> {
+        self.child_ended.as_fd()
     }
 
-    fn start_and_wait(&self, job: &Job, pipes: Option<&Pipes>) -> Result<Outcome, Error> {
-        let prepared = Prepared::new(job, &self.folders[0], None)?.through(pipes)?;
-        let mut reply = self.exchange(&Request::Run(prepared.launch()?), prepared.files())?;
-        prepared.finish(reply.reports.remove(0))
+    fn spawn(&mut self, launch: &Launch, descriptors: &[BorrowedFd]) -> io::Result<pid_t> {
+        let slots = launch.slots.iter().zip(descriptors);
+        let on_disk: Vec<_> = slots
+            .filter(|it| *it.0 == Slot::DiskFile)
+            .map(|it| *it.1)
+            .collect();
+        let ruleset = (self.rules.as_mut().zip(launch.readable.as_ref()))
+            .map(|(rules, readable)| rules.ruleset(readable, &on_disk, &launch.folder))
+            .transpose()?;
+        self.spawner
+            .spawn(launch, descriptors, ruleset.as_deref().map(AsFd::as_fd))
     }
 
-    /// Runs a solution with its standard input and output joined to a partner.
-    ///
-    /// Relaying doubles the cost of a message, so a conversation of very many starts again on direct
-    /// pipes, and keeps the start of its transcript. The end matters if the solution fails, which
-    /// is worth a third run.
-    pub fn interact(&mut self, solution: &Job, partner: &Partner) -> Result<Interaction, Error> {
-        if let Some(live) = solution.live {
-            let run = |pipes: &Pipes| self.converse(solution, partner, Route::Relayed, Some(pipes));
-            let (talk, seen) = live::follow(live, Stream::Dialogue, &solution.limits, run)?;
-            let mut talk = talk.map_err(|_| Error::Gone)?;
-            seen.add_to(&mut talk.solution, &solution.limits);
-            return Ok(talk);
+    fn kill(&self, target: pid_t) {
+        self.spawner.kill(target);
+    }
+
+    fn reap(&self, target: pid_t, flags: c_int) -> io::Result<Option<Reaped>> {
+        spawn::reap(target, flags)
+    }
+
+    fn waiting_calls(&self) -> Option<BorrowedFd<'_>> {
+        self.filter.listener.as_ref().map(AsFd::as_fd)
+    }
+
+    fn answer_call(&self, programs: &mut [Program]) {
+        if let Some(listener) = &self.filter.listener {
+            seccomp_notify::answer(listener, programs);
         }
-        let start = match self.converse(solution, partner, Route::RelayedIfShort, None)? {
-            Ok(whole) => return Ok(whole),
-            Err(start) => start,
-        };
-        let whole = |route| {
-            self.converse(solution, partner, route, None)?
-                .map_err(|_| Error::Gone)
-        };
-        let mut direct = whole(Route::Direct)?;
-        direct.transcript = start;
-        let ends = |talk: &Interaction| [talk.solution.end, talk.partner.end];
-        match ends(&direct) {
-            [End::OutputLimit, _] => return whole(Route::Relayed),
-            [End::CpuLimit | End::WallLimit, _] => {}
-            [End::Exited(0), End::Exited(status)] if !partner.final_statuses.contains(&status) => {}
-            _ => {
-                let relayed = whole(Route::Relayed)?;
-                if relayed.partner.end == direct.partner.end {
-                    direct.transcript = relayed.transcript;
-                }
+    }
+
+    /// Without seccomp a process can leave its group, but it still falls to the helper in the end.
+    fn kill_orphans(&self) {
+        while spawn::reap(-1, libc::WNOHANG).is_ok() {
+            for child in procfs::children_of(process::getpid().as_raw_pid()) {
+                self.kill(child);
+                let _ = spawn::reap(child, 0);
             }
         }
-        Ok(direct)
     }
 
-    /// The inner error is the transcript of a conversation that was given up.
-    fn converse(
-        &self,
-        solution: &Job,
-        partner: &Partner,
-        route: Route,
-        pipes: Option<&Pipes>,
-    ) -> Result<Result<Interaction, Vec<u8>>, Error> {
-        let first =
-            Prepared::new(solution, &self.folders[0], Some(Wiring::Streams))?.through(pipes)?;
-        let second = Prepared::new(&partner.job, &self.folders[1], Some(partner.wiring))?;
-        let request = Request::Interact {
-            launches: [first.launch()?, second.launch()?],
-            final_statuses: partner.final_statuses.to_vec(),
-            route,
-        };
-        let mut reply = self.exchange(
-            &request,
-            first
-                .files()
-                .chain(second.files())
-                .chain(pipes.map(|it| it.output.as_fd())),
-        )?;
-        if reply.reports.is_empty() {
-            return Ok(Err(reply.transcript));
-        }
-        Ok(Ok(Interaction {
-            solution: first.finish(reply.reports.remove(0))?,
-            partner: second.finish(reply.reports.remove(0))?,
-            partner_first: reply.partner_first,
-            transcript: reply.transcript,
-        }))
+    fn share_core(&self, programs: &[Program]) -> Box<dyn Any> {
+        Box::new(SharedCore::new(programs, self.filter.secret))
     }
 
-    fn exchange<'f>(
-        &self,
-        request: &Request,
-        files: impl IntoIterator<Item = BorrowedFd<'f>>,
-    ) -> Result<Reply, Error> {
-        wire::send(&self.socket, request, &Vec::from_iter(files))?;
-        let (reply, _) = wire::receive::<Result<Reply, String>>(&self.socket)?;
-        reply.map_err(Error::Start)
+    fn widen(&self, pipe: &OwnedFd) {
+        let _ = fcntl_setpipe_size(pipe, PIPE_SIZE);
+    }
+
+    fn written(&self, process: pid_t) -> u64 {
+        procfs::bytes_written(process).unwrap_or(0)
     }
 }
 
-impl Drop for Sandbox {
-    fn drop(&mut self) {
-        // The helper ends when its socket does; if either call fails, it has ended already.
-        let _ = self.socket.shutdown(Shutdown::Both);
-        let _ = self.helper.wait();
+fn watch_children() -> io::Result<OwnedFd> {
+    let mut set = MaybeUninit::uninit();
+    // SAFETY: `set` is filled before it is used, and the new descriptor has no other owner.
+    unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        libc::sigaddset(set.as_mut_ptr(), libc::SIGCHLD);
+        match libc::signalfd(-1, set.as_ptr(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
+            -1 => Err(io::Error::last_os_error()),
+            descriptor => Ok(OwnedFd::from_raw_fd(descriptor)),
+        }
     }
+}
+
+/// Root keeps only its way past file modes, since the problem may belong to another user.
+fn drop_privileges() -> io::Result<()> {
+    thread::set_no_new_privs(true)?;
+    let kept = thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
+    let inheritable = CapabilitySet::empty();
+    let sets = CapabilitySets {
+        effective: kept,
+        permitted: kept,
+        inheritable,
+    };
+    Ok(thread::set_capabilities(None, sets)?)
 }

@@ -7,6 +7,8 @@ use super::{escaped, repeated};
 /// The longest stretch that is looked for, and the least that its repeats must cover.
 const MAX_PERIOD: usize = 8192;
 const LEAST_COVERED: usize = 32;
+/// A text that is nearly regular would be scanned once for every period, at every fault.
+const SCANS: usize = 200;
 
 /// A byte, or a number with the digits after its point.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,10 +33,15 @@ pub(super) fn fit(text: &[u8], room: usize) -> Option<String> {
             })),
         }
     }
-    fit_atoms(&atoms, room, 0)
+    fit_atoms(&atoms, room, 0, &mut (SCANS * atoms.len()))
 }
 
-fn fit_atoms(mut atoms: &[Atom], room: usize, depth: usize) -> Option<String> {
+fn fit_atoms(
+    mut atoms: &[Atom],
+    room: usize,
+    depth: usize,
+    steps_left: &mut usize,
+) -> Option<String> {
     let (mut recipe, mut plain) = (String::new(), String::new());
     let flush = |recipe: &mut String, plain: &mut String| {
         if !plain.is_empty() {
@@ -42,11 +49,11 @@ fn fit_atoms(mut atoms: &[Atom], room: usize, depth: usize) -> Option<String> {
         }
     };
     while let Some(first) = atoms.first() {
-        match longest_repeat(atoms).filter(|_| depth < 3) {
+        match longest_repeat(atoms, steps_left).filter(|_| depth < 3) {
             Some((period, count)) => {
                 let (own, next) = (&atoms[..period], &atoms[period..2 * period]);
                 let body = match own == next {
-                    true => fit_atoms(own, room, depth + 1)?,
+                    true => fit_atoms(own, room, depth + 1, steps_left)?,
                     false => format!(
                         "\"{}\"\n",
                         own.iter()
@@ -92,9 +99,12 @@ fn spell(atom: &Atom, step: i128) -> String {
 }
 
 /// The period and the count of the repeat that covers most of the start.
-fn longest_repeat(atoms: &[Atom]) -> Option<(usize, usize)> {
+fn longest_repeat(atoms: &[Atom], steps_left: &mut usize) -> Option<(usize, usize)> {
     let (mut best, mut reach) = (None, LEAST_COVERED);
     for period in 1..=MAX_PERIOD.min(atoms.len() / 3) {
+        if *steps_left == 0 {
+            break;
+        }
         let goes_on = |&place: &usize| {
             let (before, atom) = (&atoms[place - period], &atoms[place]);
             match place.checked_sub(2 * period) {
@@ -110,6 +120,7 @@ fn longest_repeat(atoms: &[Atom]) -> Option<(usize, usize)> {
             let end = (period..atoms.len())
                 .find(|it| !goes_on(it))
                 .unwrap_or(atoms.len());
+            *steps_left = steps_left.saturating_sub(end - period);
             if end > hurdle {
                 (best, reach) = (Some((period, end / period)), end);
             }

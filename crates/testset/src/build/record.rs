@@ -26,6 +26,7 @@ pub(super) struct Record {
     pub locked: Choices,
     /// The names of the derived tests that had to be left out.
     pub refused: BTreeSet<String>,
+    #[serde(serialize_with = "Warning::serialize_lasting")]
     pub warnings: Vec<Warning>,
     #[serde(skip)]
     pub lacking_traits: Vec<String>,

@@ -52,6 +52,12 @@ pub(super) enum Warning {
 }
 
 impl Warning {
+    /// A choice that was cut short matters no more once the lock holds it.
+    pub fn serialize_lasting<S: serde::Serializer>(all: &[Self], to: S) -> Result<S::Ok, S::Error> {
+        let lasting = all.iter().filter(|it| !matches!(it, Self::ChoiceCutShort { .. }));
+        Vec::from_iter(lasting).serialize(to)
+    }
+
     pub fn of_refusals(refusals: &[Refusal]) -> Option<Self> {
         let (_, first) = refusals.first()?;
         Some(Self::DroppedEdgeCases {

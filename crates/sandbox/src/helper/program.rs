@@ -7,15 +7,14 @@ use std::time::Duration;
 
 use libc::pid_t;
 use rustix::fs::{OFlags, fcntl_setfl, fstat};
-use rustix::pipe::{PipeFlags, pipe_with};
 
+use super::back_end::{BackEnd, Group, Usage};
+use super::child::Reaped;
 use super::excerpt::Excerpt;
 use super::fork_server::ForkServer;
-use super::procfs::{self, Process};
-use super::spawn::{Reaped, Spawner, reap};
-use super::{Helper, path_of};
-use crate::linux::wire::{Launch, MAX_SLOTS, Report, Slot};
-use crate::{DENIED_MOUNT, End, Limits, Memory};
+use super::path_of;
+use crate::wire::{Launch, MAX_SLOTS, Report, Slot};
+use crate::{DENIED_MOUNT, End, Limits, Memory, system};
 
 /// Threads and processes alive at once.
 const MAX_TASKS: usize = 256;
@@ -32,9 +31,7 @@ pub struct Program {
     memory: Memory,
     /// At least as many as are alive.
     tasks: usize,
-    /// Until it forks, one file of `/proc` tells everything.
     may_have_children: bool,
-    /// The size of its input if it has mapped that: page cache is not its memory.
     mapped_input: Memory,
     /// Its descriptors that came from Cairn, by number.
     files: Vec<Option<OwnedFd>>,
@@ -42,19 +39,19 @@ pub struct Program {
     /// Held so that the pipe does not wake the helper just to say that it has closed.
     _errors_writer: OwnedFd,
     stderr: Excerpt,
-    /// Set if the leader is a fork server, which is not itself measured.
+    /// Set if the leader is a fork server.
     pub server: Option<ForkServer>,
 }
 
 impl Program {
     /// `peer` is its ends of a conversation: the one to read, and the one to write.
     pub fn start(
-        helper: &mut Helper,
+        back_end: &mut dyn BackEnd,
         launch: &Launch,
         passed: &mut impl Iterator<Item = OwnedFd>,
         peer: Option<(OwnedFd, OwnedFd)>,
     ) -> io::Result<Self> {
-        let (errors, errors_writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (errors, errors_writer) = super::pipe()?;
         fcntl_setfl(&errors, OFlags::NONBLOCK)?;
         let is_passed = |slot| {
             matches!(
@@ -69,7 +66,7 @@ impl Program {
 
         let server = launch.slots.contains(&Slot::Control).then(ForkServer::new);
         let (server, control) = server.transpose()?.unzip();
-        let (mut descriptors, mut on_disk) = (Vec::new(), Vec::new());
+        let mut descriptors = Vec::new();
         for (slot, file) in launch.slots.iter().zip(&files) {
             let descriptor = match slot {
                 Slot::Errors => Some(&errors_writer),
@@ -80,18 +77,12 @@ impl Program {
             };
             let descriptor = descriptor.ok_or_else(|| io::Error::other("too many open files"))?;
             descriptors.push(descriptor.as_fd());
-            on_disk.extend((*slot == Slot::DiskFile).then(|| descriptor.as_fd()));
         }
-        let ruleset = (helper.rules.as_mut().zip(launch.readable.as_ref()))
-            .map(|(rules, readable)| rules.ruleset(readable, &on_disk, &launch.folder))
-            .transpose()?;
-        let started =
-            helper
-                .spawner
-                .spawn(launch, &descriptors, ruleset.as_deref().map(AsFd::as_fd));
-        let leader = started.map_err(|error| {
+        let protection = back_end.protection();
+        let has_rules = protection.landlock.is_some() && launch.readable.is_some();
+        let leader = back_end.spawn(launch, &descriptors).map_err(|error| {
             let executable = launch.command.first().map_or("".as_ref(), |it| path_of(it));
-            let is_denied = ruleset.is_some() && error.kind() == io::ErrorKind::PermissionDenied;
+            let is_denied = has_rules && error.kind() == io::ErrorKind::PermissionDenied;
             let cause = if is_denied {
                 format!("; {DENIED_MOUNT}")
             } else {
@@ -110,7 +101,7 @@ impl Program {
             cpu: Duration::ZERO,
             memory: Memory::default(),
             tasks: 1,
-            may_have_children: helper.filter.listener.is_none(),
+            may_have_children: !protection.supervised,
             mapped_input: Memory::default(),
             files,
             errors,
@@ -156,14 +147,16 @@ impl Program {
         length > 0
     }
 
+    #[cfg(target_os = "linux")]
     pub fn note_mapped_input(&mut self) {
         self.mapped_input = self.size_of_file(0);
     }
 
     /// Whether one more thread or process may start.
+    #[cfg(target_os = "linux")]
     pub fn admit_task(&mut self, is_thread: bool) -> bool {
         if self.tasks >= MAX_TASKS {
-            self.tasks = self.processes().iter().map(|it| it.threads).sum();
+            self.tasks = self.usage().tasks;
         }
         let admitted = self.tasks < MAX_TASKS;
         self.tasks += usize::from(admitted);
@@ -175,49 +168,38 @@ impl Program {
     }
 
     /// Measures it, stops it if it has passed a limit, and says whether it was busy.
-    pub fn inspect(&mut self, spawner: &Spawner) -> bool {
-        let mut processes = self.processes();
-        // An end that the helper has yet to hear of is news, not a pause.
-        let is_news = |it: &Process| it.id == self.leader && it.has_ended();
-        let is_busy = processes.iter().any(|it| it.is_busy() || is_news(it));
-        if self.server.is_some() {
-            processes.retain(|it| it.id != self.leader);
-        }
-        self.cpu = self.cpu.max(processes.iter().map(|it| it.cpu).sum());
-        self.memory = self.memory.max(self.memory_of(&processes));
+    pub fn inspect(&mut self, back_end: &dyn BackEnd) -> bool {
+        let usage = self.usage();
+        self.cpu = self.cpu.max(usage.cpu);
+        self.memory = self.memory.max(usage.memory);
         // The margin is for calls that were admitted together, just before a count.
-        let crowded = processes.iter().map(|it| it.threads).sum::<usize>() > 2 * MAX_TASKS;
+        let crowded = usage.tasks > 2 * MAX_TASKS;
         let overslept = self.cpu + self.idle > self.limits.wall;
         let passed = (self.passed_limit())
             .or(crowded.then_some(End::ProcessLimit))
             .or(overslept.then_some(End::WallLimit));
         if let Some(limit) = passed {
-            self.stop(spawner, limit);
+            self.stop(back_end, limit);
         }
-        is_busy
+        usage.is_busy
     }
 
     /// Finishes it if its first process has ended.
-    pub fn check_for_end(&mut self, spawner: &Spawner) {
-        if let Ok(Some(leader)) = reap(self.leader, libc::WNOHANG) {
+    pub fn check_for_end(&mut self, back_end: &dyn BackEnd) {
+        if let Ok(Some(leader)) = back_end.reap(self.leader, libc::WNOHANG) {
             let end = leader.end;
-            self.finish(spawner, Some(leader));
+            self.finish(back_end, Some(leader));
             self.end = Some(self.passed_limit().unwrap_or(end));
         }
     }
 
-    pub fn stop(&mut self, spawner: &Spawner, why: End) {
+    pub fn stop(&mut self, back_end: &dyn BackEnd, why: End) {
         if self.is_running() || self.server.as_ref().is_some_and(|it| it.is_alive) {
-            spawner.kill(-self.leader);
-            spawner.kill(self.leader);
-            self.finish(spawner, reap(self.leader, 0).ok().flatten());
+            back_end.kill(-self.leader);
+            back_end.kill(self.leader);
+            self.finish(back_end, back_end.reap(self.leader, 0).ok().flatten());
             self.end = Some(why);
         }
-    }
-
-    /// Bytes that its first process has written anywhere.
-    pub fn written(&self) -> u64 {
-        procfs::bytes_written(self.leader).unwrap_or(0)
     }
 
     pub fn take_report(&mut self) -> Report {
@@ -230,13 +212,13 @@ impl Program {
     }
 
     /// Ends what the leader has left behind, and adds up what all have used.
-    fn finish(&mut self, spawner: &Spawner, leader: Option<Reaped>) {
+    fn finish(&mut self, back_end: &dyn BackEnd, leader: Option<Reaped>) {
         let mut ended = Vec::from_iter(leader);
         // The group's number is only reserved, and so safe to kill, while it has a member.
-        while let Ok(mut member) = reap(-self.leader, libc::WNOHANG) {
+        while let Ok(mut member) = back_end.reap(-self.leader, libc::WNOHANG) {
             if member.is_none() {
-                spawner.kill(-self.leader);
-                member = reap(-self.leader, 0).ok().flatten();
+                back_end.kill(-self.leader);
+                member = back_end.reap(-self.leader, 0).ok().flatten();
             }
             ended.extend(member);
         }
@@ -260,29 +242,14 @@ impl Program {
         }
     }
 
-    fn processes(&self) -> Vec<Process> {
-        if self.may_have_children {
-            procfs::members_of(self.leader)
-        } else {
-            Process::read(self.leader).into_iter().collect()
-        }
-    }
-
-    fn memory_of(&self, processes: &[Process]) -> Memory {
-        let total = |sizes: &mut dyn Iterator<Item = Memory>| {
-            Memory::from_bytes(sizes.map(Memory::bytes).sum())
-        };
-        let own = |process: &Process| match self.mapped_input.bytes() {
-            0 => process.resident,
-            _ => process.anonymous().unwrap_or_default(),
-        };
-        let largest = processes.iter().map(own).max().unwrap_or_default();
-        if processes.len() < 2 || total(&mut processes.iter().map(own)) <= self.limits.memory {
-            return largest;
-        }
-        // Forked processes share pages, so only the slow count can tell whether it is too much.
-        let exact = total(&mut processes.iter().filter_map(Process::proportional));
-        largest.max(exact.saturating_sub(self.mapped_input))
+    fn usage(&self) -> Usage {
+        system::measure(Group {
+            leader: self.leader,
+            may_have_children: self.may_have_children,
+            is_served: self.server.is_some(),
+            mapped_input: self.mapped_input,
+            memory_limit: self.limits.memory,
+        })
     }
 
     fn size_of_file(&self, descriptor: usize) -> Memory {

@@ -5,9 +5,8 @@
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use super::procfs::numbers_in;
-use super::program::Program;
 use super::seccomp::Secret;
+use crate::helper::{Program, numbers_in};
 
 /// Sets the helper free again when dropped. All of this only saves time, so it may fail.
 pub struct SharedCore {

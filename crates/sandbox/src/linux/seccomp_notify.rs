@@ -5,8 +5,8 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use libc::{c_long, pid_t};
 
 use super::procfs::group_of;
-use super::program::Program;
 use super::seccomp::SIGNALLING;
+use crate::helper::Program;
 
 /// Answers one waiting call. Decisions rest on registers alone, which the caller cannot change
 /// while it waits.

@@ -13,8 +13,8 @@ use ::landlock::{
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
-use super::path_of;
 use crate::Isolation;
+use crate::helper::path_of;
 
 /// Not `/usr`, `/opt` or `/etc` as a whole: people keep projects and secrets there.
 const SYSTEM: &[&str] = &[

@@ -1,6 +1,6 @@
 //! What `/proc` says of running processes. Any of them may vanish at any moment.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::time::Duration;
 
@@ -8,22 +8,23 @@ use libc::pid_t;
 use rustix::param::{clock_ticks_per_second, page_size};
 
 use crate::Memory;
+use crate::helper::{Group, Usage, numbers_in};
 
 /// One process at one moment.
-pub struct Process {
+struct Process {
     /// Its folder in `/proc`; that of a live thread if the main one has ended.
     folder: String,
-    pub id: pid_t,
+    id: pid_t,
     parent: pid_t,
     state: char,
-    pub threads: usize,
+    threads: usize,
     /// Includes the children that it has waited for.
-    pub cpu: Duration,
-    pub resident: Memory,
+    cpu: Duration,
+    resident: Memory,
 }
 
 impl Process {
-    pub fn read(id: pid_t) -> Option<Self> {
+    fn read(id: pid_t) -> Option<Self> {
         let mut process = Self::parse(id, format!("/proc/{id}"))?;
         if process.state == 'Z' && process.threads > 1 {
             let live = process.each_thread().find(|thread| thread.state != 'Z');
@@ -58,29 +59,65 @@ impl Process {
     }
 
     /// Whether any thread is running, or waiting for a core or a disk.
-    pub fn is_busy(&self) -> bool {
+    fn is_busy(&self) -> bool {
         let busy = |task: &Self| matches!(task.state, 'R' | 'D');
         busy(self) || (self.threads > 1 && self.each_thread().any(|thread| busy(&thread)))
     }
 
     /// Whether it has ended and only waits to be reaped.
-    pub fn has_ended(&self) -> bool {
+    fn has_ended(&self) -> bool {
         self.state == 'Z' && self.threads <= 1
     }
 
     /// Resident memory that no file backs.
-    pub fn anonymous(&self) -> Option<Memory> {
+    fn anonymous(&self) -> Option<Memory> {
         let text = read(&format!("{}/statm", self.folder))?;
         let mut fields = text.split(' ').skip(1).map(|it| it.parse::<u64>().ok());
         Some(pages(fields.next()??.saturating_sub(fields.next()??)))
     }
 
     /// Resident memory, each page divided among the processes that share it. Slow.
-    pub fn proportional(&self) -> Option<Memory> {
+    fn proportional(&self) -> Option<Memory> {
         let text = read(&format!("{}/smaps_rollup", self.folder))?;
         let size = text.split_once("\nPss:")?.1.split_whitespace().next()?;
         Some(Memory::from_kib(size.parse().ok()?))
     }
+}
+
+pub fn measure(group: Group) -> Usage {
+    let mut processes = match group.may_have_children {
+        true => members_of(group.leader),
+        false => Process::read(group.leader).into_iter().collect(),
+    };
+    // An end that the helper has yet to hear of is news, not a pause.
+    let is_news = |it: &Process| it.id == group.leader && it.has_ended();
+    let is_busy = processes.iter().any(|it| it.is_busy() || is_news(it));
+    if group.is_served {
+        processes.retain(|it| it.id != group.leader);
+    }
+    Usage {
+        cpu: processes.iter().map(|it| it.cpu).sum(),
+        memory: memory_of(group, &processes),
+        tasks: processes.iter().map(|it| it.threads).sum(),
+        is_busy,
+    }
+}
+
+fn memory_of(group: Group, processes: &[Process]) -> Memory {
+    let total = |sizes: &mut dyn Iterator<Item = Memory>| {
+        Memory::from_bytes(sizes.map(Memory::bytes).sum())
+    };
+    let own = |process: &Process| match group.mapped_input.bytes() {
+        0 => process.resident,
+        _ => process.anonymous().unwrap_or_default(),
+    };
+    let largest = processes.iter().map(own).max().unwrap_or_default();
+    if processes.len() < 2 || total(&mut processes.iter().map(own)) <= group.memory_limit {
+        return largest;
+    }
+    // Forked processes share pages, so only the slow count can tell whether it is too much.
+    let exact = total(&mut processes.iter().filter_map(Process::proportional));
+    largest.max(exact.saturating_sub(group.mapped_input))
 }
 
 pub fn bytes_written(process: pid_t) -> Option<u64> {
@@ -94,7 +131,7 @@ pub fn group_of(process: pid_t) -> Option<pid_t> {
     (group >= 0).then_some(group)
 }
 
-pub fn members_of(group: pid_t) -> Vec<Process> {
+fn members_of(group: pid_t) -> Vec<Process> {
     let is_member = |id: &pid_t| group_of(*id) == Some(group);
     numbers_in("/proc")
         .filter(is_member)
@@ -107,12 +144,6 @@ pub fn children_of(parent: pid_t) -> Vec<pid_t> {
     all.filter(|it| it.parent == parent)
         .map(|it| it.id)
         .collect()
-}
-
-/// The entries of a folder whose names are numbers.
-pub fn numbers_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten();
-    entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
 }
 
 fn read(path: &str) -> Option<String> {

@@ -7,15 +7,15 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use rustix::io::retry_on_intr;
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage, recvmsg,
+    sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{End, Isolation, Limits, Memory};
+use crate::{End, Isolation, Limits, Memory, system};
 
 /// Set in the environment of a process that is to become a helper.
 pub const HELPER_MARK: &str = "CAIRN_SANDBOX_HELPER";
@@ -121,7 +121,7 @@ pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd])
     let mut rest = &bytes[..];
     while !rest.is_empty() {
         let slices = [IoSlice::new(rest)];
-        let sent = retry_on_intr(|| sendmsg(socket, &slices, &mut control, SendFlags::NOSIGNAL))?;
+        let sent = retry_on_intr(|| sendmsg(socket, &slices, &mut control, system::SEND_FLAGS))?;
         rest = &rest[sent..];
         control.clear();
     }
@@ -135,13 +135,17 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {
         let mut slices = [IoSliceMut::new(&mut bytes)];
-        recvmsg(socket, &mut slices, &mut control, RecvFlags::CMSG_CLOEXEC)
+        recvmsg(socket, &mut slices, &mut control, system::RECEIVE_FLAGS)
     })?;
     let mut files = Vec::new();
     for message in control.drain() {
         if let RecvAncillaryMessage::ScmRights(descriptors) = message {
             files.extend(descriptors);
         }
+    }
+    if system::RECEIVE_FLAGS.is_empty() {
+        let close_on_exec = |file| fcntl_setfd(file, FdFlags::CLOEXEC);
+        files.iter().try_for_each(close_on_exec)?;
     }
     let header = bytes[..received.bytes]
         .first_chunk()

@@ -10,10 +10,9 @@ use std::io::{self, Seek};
 use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
-use super::Sandbox;
-use super::prepared::{Prepared, Slots, c_string, memory_file};
-use super::wire::{MAX_SLOTS, Request, Slot};
-use crate::{Data, End, Error, Job, Outcome};
+use crate::prepared::{Prepared, Slots, c_string};
+use crate::wire::{MAX_SLOTS, Request, Slot};
+use crate::{Data, End, Error, Job, Outcome, Sandbox, system};
 
 const MAX_SERVERS: usize = 12;
 /// Above this size, copying an input costs more than starting an interpreter.
@@ -48,7 +47,7 @@ struct Record {
 }
 
 impl Sandbox {
-    pub(super) fn run_by_server(&mut self, job: &Job) -> Result<Outcome, Error> {
+    pub(crate) fn run_by_server(&mut self, job: &Job) -> Result<Outcome, Error> {
         let limits = &job.limits;
         let shape = (job.attachments().len(), job.merge_output, job.has_counters);
         let sizes = (limits.memory, limits.stack, limits.output);
@@ -177,7 +176,7 @@ fn new_slots(job: &Job) -> io::Result<Slots> {
     kinds.push(Slot::Control);
     let with_file = |kind| {
         let has_file = matches!(kind, Slot::MemoryFile | Slot::Output);
-        Ok((kind, has_file.then(memory_file).transpose()?))
+        Ok((kind, has_file.then(system::memory_file).transpose()?))
     };
     kinds.into_iter().map(with_file).collect()
 }

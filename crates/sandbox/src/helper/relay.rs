@@ -12,11 +12,9 @@ use std::os::unix::fs::FileExt;
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::{Errno, read, write};
-use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
 
 use super::excerpt::Transcript;
-
-const PIPE_SIZE: usize = 1 << 20;
+use super::{BackEnd, pipe};
 
 /// A program's ends of the conversation: the one to read, and the one to write.
 pub type Ends = (OwnedFd, OwnedFd);
@@ -31,14 +29,16 @@ pub struct Relay {
 
 impl Relay {
     /// Also returns the ends of the solution and of the partner.
-    pub fn new(is_direct: bool) -> io::Result<(Self, [Ends; 2])> {
+    pub fn new(is_direct: bool, back_end: &dyn BackEnd) -> io::Result<(Self, [Ends; 2])> {
         let channel = if is_direct {
             Channel::direct
         } else {
             Channel::relayed
         };
-        let (from_solution, (partner_reads, solution_writes)) = channel(b'>')?;
-        let (mut from_partner, (solution_reads, partner_writes)) = channel(b'<')?;
+        let (from_solution, (partner_reads, solution_writes)) = channel(b'>', pipe()?)?;
+        let (mut from_partner, (solution_reads, partner_writes)) = channel(b'<', pipe()?)?;
+        back_end.widen(&partner_reads);
+        back_end.widen(&solution_reads);
         if is_direct {
             // The solution must see at once that its partner has closed the pipe.
             from_partner.sink = None;
@@ -109,9 +109,8 @@ struct Backlog {
 }
 
 impl Channel {
-    fn relayed(mark: u8) -> io::Result<(Self, Ends)> {
-        let (source, speaker) = pipe_with(PipeFlags::CLOEXEC)?;
-        let (listener, sink) = roomy_pipe()?;
+    fn relayed(mark: u8, (listener, sink): Ends) -> io::Result<(Self, Ends)> {
+        let (source, speaker) = pipe()?;
         fcntl_setfl(&source, OFlags::NONBLOCK)?;
         fcntl_setfl(&sink, OFlags::NONBLOCK)?;
         let (source, sink) = (Some(source), Some(sink));
@@ -126,8 +125,7 @@ impl Channel {
         ))
     }
 
-    fn direct(mark: u8) -> io::Result<(Self, Ends)> {
-        let (listener, speaker) = roomy_pipe()?;
+    fn direct(mark: u8, (listener, speaker): Ends) -> io::Result<(Self, Ends)> {
         // Opened anew, since a copy would share its flags with the listener.
         let source = File::open(format!("/proc/self/fd/{}", listener.as_raw_fd()))?;
         fcntl_setfl(&source, OFlags::NONBLOCK)?;
@@ -234,11 +232,4 @@ impl Channel {
         }
         true
     }
-}
-
-fn roomy_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
-    let (reader, writer) = pipe_with(PipeFlags::CLOEXEC)?;
-    // Contest systems give this much room; a user's quota may not.
-    let _ = fcntl_setpipe_size(&writer, PIPE_SIZE);
-    Ok((reader, writer))
 }

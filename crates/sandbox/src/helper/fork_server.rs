@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-use super::spawn::{Reaped, end_of};
+use super::child::{Reaped, end_of};
 use crate::Memory;
 
 pub struct ForkServer {

@@ -8,11 +8,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 
-use super::cpu_affinity::SharedCore;
+use super::Helper;
 use super::program::Program;
 use super::relay::Relay;
-use super::{Helper, seccomp_notify};
-use crate::linux::wire::{Launch, Reply, Route};
+use crate::wire::{Launch, Reply, Route};
 use crate::{End, Limits};
 
 /// How often running programs are measured. Their end is noticed at once.
@@ -52,7 +51,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn run(helper: &'a mut Helper, launch: &Launch, files: &mut Files) -> io::Result<Reply> {
-        let program = Program::start(helper, launch, files, None)?;
+        let program = Program::start(&mut *helper.back_end, launch, files, None)?;
         Self::new(helper, vec![program]).reply()
     }
 
@@ -63,12 +62,12 @@ impl<'a> Session<'a> {
         final_statuses: Vec<i32>,
         route: Route,
     ) -> io::Result<Reply> {
-        let (relay, ends) = Relay::new(route == Route::Direct)?;
+        let (relay, ends) = Relay::new(route == Route::Direct, &*helper.back_end)?;
         let mut session = Self::new(helper, Vec::new());
         (session.relay, session.final_statuses, session.route) =
             (Some(relay), final_statuses, route);
         for (launch, ends) in launches.iter().zip(ends) {
-            let program = Program::start(session.helper, launch, files, Some(ends))?;
+            let program = Program::start(&mut *session.helper.back_end, launch, files, Some(ends))?;
             session.programs.push(program);
         }
         if let Some(relay) = &mut session.relay {
@@ -150,9 +149,7 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
             if messages > MANY_MESSAGES || self.route == Route::Direct {
-                shared_core.get_or_insert_with(|| {
-                    SharedCore::new(&self.programs, self.helper.filter.secret)
-                });
+                shared_core.get_or_insert_with(|| self.helper.back_end.share_core(&self.programs));
             }
         }
         // Bounded, since without seccomp a stray process could go on writing.
@@ -164,21 +161,20 @@ impl<'a> Session<'a> {
 
     fn handle_events(&mut self, timeout: Duration, buffer: &mut [u8]) -> io::Result<()> {
         let helper = &*self.helper;
+        let back_end = &*helper.back_end;
         let mut waits = Vec::with_capacity(8);
         waits.push(PollFd::new(&helper.socket, PollFlags::IN));
-        waits.push(PollFd::new(&helper.child_ended, PollFlags::IN));
+        waits.push(PollFd::from_borrowed_fd(
+            back_end.child_ended(),
+            PollFlags::IN,
+        ));
         waits.extend(
             self.programs
                 .iter()
                 .map(|it| PollFd::from_borrowed_fd(it.errors(), PollFlags::IN)),
         );
-        waits.extend(
-            helper
-                .filter
-                .listener
-                .iter()
-                .map(|it| PollFd::new(it, PollFlags::IN)),
-        );
+        let calls = back_end.waiting_calls();
+        waits.extend(calls.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)));
         waits.extend(self.relay.iter().flat_map(Relay::interests));
         let server = self.programs[0].server.as_ref().filter(|it| !it.is_broken);
         waits.extend(server.map(|it| PollFd::new(&it.socket, PollFlags::IN)));
@@ -192,41 +188,39 @@ impl<'a> Session<'a> {
         if ready[0] {
             return Err(io::Error::other("Cairn has ended"));
         }
-        if let Some(listener) = &helper.filter.listener
-            && ready[2 + self.programs.len()]
-        {
-            seccomp_notify::answer(listener, &mut self.programs);
+        if calls.is_some() && ready[2 + self.programs.len()] {
+            back_end.answer_call(&mut self.programs);
         }
         if ready[1] {
-            rustix::io::read(&helper.child_ended, &mut *buffer)?;
+            rustix::io::read(back_end.child_ended(), &mut *buffer)?;
         }
         for (program, has_errors) in self.programs.iter_mut().zip(&ready[2..]) {
             if *has_errors {
                 program.read_errors(buffer);
             }
             if ready[1] && program.is_running() {
-                program.check_for_end(&helper.spawner);
+                program.check_for_end(back_end);
             }
         }
         Ok(())
     }
 
     fn inspect(&mut self, since: Duration, elapsed: Duration, buffer: &mut [u8]) {
-        let spawner = &self.helper.spawner;
+        let back_end = &*self.helper.back_end;
         let mut busy = false;
         for program in self.programs.iter_mut().filter(|it| it.is_running()) {
             // One that waits for the helper to empty a pipe is not asleep by its own choice.
-            busy |= program.inspect(spawner) | program.read_errors(buffer);
+            busy |= program.inspect(back_end) | program.read_errors(buffer);
             if elapsed / REAL_TIME_FACTOR > program.limits.wall {
-                program.stop(spawner, End::WallLimit);
+                program.stop(back_end, End::WallLimit);
             }
         }
         if self.route == Route::Direct
             && let [solution, _] = &mut self.programs[..]
             && solution.is_running()
-            && solution.written() > solution.limits.output.bytes()
+            && back_end.written(solution.leader) > solution.limits.output.bytes()
         {
-            solution.stop(spawner, End::OutputLimit);
+            solution.stop(back_end, End::OutputLimit);
         }
         busy |= self.relay.as_mut().is_some_and(|relay| relay.carry(buffer));
         if busy {
@@ -246,14 +240,14 @@ impl<'a> Session<'a> {
         let (Some(relay), [solution, partner]) = (&mut self.relay, &mut self.programs[..]) else {
             return;
         };
-        let spawner = &self.helper.spawner;
+        let back_end = &*self.helper.back_end;
         if let Some(end) = partner.end
             && !relay.from_partner.released
         {
             relay.from_partner.released = true;
             self.partner_first = !relay.from_solution.released;
             if !matches!(end, End::Exited(status) if !self.final_statuses.contains(&status)) {
-                solution.stop(spawner, End::Dismissed);
+                solution.stop(back_end, End::Dismissed);
             }
         }
         relay.from_solution.released |= solution.end == Some(End::Exited(0));
@@ -261,11 +255,11 @@ impl<'a> Session<'a> {
         relay.from_partner.is_unheard = !solution.is_running();
         relay.carry(buffer);
         if relay.from_solution.carried > solution.limits.output.bytes() {
-            solution.stop(spawner, End::OutputLimit);
+            solution.stop(back_end, End::OutputLimit);
         }
         if solution.end == Some(End::OutputLimit) {
             // Nothing that it could say would change the verdict, and it may be minutes behind.
-            partner.stop(spawner, End::Dismissed);
+            partner.stop(back_end, End::Dismissed);
         }
     }
 }
@@ -273,7 +267,7 @@ impl<'a> Session<'a> {
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         for program in &mut self.programs {
-            program.stop(&self.helper.spawner, End::Dismissed);
+            program.stop(&*self.helper.back_end, End::Dismissed);
         }
     }
 }

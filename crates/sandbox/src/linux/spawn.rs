@@ -5,22 +5,19 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::ptr;
-use std::time::Duration;
 
 use libc::pid_t;
 use rustix::process::{self, Resource, Rlimit, Signal};
 
 use super::seccomp::Secret;
-use crate::linux::wire::Launch;
-use crate::{End, Limits, Memory};
+use crate::helper::{Ceilings, Reaped, wait};
+use crate::wire::Launch;
 
 const STACK_WORDS: usize = 4096;
-const LIMITED: [Resource; 3] = [Resource::Stack, Resource::Fsize, Resource::Cpu];
 
 pub struct Spawner {
     secret: Secret,
-    /// The hard limits of [`LIMITED`], which cannot be raised.
-    ceilings: [u64; 3],
+    ceilings: Ceilings,
     stack: Box<[MaybeUninit<u128>]>,
 }
 
@@ -31,17 +28,16 @@ struct ExecArgs<'a> {
     env: Vec<*const c_char>,
     descriptors: &'a [BorrowedFd<'a>],
     ruleset: Option<BorrowedFd<'a>>,
-    limits: [Rlimit; 3],
+    limits: [(Resource, Rlimit); 3],
     secret: Secret,
     failure: Option<io::Error>,
 }
 
 impl Spawner {
     pub fn new(secret: Secret) -> Self {
-        let ceilings = LIMITED.map(|it| process::getrlimit(it).maximum.unwrap_or(u64::MAX));
         Self {
             secret,
-            ceilings,
+            ceilings: Ceilings::read(),
             stack: Box::new_uninit_slice(STACK_WORDS),
         }
     }
@@ -59,7 +55,7 @@ impl Spawner {
             env: pointers(&launch.env),
             descriptors,
             ruleset,
-            limits: self.resource_limits(&launch.limits),
+            limits: self.ceilings.resource_limits(&launch.limits),
             secret: self.secret,
             failure: None,
         };
@@ -82,29 +78,6 @@ impl Spawner {
         // SAFETY: the call reads no memory.
         unsafe { libc::syscall(libc::SYS_kill, target, libc::SIGKILL, 0, self.secret.0) };
     }
-
-    fn resource_limits(&self, limits: &Limits) -> [Rlimit; 3] {
-        let wanted = [
-            limits.stack.bytes(),
-            // One byte more tells a flood from an output that fits exactly.
-            limits.output.bytes().saturating_add(1),
-            // Matters only if the helper is killed.
-            limits.cpu.as_secs().saturating_add(3),
-        ];
-        std::array::from_fn(|at| {
-            let (current, ceiling) = (wanted[at].min(self.ceilings[at]), self.ceilings[at]);
-            // Solutions often raise their own stack limit, and crash if refused.
-            let maximum = if LIMITED[at] == Resource::Stack {
-                ceiling
-            } else {
-                current
-            };
-            Rlimit {
-                current: Some(current),
-                maximum: Some(maximum),
-            }
-        })
-    }
 }
 
 extern "C" fn start(args: *mut c_void) -> c_int {
@@ -119,7 +92,7 @@ impl ExecArgs<'_> {
     fn execute(&self) -> io::Result<()> {
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         process::chdir(&self.launch.folder)?;
-        for (resource, limit) in LIMITED.into_iter().zip(self.limits) {
+        for (resource, limit) in self.limits {
             process::setrlimit(resource, limit)?;
         }
         let mut no_signals = MaybeUninit::uninit();
@@ -163,42 +136,6 @@ fn check(result: impl Into<i64>) -> io::Result<()> {
     }
 }
 
-/// An ended process, with what it and the children that it waited for have used.
-pub struct Reaped {
-    pub end: End,
-    pub cpu: Duration,
-    pub memory: Memory,
-}
-
-/// `wait4`: `None` if, with `WNOHANG`, no such child has ended yet; an error if there is none.
 pub fn reap(target: pid_t, flags: c_int) -> io::Result<Option<Reaped>> {
-    let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`, and both pointers lead to locals.
-    let (child, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (
-            libc::wait4(
-                target,
-                &raw mut status,
-                flags | libc::__WALL,
-                &raw mut usage,
-            ),
-            usage,
-        )
-    };
-    check(child)?;
-    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
-    Ok((child > 0).then(|| Reaped {
-        end: end_of(status),
-        cpu: time(usage.ru_utime) + time(usage.ru_stime),
-        memory: Memory::from_kib(usage.ru_maxrss as u64),
-    }))
-}
-
-pub fn end_of(wait_status: c_int) -> End {
-    match libc::WTERMSIG(wait_status) {
-        0 => End::Exited(libc::WEXITSTATUS(wait_status)),
-        libc::SIGXFSZ => End::OutputLimit,
-        signal => End::Signalled(signal),
-    }
+    wait(target, flags | libc::__WALL)
 }

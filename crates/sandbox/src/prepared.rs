@@ -9,13 +9,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use rustix::fs::{MemfdFlags, memfd_create};
-
-use super::live::Pipes;
-use super::wire::{Launch, Report, Slot};
 use crate::job::descriptor_path;
+use crate::live::Pipes;
 use crate::scratch::empty_folder;
-use crate::{Data, End, Error, Job, Outcome, Wiring};
+use crate::wire::{Launch, Report, Slot};
+use crate::{Data, End, Error, Isolation, Job, Outcome, Wiring, system};
 
 /// Up to this size, copying a file into memory is cheaper than making access rules for it.
 const COPIED_SIZE: u64 = 128 << 10;
@@ -33,7 +31,17 @@ pub struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(job: &'a Job, private: &'a Path, wiring: Option<Wiring>) -> Result<Self, Error> {
+    pub fn new(
+        job: &'a Job,
+        private: &'a Path,
+        wiring: Option<Wiring>,
+        isolation: Isolation,
+    ) -> Result<Self, Error> {
+        let memory_file = match isolation {
+            Isolation::Posix => tempfile::tempfile,
+            _ => system::memory_file,
+        };
+        let open = |data| open(data, memory_file);
         let pipes = || [(Slot::FromPeer, None), (Slot::ToPeer, None)];
         let mut slots = Vec::from(match wiring {
             Some(Wiring::Streams) => pipes(),
@@ -184,7 +192,7 @@ impl<'a> Prepared<'a> {
 }
 
 /// Programs open their input again as `/dev/stdin`, which Landlock allows for any memory file.
-fn open(data: Data) -> Result<(Slot, Option<File>), Error> {
+fn open(data: Data, memory_file: fn() -> io::Result<File>) -> Result<(Slot, Option<File>), Error> {
     let copied = |bytes: &[u8]| {
         let mut file = memory_file()?;
         file.write_all(bytes)?;
@@ -205,10 +213,6 @@ fn open(data: Data) -> Result<(Slot, Option<File>), Error> {
             copied(&bytes)
         }
     }
-}
-
-pub fn memory_file() -> io::Result<File> {
-    Ok(memfd_create(c"cairn", MemfdFlags::CLOEXEC)?.into())
 }
 
 pub fn c_string(text: impl AsRef<OsStr>) -> Result<CString, Error> {

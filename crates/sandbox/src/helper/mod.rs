@@ -1,43 +1,41 @@
 //! The helper process: a second copy of the running executable that never reaches `main`.
 
-mod cpu_affinity;
+mod back_end;
+mod child;
 mod excerpt;
 mod fork_server;
-mod landlock;
-mod procfs;
 mod program;
 mod relay;
-mod seccomp;
-mod seccomp_notify;
 mod session;
-mod spawn;
-mod trim_memory;
 
 use std::collections::HashMap;
 use std::ffi::{CStr, OsStr};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
 use rustix::process::{self, Resource, Rlimit};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-use self::landlock::FileRules;
-use self::program::Program;
-use self::seccomp::Filter;
+pub use self::back_end::{BackEnd, Group, Usage};
+pub use self::child::{Ceilings, Reaped, wait};
+pub use self::program::Program;
 use self::session::Session;
-use self::spawn::Spawner;
-use crate::linux::wire::{self, HELPER_MARK, MAX_SLOTS, Reply, Request, Setup};
-use crate::{End, Isolation, Protection};
+use crate::posix::Posix;
+use crate::wire::{self, HELPER_MARK, MAX_SLOTS, Reply, Request, Setup};
+use crate::{End, system};
+
+/// Above the number of any signal; the system refuses those that it lacks.
+const SIGNALS: i32 = 65;
 
 // A constructor instead of a call in `main`, so that any executable can be its own helper, test
 // harnesses included, and so that the helper touches next to none of its pages.
 #[used]
-#[unsafe(link_section = ".init_array")]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
 static BECOME_HELPER: extern "C" fn() = become_helper;
 
 extern "C" fn become_helper() {
@@ -51,39 +49,27 @@ extern "C" fn become_helper() {
 /// What stays the same from one run to the next.
 struct Helper {
     socket: UnixStream,
-    /// Readable when a child has ended.
-    child_ended: OwnedFd,
-    filter: Filter,
-    rules: Option<FileRules>,
-    spawner: Spawner,
+    back_end: Box<dyn BackEnd>,
     /// The fork servers that wait for a request, by their numbers.
     servers: HashMap<usize, Program>,
 }
 
 fn serve() -> io::Result<()> {
     let socket = arrange_descriptors()?;
-    let child_ended = arrange_signals()?;
+    block_signals();
     // Out of the terminal's reach, so that the helper is still there to tidy up after Ctrl-C.
     process::setsid()?;
-    process::set_child_subreaper(Some(process::getpid()))?;
-    thread::set_name(c"cairn-sandbox")?;
     forbid_core_dumps()?;
 
     let (setup, _) = wire::receive::<Setup>(&socket)?;
-    let (filter, rules) = if setup.isolation == Isolation::Limits {
-        (Filter::default(), None)
-    } else {
-        drop_privileges()?;
-        (Filter::install(), FileRules::new(setup.isolation))
+    let back_end: Box<dyn BackEnd> = match setup.isolation {
+        #[cfg(target_os = "linux")]
+        level if level != crate::Isolation::Posix => Box::new(crate::linux::Linux::new(level)?),
+        _ => Box::new(Posix::new()?),
     };
-    let spawner = Spawner::new(filter.secret);
-    trim_memory::drop_clean_pages();
     let result = Helper {
         socket,
-        child_ended,
-        filter,
-        rules,
-        spawner,
+        back_end,
         servers: HashMap::new(),
     }
     .answer_requests();
@@ -92,11 +78,7 @@ fn serve() -> io::Result<()> {
 
 impl Helper {
     fn answer_requests(&mut self) -> io::Result<()> {
-        let protection = Protection {
-            landlock: self.rules.as_ref().map(FileRules::version),
-            seccomp: self.filter.installed,
-            supervised: self.filter.listener.is_some(),
-        };
+        let protection = self.back_end.protection();
         wire::send(&self.socket, &protection, &[])?;
         while let Ok((request, files)) = wire::receive::<Request>(&self.socket) {
             let reply = self
@@ -104,7 +86,7 @@ impl Helper {
                 .map_err(|error| error.to_string());
             // Servers exist only under seccomp, which lets no process become an orphan.
             if self.servers.is_empty() {
-                self.kill_orphans();
+                self.back_end.kill_orphans();
             }
             wire::send(&self.socket, &reply, &[])?;
         }
@@ -121,9 +103,9 @@ impl Helper {
                 route,
             } => Session::interact(self, &launches, files, final_statuses, route),
             Request::Serve(number, launch) => {
-                let server = Program::start(self, &launch, files, None)?;
+                let server = Program::start(&mut *self.back_end, &launch, files, None)?;
                 if let Some(mut old) = self.servers.insert(number, server) {
-                    old.stop(&self.spawner, End::Dismissed);
+                    old.stop(&*self.back_end, End::Dismissed);
                 }
                 Ok(Reply::default())
             }
@@ -134,22 +116,12 @@ impl Helper {
             } => Session::fork(self, server, limits, &variable),
         }
     }
-
-    /// Without seccomp a process can leave its group, but it still falls to the helper in the end.
-    fn kill_orphans(&self) {
-        while spawn::reap(-1, libc::WNOHANG).is_ok() {
-            for child in procfs::children_of(process::getpid().as_raw_pid()) {
-                self.spawner.kill(child);
-                let _ = spawn::reap(child, 0);
-            }
-        }
-    }
 }
 
 impl Drop for Helper {
     fn drop(&mut self) {
         for server in self.servers.values_mut() {
-            server.stop(&self.spawner, End::Dismissed);
+            server.stop(&*self.back_end, End::Dismissed);
         }
     }
 }
@@ -157,7 +129,7 @@ impl Drop for Helper {
 /// Closes what was inherited, and occupies the numbers that programs' descriptors will get, so
 /// that moving one into place never overwrites another.
 fn arrange_descriptors() -> io::Result<UnixStream> {
-    let inherited: Vec<RawFd> = procfs::numbers_in("/proc/self/fd")
+    let inherited: Vec<RawFd> = numbers_in(system::DESCRIPTORS)
         .filter(|fd| *fd > 2)
         .collect();
     for descriptor in inherited {
@@ -174,20 +146,14 @@ fn arrange_descriptors() -> io::Result<UnixStream> {
 }
 
 /// Gives every signal its default action, for programs to inherit, and blocks them all here.
-fn arrange_signals() -> io::Result<OwnedFd> {
+fn block_signals() {
     let mut set = MaybeUninit::uninit();
-    // SAFETY: `set` is filled before each use, and the new descriptor has no other owner.
+    // SAFETY: `set` is filled before it is used.
     unsafe {
         libc::sigfillset(set.as_mut_ptr());
         libc::sigprocmask(libc::SIG_SETMASK, set.as_ptr(), std::ptr::null_mut());
-        for signal in 1..=libc::SIGRTMAX() {
+        for signal in 1..SIGNALS {
             libc::signal(signal, libc::SIG_DFL);
-        }
-        libc::sigemptyset(set.as_mut_ptr());
-        libc::sigaddset(set.as_mut_ptr(), libc::SIGCHLD);
-        match libc::signalfd(-1, set.as_ptr(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
-            -1 => Err(io::Error::last_os_error()),
-            descriptor => Ok(OwnedFd::from_raw_fd(descriptor)),
         }
     }
 }
@@ -209,19 +175,17 @@ fn forbid_core_dumps() -> io::Result<()> {
     )?)
 }
 
-/// Root keeps only its way past file modes, since the problem may belong to another user.
-fn drop_privileges() -> io::Result<()> {
-    thread::set_no_new_privs(true)?;
-    let kept = thread::capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
-    let inheritable = CapabilitySet::empty();
-    let sets = CapabilitySets {
-        effective: kept,
-        permitted: kept,
-        inheritable,
-    };
-    Ok(thread::set_capabilities(None, sets)?)
+/// The end to read, and the end to write.
+pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))
 }
 
-fn path_of(text: &CStr) -> &Path {
+/// The entries of a folder whose names are numbers.
+pub fn numbers_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+}
+
+pub fn path_of(text: &CStr) -> &Path {
     Path::new(OsStr::from_bytes(text.to_bytes()))
 }

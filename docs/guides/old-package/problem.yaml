@@ -1,0 +1,3 @@
+name: Budget Run
+license: cc0
+rights_owner: The Cairn project

@@ -1,0 +1,160 @@
+//! `cairn infer`, and searching a problem that has no description.
+
+use serde_json::json;
+
+use crate::support::{Folder, SUM_C};
+
+/// Up to 500 different numbers, from -70 to 9000.
+const VALIDATOR: &str = r#"#include <stdio.h>
+int main(void) {
+    static char seen[10000];
+    long n, value;
+    if (scanf("%ld", &n) != 1 || n < 1 || n > 500) return 1;
+    while (n--) if (scanf("%ld", &value) != 1 || value < -70 || value > 9000 || seen[value + 70]++) return 1;
+    return scanf("%ld", &value) != EOF;
+}
+"#;
+
+fn lists() -> Vec<Vec<i64>> {
+    let list = |length: i64| (0..length).map(|it| (it * 37 + length) % 61 + 1).collect();
+    [3, 7, 12, 20, 33, 41].map(list).into()
+}
+
+fn undescribed(input_keys: &str) -> Folder {
+    let dir = Folder::with(&[
+        (
+            "problem.toml",
+            &format!("name = \"Sum\" # the title\n\n[input]\n{input_keys}"),
+        ),
+        ("validator.c", VALIDATOR),
+        ("submissions/accepted/sum.c", SUM_C),
+    ]);
+    for list in lists() {
+        let words: Vec<_> = list.iter().map(i64::to_string).collect();
+        dir.write(
+            format!("cases/{}.in", list.len()),
+            format!("{}\n{}\n", list.len(), words.join(" ")),
+        );
+        dir.write(
+            format!("cases/{}.ans", list.len()),
+            format!("{}\n", list.iter().sum::<i64>()),
+        );
+    }
+    dir
+}
+
+fn wrong_below_zero() -> String {
+    SUM_C.replace("sum += value", "sum += value < 0 ? 0 : value")
+}
+
+#[test]
+fn the_validator_gives_the_bounds_that_no_test_reaches() {
+    let dir = undescribed("validator = \"validator.c\"\n");
+    let found = dir.cairn(&["infer", "--write", "--json"]).exits(0).json();
+    assert_eq!(found["layout"], "n\na[n]\n");
+    assert_eq!(
+        found["constraints"],
+        json!(["1 <= n <= 500", "-70 <= a[i] <= 9000", "distinct(a)"])
+    );
+    assert_eq!(
+        found["evidence"],
+        json!(["validator", "validator", "validator"])
+    );
+    assert_eq!(found["reference"], "submissions/accepted/sum.c");
+    let written = dir.read("problem.toml");
+    assert!(
+        written.contains("# the title") && written.contains("validator.c"),
+        "{written}"
+    );
+    dir.cairn(&["gen"]).exits(0);
+    dir.cairn(&["infer", "--write"])
+        .exits(2)
+        .says("never replaces");
+    assert_eq!(dir.read("problem.toml"), written);
+}
+
+#[test]
+fn untidy_files_give_the_same_description() {
+    let dir = undescribed("");
+    let described = |folder| dir.cairn(&["infer", folder, "--json"]).exits(0).json();
+    for (name, bytes) in dir.files("cases") {
+        let text = String::from_utf8(bytes).unwrap().replace('\n', " \r\n");
+        dir.write(format!("untidy/{name}"), format!("\u{feff}{text}\r\n"));
+    }
+    let clean = described("cases");
+    assert_eq!(clean["evidence"][0], "tests");
+    assert_eq!(described("untidy"), clean);
+}
+
+#[test]
+fn a_line_that_fits_no_layout_is_named_and_nothing_is_written() {
+    let dir = undescribed("");
+    dir.write("cases/odd.in", "2\n1 2\nwhat is this\n");
+    dir.write("cases/odd.ans", "3\n");
+    let before = dir.read("problem.toml");
+    dir.cairn(&["infer", "--write"])
+        .exits(1)
+        .says("odd.in:3")
+        .says("a[n]");
+    assert_eq!(dir.read("problem.toml"), before);
+}
+
+#[test]
+fn a_validator_is_enough_to_search_without_a_layout() {
+    let dir = undescribed("validator = \"validator.c\"\n");
+    dir.write("submissions/wrong_answer/positive.c", wrong_below_zero());
+    let stress = dir.cairn(&["stress", "submissions/wrong_answer/positive.c", "--json"]);
+    assert_eq!(stress.exits(1).json()["input"], "1\n-1\n");
+    dir.cairn(&["judge"]).exits(1);
+    dir.cairn(&["harden", "--time", "3s", "--mutants", "0"])
+        .exits(0);
+    dir.cairn(&["judge"]).exits(0);
+    assert!(!dir.read("problem.toml").contains("layout"));
+}
+
+#[test]
+fn stress_needs_no_problem_but_samples_a_layout_or_a_generator() {
+    let generator = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    srand(atoi(argv[1]));
+    int n = 1 + rand() % 6;
+    printf("%d\n", n);
+    while (n--) printf("%d%c", rand() % 20 - 2, n ? ' ' : '\n');
+}
+"#;
+    let dir = Folder::with(&[
+        ("right.c", SUM_C),
+        ("mine.c", &wrong_below_zero()),
+        ("gen.c", generator),
+        ("samples/1.in", "3\n5 1 4\n"),
+        ("samples/2.in", "4\n9 2 2 7\n"),
+    ]);
+    let sources: [&[&str]; 3] = [
+        &["--tests", "samples", "--where", "|a[i]| <= 9"],
+        &[
+            "--layout",
+            "n / a[n]",
+            "--where",
+            "1 <= n <= 9",
+            "--where",
+            "|a[i]| <= 9",
+        ],
+        &["--generator", "gen.c {seed}"],
+    ];
+    for source in sources {
+        let words = [
+            &["stress", "mine.c", "--against", "right.c", "--json"],
+            source,
+        ]
+        .concat();
+        assert_eq!(
+            dir.cairn(&words).exits(1).json()["input"],
+            "1\n-1\n",
+            "{source:?}"
+        );
+    }
+    dir.cairn(&["stress", "mine.c", "--against", "right.c"])
+        .exits(2)
+        .says("--tests");
+}
