@@ -41,12 +41,7 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
     app.each_problem(|problem| {
         let built = app.build_with(problem, options)?;
         app.warn_of(problem, &built.warnings);
-        if !built.lacking_traits.is_empty() {
-            let names = built.lacking_traits.join(", ");
-            app.note(&format!(
-                "the constraints left no room for tests with these traits: {names}"
-            ));
-        }
+        built.choice_notes.iter().for_each(|it| app.note(it));
         let errors = if args.check {
             mismatches(&built)
         } else {

@@ -104,7 +104,11 @@ fn what_a_format_cannot_express_is_listed() {
 #[test]
 fn promises_about_the_answer_are_listed_as_losses() {
     let dir = Folder::sum_problem(&format!("never_answer = '-1'\n{SUITE}{SUBTASKS}"));
-    dir.edit("problem.toml", "points = 30", "points = 30\nnever_answer = '-2'");
+    dir.edit(
+        "problem.toml",
+        "points = 30",
+        "points = 30\nnever_answer = '-2'",
+    );
     export(&dir, "kattis", "out")
         .exits(0)
         .says("`never_answer`: the validator cannot")

@@ -206,11 +206,17 @@ fn unchosen(code: &str) -> Folder {
 #[test]
 fn a_reference_that_fails_on_a_candidate_gets_a_warning() {
     let dir = unchosen("if (n > 100 && n < 999000 && n % 23 == 5) return 9;");
-    finds(&dir, 1, &["no-lock", "reference-fails"]);
+    finds(&dir, 1, &["reference-fails", "no-lock"]);
 }
 
 #[test]
-fn a_reference_that_is_too_slow_to_choose_by_gets_a_warning() {
+fn a_reference_that_is_too_slow_to_choose_by_gets_a_note() {
     let dir = unchosen("while (clock() < CLOCKS_PER_SEC / 20);");
-    finds(&dir, 1, &["no-lock", "choice-cut-short"]);
+    dir.cairn(&["gen"])
+        .exits(0)
+        .says("the reference is slow")
+        .never_says("warning");
+    dir.cairn(&["gen"])
+        .exits(0)
+        .never_says("the reference is slow");
 }

@@ -83,8 +83,8 @@ pub struct Built {
     /// How the tests differ from `data/` as it was; `None` if there was none.
     pub data_drift: Option<Vec<Change>>,
     pub warnings: Vec<Diagnostic>,
-    /// If this build chose the derived tests: the usual traits that no input could be given.
-    pub lacking_traits: Vec<String>,
+    /// If this build chose the derived tests: what that could not do.
+    pub choice_notes: Vec<String>,
     _guard: Guard,
 }
 
@@ -244,7 +244,7 @@ impl Build<'_> {
                 .chain(of_whole)
                 .chain(self.problem.doubts.iter().cloned())
                 .collect(),
-            lacking_traits: record.lacking_traits.clone(),
+            choice_notes: record.choice_notes.clone(),
             _guard: guard,
         })
     }

@@ -36,12 +36,16 @@ fn generator_1_derives_the_same_tests_for_each_usual_kind_of_input() {
 
 #[test]
 fn generator_1_makes_the_same_suites_for_the_first_sixty_random_descriptions() {
-    assert_pinned(RANDOM.lines().take(60), |it| suites_digest(it, it.edge_cases(24, 7)));
+    assert_pinned(RANDOM.lines().take(60), |it| {
+        suites_digest(it, it.edge_cases(24, 7))
+    });
 }
 
 #[test]
 fn generator_1_makes_the_same_suites_for_the_other_random_descriptions() {
-    assert_pinned(RANDOM.lines().skip(60), |it| suites_digest(it, it.edge_cases(24, 7)));
+    assert_pinned(RANDOM.lines().skip(60), |it| {
+        suites_digest(it, it.edge_cases(24, 7))
+    });
 }
 
 #[test]
@@ -49,7 +53,11 @@ fn generator_2_builds_the_same_inputs_from_stored_derivations() {
     for pin in DERIVATIONS.lines() {
         let fields: Vec<_> = pin.split('\t').collect();
         let generator = generator_of(Version::V2, &fields[2].replace("\\n", "\n"), &fields[3..]);
-        assert_eq!(derivations_digest(&generator, fields[1]), fields[0], "{pin}");
+        assert_eq!(
+            derivations_digest(&generator, fields[1]),
+            fields[0],
+            "{pin}"
+        );
     }
 }
 
@@ -101,4 +109,3 @@ fn hex(digest: Sha256) -> String {
         .map(|byte| format!("{byte:02x}"))
         .collect()
 }
-

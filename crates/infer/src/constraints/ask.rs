@@ -45,7 +45,10 @@ impl Draft<'_> {
                 Reply::Unasked => {}
             }
         }
-        for place in (0..self.ranges.len()).filter(|_| means_it) {
+        // A size may have had no room to grow until the range of its distinct values was known.
+        let places = 0..self.ranges.len();
+        let sizes = Vec::from_iter(places.clone().filter(|&it| self.ranges[it].is_size));
+        for place in places.chain(sizes).filter(|_| means_it) {
             let subject = &self.ranges[place].subject;
             let bound = self
                 .guesses
@@ -78,7 +81,12 @@ impl Draft<'_> {
         direction: i128,
         validator: Validator<E>,
     ) -> Result<(), E> {
-        let Some(End { bound, seen, .. }) = self.end(range, direction).copied() else {
+        let Some(End {
+            bound,
+            seen,
+            is_confirmed: false,
+        }) = self.end(range, direction).copied()
+        else {
             return Ok(());
         };
         let (guessed, mut accepted) = (bound * direction, seen * direction);

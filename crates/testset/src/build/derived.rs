@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cairn_generate::{Generator, Probe, Request, Seed, Version};
+use cairn_generate::{Choice, Generator, Probe, Request, Seed, Version};
 use cairn_problem::{ChosenSuite, DERIVED_SUITE, Diagnostic, Digest, Problem, Subtask, numbered};
 use cairn_spec::Spec;
 
@@ -22,8 +22,8 @@ pub(super) struct DerivedSuite<'a> {
     /// `None` under generator 1, which chooses nothing.
     pub chosen: Option<ChosenSuite>,
     pub warnings: Vec<Warning>,
-    /// The traits that choosing found no room for.
-    pub lacking: Vec<String>,
+    /// What choosing could not do.
+    pub notes: Vec<String>,
 }
 
 impl<'a> DerivedSuite<'a> {
@@ -47,7 +47,7 @@ impl<'a> DerivedSuite<'a> {
             probes: Vec::new(),
             chosen: None,
             warnings: Vec::new(),
-            lacking: Vec::new(),
+            notes: Vec::new(),
         })
     }
 
@@ -193,10 +193,7 @@ impl<'a> Maker<'a> {
                 let input = suite.generator.derived_input(derivation, request.seed);
                 warnings.extend(self.further_failure(suite, input, choice.failures.len())?);
             }
-            warnings.extend(choice.is_cut_short.then(|| Warning::ChoiceCutShort {
-                suite: suite.suite.clone(),
-                tried: choice.tried,
-            }));
+            let notes = notes(&choice, &suite.suite, place == 0);
             let name = |(index, (name, derivation))| {
                 (
                     format!("{}-{name}", numbered(index, problem.auto_count)),
@@ -210,12 +207,12 @@ impl<'a> Maker<'a> {
                     tests,
                 },
                 warnings,
-                choice.lacking,
+                notes,
             ))
         })?;
-        for (place, (chosen, warnings, lacking)) in open.into_iter().zip(chosen) {
+        for (place, (chosen, warnings, notes)) in open.into_iter().zip(chosen) {
             let suite = &mut suites[place];
-            (suite.chosen, suite.warnings, suite.lacking) = (Some(chosen), warnings, lacking);
+            (suite.chosen, suite.warnings, suite.notes) = (Some(chosen), warnings, notes);
         }
         Ok(())
     }
@@ -243,4 +240,15 @@ fn share_out(total: u64, wants: &[u64]) -> Vec<u64> {
         left -= shares[place].min(wants[place]);
     }
     shares
+}
+
+/// No warnings: one depends on the clock, and a subtask is meant to lack some traits.
+fn notes(choice: &Choice, suite: &str, is_whole_problem: bool) -> Vec<String> {
+    let (tried, lacking) = (choice.tried, choice.lacking.join(", "));
+    let cut_short = choice.is_cut_short.then(|| {
+        format!("the reference is slow, so suite \"{suite}\" was chosen from only {tried} candidates; commit problem.lock, as another machine may choose otherwise")
+    });
+    let lacking = (is_whole_problem && !lacking.is_empty())
+        .then(|| format!("the constraints left no room for tests with these traits: {lacking}"));
+    cut_short.into_iter().chain(lacking).collect()
 }

@@ -109,11 +109,11 @@ impl<'a> Maker<'a> {
             sources: self.snapshot.sources,
             programs: self.jury.keys()?,
             tests,
-            lacking_traits: list
+            choice_notes: list
                 .derived
-                .first()
-                .map(|it| it.lacking.clone())
-                .unwrap_or_default(),
+                .iter()
+                .flat_map(|it| it.notes.clone())
+                .collect(),
             derived: chosen.collect(),
             locked: self.snapshot.locked_choices(),
             refused: refusals.into_iter().map(|(name, _)| name).collect(),

@@ -26,10 +26,9 @@ pub(super) struct Record {
     pub locked: Choices,
     /// The names of the derived tests that had to be left out.
     pub refused: BTreeSet<String>,
-    #[serde(serialize_with = "Warning::serialize_lasting")]
     pub warnings: Vec<Warning>,
     #[serde(skip)]
-    pub lacking_traits: Vec<String>,
+    pub choice_notes: Vec<String>,
     /// The draws that an `answer` glob turned down.
     pub turned_down: BTreeSet<Digest>,
     /// The files of `data/` that this build was about to replace.

@@ -10,17 +10,15 @@ const DUPLICATE_INPUT: &str = "duplicate-input";
 const TOO_FEW_INPUTS: &str = "too-few-inputs";
 const DROPPED_EDGE_CASES: &str = "dropped-edge-cases";
 const REFERENCE_FAILS: &str = "reference-fails";
-const CHOICE_CUT_SHORT: &str = "choice-cut-short";
 
 /// The names of a build's warnings.
-pub const WARNINGS: [&str; 7] = [
+pub const WARNINGS: [&str; 6] = [
     MISREAD_CONSTRAINT,
     AMBIGUOUS_CONSTRAINT,
     DUPLICATE_INPUT,
     TOO_FEW_INPUTS,
     DROPPED_EDGE_CASES,
     REFERENCE_FAILS,
-    CHOICE_CUT_SHORT,
 ];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,28 +34,12 @@ pub(super) enum Warning {
         found: usize,
     },
     /// Derived inputs that could not be built, or that an outside validator refused.
-    DroppedEdgeCases {
-        count: usize,
-        first_reason: String,
-    },
+    DroppedEdgeCases { count: usize, first_reason: String },
     /// On a candidate that did not become a test.
-    ReferenceFails {
-        message: String,
-        notes: Vec<String>,
-    },
-    ChoiceCutShort {
-        suite: String,
-        tried: usize,
-    },
+    ReferenceFails { message: String, notes: Vec<String> },
 }
 
 impl Warning {
-    /// A choice that was cut short matters no more once the lock holds it.
-    pub fn serialize_lasting<S: serde::Serializer>(all: &[Self], to: S) -> Result<S::Ok, S::Error> {
-        let lasting = all.iter().filter(|it| !matches!(it, Self::ChoiceCutShort { .. }));
-        Vec::from_iter(lasting).serialize(to)
-    }
-
     pub fn of_refusals(refusals: &[Refusal]) -> Option<Self> {
         let (_, first) = refusals.first()?;
         Some(Self::DroppedEdgeCases {
@@ -119,13 +101,10 @@ impl Warning {
                     .help("`cairn gen --upgrade` derives others in their place")
             }
             Self::ReferenceFails { message, notes } => {
-                let warning = Diagnostic::subject(message).named(REFERENCE_FAILS).help(WAYS_OUT);
+                let warning = Diagnostic::subject(message)
+                    .named(REFERENCE_FAILS)
+                    .help(WAYS_OUT);
                 notes.iter().fold(warning, Diagnostic::note)
-            }
-            Self::ChoiceCutShort { suite, tried } => {
-                Diagnostic::subject(format!("the reference is slow, so suite \"{suite}\" was chosen from only {tried} candidates"))
-                    .named(CHOICE_CUT_SHORT)
-                    .help("commit problem.lock, as another machine may choose otherwise; a faster reference gives stronger tests")
             }
         }
     }
