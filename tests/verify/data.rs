@@ -214,9 +214,7 @@ fn a_reference_that_is_too_slow_to_choose_by_gets_a_note() {
     let dir = unchosen("while (clock() < CLOCKS_PER_SEC / 20);");
     dir.cairn(&["gen"])
         .exits(0)
-        .says("the reference is slow")
+        .says("the clock ended")
         .never_says("warning");
-    dir.cairn(&["gen"])
-        .exits(0)
-        .never_says("the reference is slow");
+    dir.cairn(&["gen"]).exits(0).never_says("the clock ended");
 }

@@ -246,7 +246,7 @@ fn share_out(total: u64, wants: &[u64]) -> Vec<u64> {
 fn notes(choice: &Choice, suite: &str, is_whole_problem: bool) -> Vec<String> {
     let (tried, lacking) = (choice.tried, choice.lacking.join(", "));
     let cut_short = choice.is_cut_short.then(|| {
-        format!("the reference is slow, so suite \"{suite}\" was chosen from only {tried} candidates; commit problem.lock, as another machine may choose otherwise")
+        format!("the clock ended the search for suite \"{suite}\" after {tried} candidates; commit problem.lock, as another machine may choose otherwise")
     });
     let lacking = (is_whole_problem && !lacking.is_empty())
         .then(|| format!("the constraints left no room for tests with these traits: {lacking}"));
