@@ -59,7 +59,7 @@ fn what_cannot_be_derived_is_said() {
     )
     .exits(0)
     .says("60 tests")
-    .says("no room for tests with these traits: a-max, a-min");
+    .says("may rule them out: a-max, a-min");
 }
 
 #[test]

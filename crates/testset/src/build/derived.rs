@@ -248,7 +248,8 @@ fn notes(choice: &Choice, suite: &str, is_whole_problem: bool) -> Vec<String> {
     let cut_short = choice.is_cut_short.then(|| {
         format!("the clock ended the search for suite \"{suite}\" after {tried} candidates; commit problem.lock, as another machine may choose otherwise")
     });
-    let lacking = (is_whole_problem && !lacking.is_empty())
-        .then(|| format!("the constraints left no room for tests with these traits: {lacking}"));
+    let lacking = (is_whole_problem && !lacking.is_empty()).then(|| {
+        format!("no large draw kept these traits; the constraints may rule them out: {lacking}")
+    });
     cut_short.into_iter().chain(lacking).collect()
 }
