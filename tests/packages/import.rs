@@ -67,7 +67,7 @@ fn a_legacy_package_with_its_quirks() {
         ("data/secret/deep/er/a b.ans", "3\n"),
         ("data/secret/deep/er/a b.desc", "a remark"),
         ("data/secret/testdata.yaml", "# nothing\n"),
-        ("input_format_validators/format.ctd", "EOF"),
+        ("input_format_validators/format.viva", "<n>;"),
         (
             "input_format_validators/any/build",
             "#!/bin/sh\ncc -o run any.c\n",
@@ -100,7 +100,7 @@ fn a_legacy_package_with_its_quirks() {
         .says("\"Old Sum\" (from kattis, 2 tests, 2 solutions)")
         .says("skipped unjudged/accepted/sum.hs")
         .says("Python 2")
-        .says("format.ctd is not used")
+        .says("format.viva is not used")
         .says("strict.c is not used")
         .says("5 times the slowest accepted run");
     assert_eq!(scores(&dir), [100.0, 0.0]);

@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use super::import::{SMALLEST, import, package, scores};
-use crate::support::{Folder, SUM_C};
+use crate::support::{Folder, SUM_C, needs};
 
 fn with(files: &[(&str, &str)]) -> Folder {
     package(&[&SMALLEST, files].concat())
@@ -60,7 +60,7 @@ fn groups_keep_their_validator_arguments_and_what_is_missing_is_listed() {
         ("data/secret/g3/testdata.yaml", &group(20, 3)),
         ("input_validators/count.c", validator),
         ("input_validators/a.exe", "MZ"),
-        ("input_validators/format.ctd", "EOF"),
+        ("input_validators/format.viva", "<n>;"),
         ("submissions/accepted/sum.c", SUM_C),
     ]);
     symlink("../g2/gone.in", dir.join("package/data/secret/g3/gone.in")).unwrap();
@@ -69,7 +69,7 @@ fn groups_keep_their_validator_arguments_and_what_is_missing_is_listed() {
         .says("repeat a key, whose last value is used")
         .says("data/secret/g3/ has no tests")
         .says("lead to no file, and are left out: data/secret/g3/gone.in")
-        .says("it is in Checktestdata")
+        .says("it is in VIVA")
         .never_says("a.exe");
     assert_eq!(scores(&dir), [80.0]);
     dir.write("new/cases/g1/long.in", "2\n1 1\n");
@@ -117,4 +117,25 @@ fn a_package_whose_secret_tests_were_never_generated_says_so() {
     import(&with(&[]), "package")
         .exits(0)
         .never_says("only samples");
+}
+
+#[test]
+fn a_validator_in_checktestdata_is_converted_and_used() {
+    if !(needs("pyctd") && needs("python3")) {
+        return;
+    }
+    let script = "INT(1, 5, n) NEWLINE REP(n, SPACE) INT(1, 9) END NEWLINE EOF";
+    let dir = with(&[
+        ("input_validators/format.ctd", script),
+        ("input_validators/broken.ctd", "INT(1,"),
+    ]);
+    import(&dir, "package")
+        .exits(0)
+        .says("format.py is converted from")
+        .says("broken.ctd is not used: pyctd cannot convert it");
+    for (input, status) in [("2\n9 1\n", 0), ("2\n10 1\n", 1)] {
+        dir.write("new/try.in", input);
+        dir.cairn(&["-C", "new", "validate", "try.in"])
+            .exits(status);
+    }
 }

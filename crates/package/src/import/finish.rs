@@ -103,8 +103,10 @@ impl Importer<'_> {
     fn choose_validators(&mut self) {
         let mut working = Vec::new();
         let own_args = Vec::from_iter(self.subtasks.iter_mut().map(|it| it.validator_args.take()));
-        for validator in std::mem::take(&mut self.validators) {
-            let (path, mut fault) = (validator.path.clone(), self.obstacle(&validator));
+        for mut validator in std::mem::take(&mut self.validators) {
+            let unconverted = self.convert_checktestdata(&mut validator).err();
+            let mut fault = unconverted.or_else(|| self.obstacle(&validator));
+            let path = validator.path.clone();
             self.validators = vec![validator];
             if fault.is_none() {
                 fault = self.choose_arguments();

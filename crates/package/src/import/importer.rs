@@ -54,7 +54,7 @@ pub(super) struct Importer<'a> {
     /// The solutions that are set aside, by the reason.
     pub unjudged: BTreeMap<String, Vec<String>>,
     pub notes: Vec<String>,
-    places: Unique,
+    pub places: Unique,
 }
 
 pub(super) struct JuryCommand {

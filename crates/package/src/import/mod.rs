@@ -3,6 +3,7 @@
 //! The tests become `cases/`, with their answers, so the problem needs no layout and no reference.
 
 mod cases;
+mod checktestdata;
 mod cms;
 mod finish;
 mod importer;
