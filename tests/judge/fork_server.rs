@@ -94,3 +94,37 @@ fn in_pypy() {
         ends_alike("a.py", &format!("#!/usr/bin/env pypy3\n{PYTHON}"));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_served_run_is_kept_to_one_core() {
+    let cores = || rustix::thread::sched_getaffinity(None).unwrap().count();
+    let all = cores();
+    let dir = Folder::sum_problem("");
+    dir.write(
+        "cores.c",
+        r#"#define _GNU_SOURCE
+        #include <sched.h>
+        #include <stdio.h>
+        int main(void) {
+            cpu_set_t set;
+            sched_getaffinity(0, sizeof set, &set);
+            printf("%d", getchar() == 'n' ? CPU_COUNT(&set) : 0);
+        }"#,
+    );
+    let problem = Problem::load(dir.path()).unwrap();
+    let pool = Pool::new(all as usize, Isolation::Full).unwrap();
+    let runner = Runner::new(&problem, &pool).unwrap().served();
+    let program = runner.solution(&dir.join("cores.c")).unwrap().unwrap();
+    let count = |program, input: &[u8]| {
+        let run = runner.run(program, Data::Bytes(input), problem.limits);
+        String::from_utf8(run.unwrap().output).unwrap()
+    };
+    // A server is first held against an ordinary run.
+    assert_eq!(count(&program, b"-"), "0");
+    if pool.protection().unwrap().supervised {
+        assert_eq!(count(&program, b"n"), "1");
+    }
+    assert_eq!(count(&program.spawned(), b"n"), all.to_string());
+    assert_eq!(cores(), all);
+}

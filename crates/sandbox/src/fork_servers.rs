@@ -82,6 +82,7 @@ impl Sandbox {
 
     /// `None` if the server ended, or the run started processes of its own.
     fn fork(&mut self, job: &Job, key: u64) -> Result<Option<Outcome>, Error> {
+        let _shared_core = self.core.map(system::SharedCore::join);
         let known = self
             .servers
             .running

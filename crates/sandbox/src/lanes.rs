@@ -18,6 +18,8 @@ pub struct Lanes {
 #[derive(Default)]
 struct State {
     idle: Vec<Sandbox>,
+    /// For the sandboxes that have yet to start.
+    cores: Vec<usize>,
     taken: usize,
     waiting_for_all: usize,
 }
@@ -35,10 +37,15 @@ impl Lanes {
         let maximum = getrlimit(Resource::Nofile).maximum;
         let current = Some(maximum.unwrap_or(u64::MAX).min(system::MOST_DESCRIPTORS));
         let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+        // With cores to spare, the system knows better which are free.
+        let cores = Some(system::cores()).filter(|it| it.len() == count);
         Self {
             count: count.max(1),
             isolation: isolation.available(),
-            state: Mutex::default(),
+            state: Mutex::new(State {
+                cores: cores.unwrap_or_default(),
+                ..State::default()
+            }),
             freed: Condvar::new(),
         }
     }
@@ -74,7 +81,13 @@ impl Lanes {
 
     fn occupy(&self, mut state: MutexGuard<State>, width: usize) -> Result<Lane<'_>, Error> {
         state.taken += width;
-        let sandbox = state.idle.pop();
+        let here = system::current_core();
+        let nearest = state.idle.iter().rposition(|it| it.core == here);
+        let sandbox = match nearest {
+            Some(place) => Some(state.idle.remove(place)),
+            None => state.idle.pop(),
+        };
+        let core = sandbox.is_none().then(|| state.cores.pop()).flatten();
         drop(state);
         let mut lane = Lane {
             lanes: self,
@@ -82,7 +95,7 @@ impl Lanes {
             width,
         };
         if lane.sandbox.is_none() {
-            lane.sandbox = Some(Sandbox::start(self.isolation)?);
+            lane.sandbox = Some(Sandbox::with_core(self.isolation, core)?);
         }
         Ok(lane)
     }

@@ -24,6 +24,23 @@ pub const STACK_HOLDER: &str = "macOS";
 /// More than a program may have.
 const MOST_MEMBERS: usize = 1024;
 
+/// macOS binds no thread to a core, so there are none to choose from.
+pub fn cores() -> Vec<usize> {
+    Vec::new()
+}
+
+pub fn current_core() -> Option<usize> {
+    None
+}
+
+pub struct SharedCore;
+
+impl SharedCore {
+    pub fn join(_core: usize) -> Self {
+        Self
+    }
+}
+
 /// The most that the linker grants on arm64, which compiled solutions ask for.
 pub fn stack_ceiling() -> Option<Memory> {
     Some(Memory::from_mib(512))

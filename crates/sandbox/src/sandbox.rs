@@ -30,11 +30,17 @@ pub struct Sandbox {
     /// The working folders of a program and of its partner.
     pub(crate) folders: [PathBuf; 2],
     pub(crate) servers: ForkServers,
+    /// A served run stays on it, with the helper and the thread that waits.
+    pub(crate) core: Option<usize>,
     _scratch: TempDir,
 }
 
 impl Sandbox {
     pub fn start(isolation: Isolation) -> Result<Self, Error> {
+        Self::with_core(isolation, None)
+    }
+
+    pub(crate) fn with_core(isolation: Isolation, core: Option<usize>) -> Result<Self, Error> {
         let isolation = isolation.available();
         let no_folder = |error| Error::Folder(std::env::temp_dir(), error);
         let scratch = TempDir::with_prefix("cairn-").map_err(no_folder)?;
@@ -45,6 +51,7 @@ impl Sandbox {
             .map_err(no_folder)?;
         let setup = Setup {
             isolation,
+            core,
             scratch: c_string(scratch.path())?,
         };
 
@@ -64,6 +71,7 @@ impl Sandbox {
             protection,
             folders,
             servers: ForkServers::default(),
+            core,
             _scratch: scratch,
         };
         wire::send(&sandbox.socket, &setup, &[])?;

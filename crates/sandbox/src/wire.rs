@@ -28,6 +28,8 @@ const HEADER: usize = size_of::<u32>();
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub isolation: Isolation,
+    /// Where fork servers run, if they have a core of their own.
+    pub core: Option<usize>,
     /// A folder for the helper to remove when it ends.
     pub scratch: CString,
 }

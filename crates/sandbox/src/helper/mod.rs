@@ -52,6 +52,7 @@ struct Helper {
     back_end: Box<dyn BackEnd>,
     /// The fork servers that wait for a request, by their numbers.
     servers: HashMap<usize, Program>,
+    core: Option<usize>,
 }
 
 fn serve() -> io::Result<()> {
@@ -71,6 +72,7 @@ fn serve() -> io::Result<()> {
         socket,
         back_end,
         servers: HashMap::new(),
+        core: setup.core,
     }
     .answer_requests();
     crate::remove_folder(path_of(&setup.scratch)).and(result)
@@ -80,7 +82,13 @@ impl Helper {
     fn answer_requests(&mut self) -> io::Result<()> {
         let protection = self.back_end.protection();
         wire::send(&self.socket, &protection, &[])?;
+        let mut shared_core = None;
         while let Ok((request, files)) = wire::receive::<Request>(&self.socket) {
+            // Programs inherit the helper's cores, and an ordinary run must have them all.
+            shared_core = match request {
+                Request::Run(_) | Request::Interact { .. } => None,
+                _ => shared_core.or_else(|| self.core.map(system::SharedCore::join)),
+            };
             let reply = self
                 .answer(request, files)
                 .map_err(|error| error.to_string());

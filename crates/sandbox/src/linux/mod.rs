@@ -117,7 +117,7 @@ impl BackEnd for Linux {
     }
 
     fn share_core(&self, programs: &[Program]) -> Box<dyn Any> {
-        Box::new(SharedCore::new(programs, self.filter.secret))
+        Box::new(SharedCore::gather(programs, self.filter.secret))
     }
 
     fn widen(&self, pipe: &OwnedFd) {

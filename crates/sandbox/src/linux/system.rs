@@ -8,6 +8,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::net::{RecvFlags, SendFlags};
 use rustix::process::{Resource, getrlimit};
 
+pub use super::cpu_affinity::{SharedCore, cores, current_core};
 pub use super::procfs::measure;
 use crate::Memory;
 
