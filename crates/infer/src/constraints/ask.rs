@@ -1,7 +1,7 @@
 //! Asks the validator about each guess and each bound, with inputs that break only that one.
 
 use cairn_generate::{Generator, Scale, Seed, Version};
-use cairn_spec::Spec;
+use cairn_spec::{Input, Spec};
 
 use super::ranges::{End, Values};
 use super::rounding::round_above;
@@ -10,6 +10,8 @@ use crate::Validator;
 
 /// A refusal may have another cause, so it takes this many to confirm a rule.
 const REFUSALS: usize = 3;
+/// So many inputs show whether the validator accepts what keeps every guess.
+const CONTROLS: usize = 9;
 const MAX_DRAWS: u64 = 24;
 /// No size is tried beyond this.
 const MAX_SIZE: i128 = 3_000_000;
@@ -25,11 +27,23 @@ enum Reply {
 
 impl Draft<'_> {
     pub(super) fn ask<E>(&mut self, validator: Validator<E>) -> Result<(), E> {
+        let mut passed = self.passed(validator)?;
+        if passed < CONTROLS {
+            // Rounding may have moved a lower bound past the true one, and tiny inputs stand on those.
+            let mut tight = self.clone();
+            for place in 0..tight.ranges.len() {
+                tight
+                    .end(place, -1)
+                    .into_iter()
+                    .for_each(|it| it.bound = it.seen);
+            }
+            let passed_if_tight = tight.passed(validator)?;
+            if passed_if_tight > passed {
+                (*self, passed) = (tight, passed_if_tight);
+            }
+        }
         // Refusals mean nothing if it refuses even what keeps every guess.
-        let Some(spec) = self.spec() else {
-            return Ok(());
-        };
-        let means_it = reply(&spec, None, 2 * REFUSALS, validator)? == Reply::AcceptsOne;
+        let means_it = passed > 0;
         for place in (0..self.guesses.len()).rev() {
             let mut without = self.clone();
             let guess = without.guesses.remove(place);
@@ -41,10 +55,15 @@ impl Draft<'_> {
             };
             match reply(&loose, Some(&strict), 2 * REFUSALS, validator)? {
                 Reply::AcceptsOne => *self = without,
-                Reply::RefusesAll => self.guesses[place].is_confirmed = means_it,
-                Reply::Unasked => {}
+                Reply::RefusesAll if !guess.is_speculative || 3 * passed >= 2 * CONTROLS => {
+                    self.guesses[place].is_confirmed = means_it;
+                }
+                _ if guess.is_speculative => *self = without,
+                _ => {}
             }
         }
+        self.guesses
+            .retain(|it| it.is_confirmed || !it.is_speculative);
         // A size may have had no room to grow until the range of its distinct values was known.
         let places = 0..self.ranges.len();
         let sizes = Vec::from_iter(places.clone().filter(|&it| self.ranges[it].is_size));
@@ -64,6 +83,17 @@ impl Draft<'_> {
             }
         }
         Ok(())
+    }
+
+    /// How many of a few small inputs that keep the whole description are accepted.
+    fn passed<E>(&self, validator: Validator<E>) -> Result<usize, E> {
+        let Some(spec) = self.spec() else {
+            return Ok(0);
+        };
+        let inputs = small_inputs(&spec, 4 * MAX_DRAWS).take(CONTROLS);
+        inputs
+            .map(|it| validator(&spec.write(&it)).map(usize::from))
+            .sum()
     }
 
     fn end(&mut self, range: usize, direction: i128) -> Option<&mut End> {
@@ -136,8 +166,12 @@ impl Draft<'_> {
         }
         let is_confirmed = is_shown && refused == Some(accepted + 1);
         // A validator that takes every value says nothing of the bound.
-        if let Some(end) = self.end(range, direction).filter(|_| is_confirmed) {
-            (end.bound, end.is_confirmed) = (accepted * direction, true);
+        let is_too_wide = refused.is_some_and(|it| it <= guessed);
+        if let Some(end) = self
+            .end(range, direction)
+            .filter(|_| is_confirmed || is_too_wide)
+        {
+            (end.bound, end.is_confirmed) = (accepted * direction, is_confirmed);
         }
         Ok(())
     }
@@ -162,20 +196,29 @@ impl Draft<'_> {
             return Ok(Reply::RefusesAll);
         }
         let spec = wider.spec().filter(|_| !is_size || value <= MAX_SIZE);
-        match spec.and_then(|it| narrowed(&it, &format!("{subject} = {value}"))) {
-            Some(spec) => reply(
-                &spec,
-                None,
-                if is_size && value > 10_000 {
-                    2
-                } else {
-                    REFUSALS
-                },
-                validator,
-            ),
-            None => Ok(Reply::Unasked),
-        }
+        let with = |relation| narrowed(spec.as_ref()?, &format!("{subject} {relation} {value}"));
+        let Some(at_value) = with("=") else {
+            return Ok(Reply::Unasked);
+        };
+        let is_large = is_size && value > 10_000;
+        // An empty list keeps any bound, and so says nothing of this one.
+        let without_value = with("!=").filter(|_| !is_large);
+        let most = if is_large { 2 } else { REFUSALS };
+        reply(&at_value, without_value.as_ref(), most, validator)
     }
+}
+
+fn small_inputs(spec: &Spec, draws: u64) -> impl Iterator<Item = Input> + use<> {
+    let generator = Generator::new(spec, Version::NEWEST);
+    let seed = Seed::for_test(0, "infer", 0);
+    (0..draws).filter_map(move |step| {
+        let scale = if step < MAX_DRAWS {
+            Scale::Tiny
+        } else {
+            Scale::Small
+        };
+        generator.explore(seed, step, scale)
+    })
 }
 
 /// Shows the validator up to `most` small inputs of `spec` that break `strict`.
@@ -185,28 +228,13 @@ fn reply<E>(
     most: usize,
     validator: Validator<E>,
 ) -> Result<Reply, E> {
-    let (generator, seed) = (
-        Generator::new(spec, Version::NEWEST),
-        Seed::for_test(0, "infer", 0),
-    );
     let draws = if strict.is_some() {
         4 * MAX_DRAWS
     } else {
         most as u64 + 2
     };
-    let drawn = (0..draws).filter_map(|step| {
-        generator.explore(
-            seed,
-            step,
-            if step < MAX_DRAWS {
-                Scale::Tiny
-            } else {
-                Scale::Small
-            },
-        )
-    });
     let mut refused = 0;
-    for input in drawn
+    for input in small_inputs(spec, draws)
         .filter(|it| strict.is_none_or(|strict| !strict.satisfied_by(it)))
         .take(most)
     {

@@ -74,7 +74,11 @@ impl Draft<'_> {
         let variables = &self.named.variables;
         let (comparisons, structures) = (
             guesses::comparisons(variables),
-            guesses::structures(variables),
+            [
+                guesses::structures(variables),
+                guesses::speculations(variables),
+            ]
+            .concat(),
         );
         let mut open = trials(&plain, &comparisons);
         for &(test, _) in &tests[..tests.partition_point(|it| it.1 <= SMALL_TEST).max(1)] {
@@ -134,6 +138,9 @@ impl Draft<'_> {
     fn accept(&mut self, guesses: Vec<Guess>) {
         self.guesses.clear();
         for guess in guesses {
+            if self.guesses.iter().any(|it| it.text == guess.text) {
+                continue;
+            }
             self.guesses.push(guess);
             if self.spec().is_none() {
                 self.guesses.pop();

@@ -15,6 +15,8 @@ pub(super) struct Guess {
     pub unless: Option<String>,
     /// Rules that say all that it does.
     pub implied_by: Vec<String>,
+    /// Tests often keep it by chance, so it stands only if a validator confirms it.
+    pub is_speculative: bool,
     pub is_confirmed: bool,
 }
 
@@ -233,13 +235,76 @@ fn of_one(own: &Variable) -> Vec<String> {
             format!("prime({name})"),
         ];
     }
-    let marks =
-        (b'!'..=b'~').filter(|it| own.column.characters >> it & 1 == 1 && !b"\"\\".contains(it));
-    let once = |mark: u8| format!("sum(count({name}[i] = \"{}\")) = 1", char::from(mark));
-    match own.is_text() && own.name.starts_with("row") && own.column.characters.count_ones() <= 8 {
-        true => marks.map(once).collect(),
-        false => Vec::new(),
+    let counts = counts_of_marks(own).into_iter();
+    let is_grid = own.name.starts_with("row");
+    counts.filter(|_| is_grid).map(|it| it + " = 1").collect()
+}
+
+/// Rules against degenerate inputs, which random tests keep whether or not they are promised.
+pub(super) fn speculations(variables: &[Variable]) -> Vec<Guess> {
+    let mut guesses = Vec::new();
+    for two in variables.windows(2) {
+        let (one, other) = (&two[0].name, &two[1].name);
+        if two[0].blocks != two[1].blocks || two.iter().any(|it| it.length.is_some()) {
+            continue;
+        }
+        let implying = [
+            format!("{one} < {other}"),
+            format!("{other} < {one}"),
+            format!("tree({one}, {other})"),
+            format!("simple({one}, {other})"),
+            format!("acyclic({one}, {other})"),
+        ];
+        let are_beside = two.iter().all(Variable::is_single_integer) && two[0].line == two[1].line;
+        if are_beside || two.iter().all(Variable::is_text) {
+            let implying = Vec::from_iter(&implying);
+            guesses.push(Guess::new(format!("{one} != {other}"), &implying));
+        }
+        if are_beside && two[0].blocks.is_empty() {
+            guesses.push(Guess::new(format!("{one} * {other} % 2 = 0"), &[]));
+        }
     }
+    for own in variables {
+        for count in counts_of_marks(own) {
+            let (once, twice) = (format!("{count} = 1"), format!("{count} >= 2"));
+            guesses.extend([
+                Guess::new(format!("{count} >= 1"), &[&once]),
+                Guess::new(twice, &[]),
+            ]);
+        }
+        if own.sort == Sort::Integer && own.length.is_some() {
+            let name = &own.name;
+            guesses.push(Guess::new(format!("max({name}) >= 1"), &[]));
+            let others = variables.iter().filter(|it| it.governs(own) && !it.is_size);
+            guesses.extend(others.flat_map(|it| {
+                [
+                    format!("count_distinct({name}) = {}", it.name),
+                    format!("sum({name}) >= {}", it.name),
+                    format!("sum({name}) <= {}", it.name),
+                ]
+                .map(|text| Guess::new(text, &[]))
+            }));
+        }
+    }
+    guesses.iter_mut().for_each(|it| it.is_speculative = true);
+    guesses
+}
+
+/// For a string or a grid of few characters, how often each occurs.
+fn counts_of_marks(own: &Variable) -> Vec<String> {
+    let seen = own.column.characters;
+    if !own.is_text() || own.length.is_some() || seen.count_ones() > 8 {
+        return Vec::new();
+    }
+    let count = |mark: u8| {
+        let in_one = format!("count({}[i] = \"{}\")", own.name, char::from(mark));
+        match own.name.starts_with("row") {
+            true => format!("sum({in_one})"),
+            false => in_one,
+        }
+    };
+    let marks = (b'!'..=b'~').filter(|it| seen >> it & 1 == 1 && !b"\"\\".contains(it));
+    marks.map(count).collect()
 }
 
 /// Products and totals that may have a bound of their own, each with what its parts allow.

@@ -59,8 +59,9 @@ pub(crate) fn find<T: Tests>(
             .collect::<Vec<_>>(),
         &read,
     )?;
-    if let Some(validator) = validator {
-        draft.ask(validator)?;
+    match validator {
+        Some(validator) => draft.ask(validator)?,
+        None => draft.guesses.retain(|it| !it.is_speculative),
     }
     Ok(draft.constraints())
 }

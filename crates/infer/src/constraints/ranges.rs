@@ -176,8 +176,9 @@ fn characters(mut seen: u128, is_scant: bool) -> String {
         );
     }
     match seen >> b' ' & 1 == 1 {
+        // Tests are read with one space between words, and none at a line's ends.
         true => format!(
-            "matches \"[{} ]+\"",
+            "matches \"[{0}]+( [{0}]+)*\"",
             text.replace('"', "\\x22")
                 .replace('&', "\\&")
                 .replace('~', "\\~")

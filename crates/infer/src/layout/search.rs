@@ -22,6 +22,8 @@ const MAX_BODIES: [usize; 2] = [120, 12];
 pub(super) struct Search {
     /// Whether a length may be left open.
     is_loose: bool,
+    /// Whether blocks may have blocks of their own.
+    may_nest: bool,
     work: usize,
 }
 
@@ -35,11 +37,23 @@ struct Start<'t> {
 
 impl Search {
     pub fn new(is_loose: bool) -> Self {
-        Self { is_loose, work: 0 }
+        Self {
+            is_loose,
+            may_nest: false,
+            work: 0,
+        }
     }
 
     /// The error is the start that explains most.
     pub fn run(&mut self, sample: &[&Vec<u8>]) -> Result<Vec<Node>, Vec<Node>> {
+        // Any block of short lines may be taken for test cases, and trying that can use up all the work.
+        self.cheapest(sample).or_else(|_| {
+            (self.may_nest, self.work) = (true, 0);
+            self.cheapest(sample)
+        })
+    }
+
+    fn cheapest(&mut self, sample: &[&Vec<u8>]) -> Result<Vec<Node>, Vec<Node>> {
         let (mut found, mut furthest) = (None, (0, Vec::new()));
         self.each_start(
             sample.iter().map(|it| Cursor::new(it)).collect(),
@@ -131,10 +145,11 @@ impl Search {
             }
             // Blocks within blocks are test cases, which come once and are counted plainly.
             let firsts = starts_of_blocks(cursors, &times, 0);
-            let may_nest = matches!(
-                times,
-                Times::Counted(Count::Near(_, 0)) | Times::Until(_) | Times::UntilEnd
-            );
+            let may_nest = self.may_nest
+                && matches!(
+                    times,
+                    Times::Counted(Count::Near(_, 0)) | Times::Until(_) | Times::UntilEnd
+                );
             if let Some(&most) = MAX_BODIES
                 .get(depth)
                 .filter(|_| may_nest && firsts.iter().all(|it| is_heading(it.line())))
@@ -160,7 +175,7 @@ impl Search {
             .map(|it| memchr::memchr_iter(b'\n', it.rest()).count())
             .collect();
         self.work += cursors.iter().map(|it| it.rest().len() / 16).sum::<usize>();
-        let is_fixed = depth == 0 && lines[0] > 2 && lines.iter().all(|&it| it == lines[0]);
+        let is_fixed = depth == 0 && lines[0] > MAX_LINES && lines.iter().all(|&it| it == lines[0]);
         let fixed = is_fixed.then_some((Count::Fixed(lines[0] as i64), 7));
         for (count, cost) in Count::candidates(&cursors[0].earlier)
             .into_iter()
@@ -172,7 +187,9 @@ impl Search {
                 .map(|(it, &left)| count.of(&it.earlier).filter(|&it| it <= left + 1))
                 .collect();
             if counts.is_some_and(|counts| counts.iter().any(|&it| it > 0) && seen.insert(counts)) {
-                ways.push((Times::Counted(count), cost));
+                // More often these are two parts that only look alike, such as a pattern and a grid.
+                let is_joined = matches!(count, Count::Near(_, 1) | Count::Sum(..));
+                ways.push((Times::Counted(count), cost + if is_joined { 6 } else { 0 }));
             }
         }
         if depth == 0 {
