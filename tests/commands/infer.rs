@@ -158,3 +158,69 @@ int main(int argc, char **argv) {
         .exits(2)
         .says("--tests");
 }
+
+fn inferred(inputs: impl Iterator<Item = String>, validator: Option<&str>) -> serde_json::Value {
+    let key = validator.map_or("", |_| "validator = \"validator.c\"");
+    let dir = Folder::with(&[
+        ("problem.toml", &format!("name = \"A\"\n[input]\n{key}\n")),
+        ("validator.c", validator.unwrap_or_default()),
+    ]);
+    for (number, input) in inputs.enumerate() {
+        dir.write(format!("cases/{number}.in"), input);
+        dir.write(format!("cases/{number}.ans"), "0\n");
+    }
+    dir.cairn(&["infer", "--json"]).exits(0).json()
+}
+
+#[test]
+fn a_long_block_of_short_lines_does_not_hide_what_follows_it() {
+    let input = |test: usize| {
+        let (n, m) = (300 + 37 * test, 5 + test * test % 17);
+        let edges = (2..=n).map(|it| format!("{} {it}\n", 1 + it * it % 7 % (it - 1)));
+        let walk = Vec::from_iter((0..m).map(|it| (1 + it * 11 % n).to_string()));
+        format!("{n} {m}\n{}{}\n", String::from_iter(edges), walk.join(" "))
+    };
+    let found = inferred((0..24).map(input), None);
+    assert_eq!(found["layout"], "n m\nrepeat n - 1:\n  u v\na[m]\n");
+}
+
+#[test]
+fn a_rule_that_tests_may_keep_by_chance_needs_the_validator() {
+    let validator = r#"#include <stdio.h>
+        #include <string.h>
+        int main(void) {
+            static char s[1 << 22];
+            return scanf("%s", s) != 1 || strlen(s) > 50 || !strchr(s, 'b');
+        }"#;
+    let inputs = || (2..12).map(|it| "ab".repeat(it) + &"a".repeat(it % 3) + "\n");
+    let rules = |validator| {
+        let all = inferred(inputs(), validator)["constraints"].clone();
+        let all: Vec<String> = serde_json::from_value(all).unwrap();
+        Vec::from_iter(all.into_iter().filter(|it| it.starts_with("count")))
+    };
+    assert_eq!(rules(Some(validator)), [r#"count(s[i] = "b") >= 1"#]);
+    assert!(rules(None).is_empty());
+}
+
+#[test]
+fn an_empty_list_confirms_no_bound() {
+    let validator = r#"#include <stdio.h>
+        int main(void) {
+            long n, value;
+            if (scanf("%ld", &n) != 1 || n < 0 || n > 100) return 1;
+            while (n--) if (scanf("%ld", &value) != 1 || value < 3 || value > 70) return 1;
+            return 0;
+        }"#;
+    let input = |n: usize| {
+        let values = (0..n).map(|it| format!("{}\n", 5 + (it * it + n) % 41));
+        format!("{n}\n{}", String::from_iter(values))
+    };
+    let found = inferred(
+        [0, 2, 9, 14, 25, 33].into_iter().map(input),
+        Some(validator),
+    );
+    assert_eq!(
+        found["constraints"],
+        json!(["0 <= n <= 100", "3 <= a <= 70"])
+    );
+}

@@ -172,6 +172,17 @@ impl Test {
         }
     }
 
+    /// The value and the list, if the test is `value not in list`.
+    pub fn exclusion(&self) -> Option<(&Key, &Arc<Total>)> {
+        match self {
+            Test::Compare(Expr::Find(key, list), Relation::Less, Expr::Const(1)) => {
+                Some((key, list))
+            }
+            Test::Not(inner) => inner.lookup(),
+            _ => None,
+        }
+    }
+
     /// The tests that this one joins with `and`, `or` and `not`.
     pub fn atoms(&self) -> Vec<&Test> {
         match self {

@@ -57,6 +57,7 @@ fn each_is_built_at_full_size_with_many_different_values() {
         ("n\na[n]", "n = 1000; 1 <= a[i] <= 10^9; 2^17 <= product(a) <= 2^18", "a", 2),
         ("n\na[n]", "n = 20; 1 <= a[i] <= 100; product(a) = 720720", "a", 3),
         ("n\na[n]\nq\nb[q]", "n, q = 20000; 1 <= a[i] <= 10^9; b in a", "b", 5_000),
+        ("n\na[n]\nb[n]", "n = 20000; 1 <= a[i], b[i] <= 2 * n; distinct(a); distinct(b); b not in a", "b", 20_000),
         ("n\nrepeat n:\n  a[n]", "n = 150; 0 <= a[i][j] <= 10^9; a[i][j] = a[j][i]", "a", 10_000),
         (EDGES, "n = 10000; m = 15000; 1 <= u, v <= n; simple(u, v); connected(u, v); degree(u, v) = 3", "u", 5_000),
         (EDGES, "n = 100; m = 2500; 1 <= u, v <= n; simple(u, v); bipartite(u, v)", "u", 50),

@@ -176,6 +176,7 @@ impl<'a> Drawer<'a> {
                 self.arrange(step, run, &mut ranks, style)?;
             }
             self.choose_from_list(step, run, &mut ranks)?;
+            self.avoid_list(step, run, &mut ranks)?;
             self.store(step, run, ranks);
             self.apply_filters(step, run, style)?;
         } else {

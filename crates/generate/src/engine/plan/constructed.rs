@@ -53,6 +53,11 @@ impl Planner<'_> {
                 {
                     self.step_mut(last).list = Some((rule.guards.clone(), Arc::clone(list)));
                 }
+                if let Some((Key::Number(Expr::Value(item)), list)) = test.exclusion()
+                    && *item == last
+                {
+                    self.step_mut(last).excluded = Some((rule.guards.clone(), Arc::clone(list)));
+                }
                 let mut views = Vec::new();
                 test.walk(&mut |part| {
                     views.extend(self.seen_from(part, rule, test));

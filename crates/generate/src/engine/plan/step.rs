@@ -45,6 +45,8 @@ pub(crate) struct Step {
     pub string_rules: Vec<Rule>,
     /// For a number that must come from a list: where it must, and the list.
     pub list: Option<(Vec<Test>, Arc<Total>)>,
+    /// The same for a list that it must stay out of.
+    pub excluded: Option<(Vec<Test>, Arc<Total>)>,
     /// Bounds on a product, a gcd or a number of different values.
     pub folds: Vec<Goal>,
     /// Clauses about totals of slices that end at or near the position.
