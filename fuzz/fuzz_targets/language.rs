@@ -25,8 +25,17 @@ fuzz_target!(|text: &str| {
             return;
         }
     };
-    for span in spec.doubts(&fragments).iter().map(|it| it.error.labels[0].span) {
-        assert!(fragments[span.fragment].text.get(span.start..span.end).is_some());
+    for span in spec
+        .doubts(&fragments)
+        .iter()
+        .map(|it| it.error.labels[0].span)
+    {
+        assert!(
+            fragments[span.fragment]
+                .text
+                .get(span.start..span.end)
+                .is_some()
+        );
     }
     let seed = Seed::for_test(0, "fuzz", 0);
     if let Some(input) = Generator::new(&spec, Version::NEWEST).explore(seed, 0, Scale::Small) {

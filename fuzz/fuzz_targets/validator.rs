@@ -25,7 +25,10 @@ fn example(number: u64) -> (Spec, Vec<Vec<u8>>) {
         .map(|(id, text)| Fragment::new(id, text))
         .collect();
     let spec = Spec::parse(&fragments[0], &fragments[1..], &Constants::default()).unwrap();
-    let (generator, seed) = (Generator::new(&spec, Version::NEWEST), Seed::for_test(number, "fuzz", 0));
+    let (generator, seed) = (
+        Generator::new(&spec, Version::NEWEST),
+        Seed::for_test(number, "fuzz", 0),
+    );
     let drawn = (0..4).filter_map(|step| generator.explore(seed, step, Scale::Small));
     let texts = drawn
         .map(|input| spec.write(&input))
