@@ -165,8 +165,8 @@ impl Draft<'_> {
             }
         }
         let is_confirmed = is_shown && refused == Some(accepted + 1);
-        // A validator that takes every value says nothing of the bound.
         let is_too_wide = refused.is_some_and(|it| it <= guessed);
+        // A validator that takes every value says nothing of the bound.
         if let Some(end) = self
             .end(range, direction)
             .filter(|_| is_confirmed || is_too_wide)

@@ -29,6 +29,13 @@ impl Guess {
         }
     }
 
+    fn unequal(one: &str, other: &str) -> Self {
+        let graphs = ["tree", "simple", "acyclic"].map(|word| format!("{word}({one}, {other})"));
+        let orders = [format!("{one} < {other}"), format!("{other} < {one}")];
+        let implying = Vec::from_iter(graphs.iter().chain(&orders));
+        Self::new(format!("{one} != {other}"), &implying)
+    }
+
     fn bound(subject: &str, rest: String, unless: Option<String>) -> Self {
         Self {
             text: format!("{subject} {rest}"),
@@ -158,7 +165,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
                 Guess::new(tree.clone(), &[]),
                 Guess::new(simple.clone(), &[&tree]),
                 Guess::new(connected, &[&tree]),
-                Guess::new(acyclic.clone(), &[&tree, &below, &above]),
+                Guess::new(acyclic, &[&tree, &below, &above]),
             ]);
         }
         guesses.push(Guess::new(
@@ -170,12 +177,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
                 &format!("distinct({other})"),
             ],
         ));
-        guesses.extend(is_edge.then(|| {
-            Guess::new(
-                format!("{one} != {other}"),
-                &[&tree, &simple, &acyclic, &below, &above],
-            )
-        }));
+        guesses.extend(is_edge.then(|| Guess::unequal(one, other)));
     }
     for own in variables.iter().filter(|it| it.repeats() && !it.is_size) {
         let name = &own.name;
@@ -248,17 +250,9 @@ pub(super) fn speculations(variables: &[Variable]) -> Vec<Guess> {
         if two[0].blocks != two[1].blocks || two.iter().any(|it| it.length.is_some()) {
             continue;
         }
-        let implying = [
-            format!("{one} < {other}"),
-            format!("{other} < {one}"),
-            format!("tree({one}, {other})"),
-            format!("simple({one}, {other})"),
-            format!("acyclic({one}, {other})"),
-        ];
         let are_beside = two.iter().all(Variable::is_single_integer) && two[0].line == two[1].line;
         if are_beside || two.iter().all(Variable::is_text) {
-            let implying = Vec::from_iter(&implying);
-            guesses.push(Guess::new(format!("{one} != {other}"), &implying));
+            guesses.push(Guess::unequal(one, other));
         }
         if are_beside && two[0].blocks.is_empty() {
             guesses.push(Guess::new(format!("{one} * {other} % 2 = 0"), &[]));

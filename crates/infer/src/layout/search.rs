@@ -143,13 +143,15 @@ impl Search {
                     add(self, body, cost);
                 }
             }
+            if !self.may_nest {
+                continue;
+            }
             // Blocks within blocks are test cases, which come once and are counted plainly.
             let firsts = starts_of_blocks(cursors, &times, 0);
-            let may_nest = self.may_nest
-                && matches!(
-                    times,
-                    Times::Counted(Count::Near(_, 0)) | Times::Until(_) | Times::UntilEnd
-                );
+            let may_nest = matches!(
+                times,
+                Times::Counted(Count::Near(_, 0)) | Times::Until(_) | Times::UntilEnd
+            );
             if let Some(&most) = MAX_BODIES
                 .get(depth)
                 .filter(|_| may_nest && firsts.iter().all(|it| is_heading(it.line())))
