@@ -45,6 +45,7 @@ impl Depth {
         AuditOptions {
             mutants: self.mutants,
             remembers: !self.no_cache,
+            time: None,
         }
     }
 }

@@ -15,6 +15,9 @@ use crate::render::{self, Table, count, style};
 
 /// A mutant can hide behind another until that one is caught, so hardening may take a second pass.
 const MAX_PASSES: usize = 3;
+/// Each audit gets a part of the time, but never less than most need.
+const LEAST_FOR_FIRST_AUDIT: Duration = Duration::from_secs(30);
+const LEAST_FOR_LATER_AUDIT: Duration = Duration::from_secs(20);
 const SHOWN_REASONS: usize = 3;
 
 /// Find tests that close the gaps of an audit, and save them in cases/
@@ -27,7 +30,7 @@ const SHOWN_REASONS: usize = 3;
   cairn harden --time 5m
   cairn harden --all --time 20s")]
 pub struct Args {
-    /// About how long to take for each problem; the audits before and after are never cut short
+    /// About how long to take for each problem, with the audits before and after
     #[arg(long, default_value = "60s", value_parser = parse_time)]
     time: Duration,
     #[command(flatten)]
@@ -63,7 +66,11 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
             harness.harden(tests, options, time, &app.progress_of(&problem))
         })
     };
-    let first = pass(&args.depth.options(), args.time)?;
+    let options = AuditOptions {
+        time: Some(LEAST_FOR_FIRST_AUDIT.max(args.time / 2)),
+        ..args.depth.options()
+    };
+    let first = pass(&options, args.time)?;
     let mut results = Results {
         before: first.before,
         after: None,
@@ -73,6 +80,7 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
     };
     let options = AuditOptions {
         remembers: true,
+        time: Some(LEAST_FOR_LATER_AUDIT.max(args.time / 4)),
         ..args.depth.options()
     };
     let mut additions = first.additions;
@@ -91,7 +99,7 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
         }
         let next = pass(&options, Duration::ZERO)?;
         additions = next.additions;
-        additions.retain(|it| it.closes_gap);
+        additions.retain(|it| it.closes_gap && !next.before.is_cut_short);
         results.after = Some(next.before);
     }
     Ok(results)

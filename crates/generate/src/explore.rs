@@ -3,6 +3,7 @@
 use cairn_spec::{Input, SeriesId, VarId};
 
 use crate::derive::v1::sizer::{MAX, Sizer};
+use crate::derive::v2::{Derivation, Feature, Size};
 use crate::generator::Generator;
 use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
@@ -25,7 +26,13 @@ impl Generator {
         let mut random = Random::new(seed.retry(1));
         let mut recipe = Recipe::default();
         recipe.insists = true;
-        size_styles(self, scale, &mut random)
+        let sizes = size_styles(self, scale, &mut random);
+        if random.one_in(if scale >= Scale::Large { 2 } else { 4 })
+            && let Some(input) = self.with_pattern(&sizes, seed, &mut random)
+        {
+            return Some(input);
+        }
+        sizes
             .into_iter()
             .for_each(|(var, style)| recipe.set(var, style));
         let shared: Option<Band> = random.one_in(3).then(|| Style::any(&mut random).band);
@@ -46,6 +53,35 @@ impl Generator {
             }
         }
         self.draw(&recipe, seed).ok()
+    }
+
+    /// One feature has a pattern of generator 2, if any has room for one.
+    fn with_pattern(
+        &self,
+        sizes: &[(VarId, Style)],
+        seed: Seed,
+        random: &mut Random,
+    ) -> Option<Input> {
+        let features = self.features_v2();
+        let patterns = features.iter().enumerate().flat_map(|(feature, it)| {
+            let traits = it.traits.iter().enumerate();
+            traits.filter_map(move |(at, it)| it.pattern.map(|_| (feature, at)))
+        });
+        let patterns = Some(Vec::from_iter(patterns)).filter(|it| !it.is_empty())?;
+        let (feature, pattern) = random.pick(&patterns);
+        let any = |it: &Feature| match random.one_in(2) {
+            true => 0,
+            false => random.index(it.traits.len()),
+        };
+        let mut traits: Vec<_> = features.iter().map(any).collect();
+        traits[feature] = pattern;
+        let size = |var: &VarId| Some(Size::of_style(sizes.iter().find(|it| it.0 == *var)?.1));
+        let derivation = Derivation {
+            sizes: self.roles.sizes.iter().map(size).collect::<Option<_>>()?,
+            traits,
+            ..Derivation::default()
+        };
+        Some(self.build(&derivation, seed)?.input)
     }
 }
 

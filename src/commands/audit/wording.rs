@@ -51,6 +51,9 @@ pub fn grounds(audit: &Audit) -> String {
     if audit.searched.is_none() {
         parts.push("no search was made".to_owned());
     }
+    if audit.is_cut_short {
+        parts.push("cut short by slow solutions".to_owned());
+    }
     let bounds = audit.bounds.iter().filter(|it| it.tests == 0).count();
     let lines = audit.branches.iter().map(|it| it.unreached.len()).sum();
     let open = [(bounds, "bound"), (lines, "line")]

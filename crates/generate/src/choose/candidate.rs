@@ -3,6 +3,7 @@
 use cairn_spec::VarId;
 
 use super::answer::{Answer, Detail, Kind};
+use super::literals::Slip;
 use crate::derive::v2::{Built, Derivation};
 
 /// How large an input is; or, where it is a few numbers, how large they are.
@@ -27,6 +28,7 @@ pub(super) struct Label {
     pub is_edge_case: bool,
     /// A combination of traits that should have a test.
     pub theme: Option<usize>,
+    pub slip: Option<Slip>,
 }
 
 #[derive(Clone)]
@@ -52,6 +54,9 @@ pub(super) struct Candidate {
     pub derivation: Derivation,
     pub tier: Tier,
     pub label: Label,
+    pub parent: Option<usize>,
+    /// Some list of it is neither constant nor a short block repeated.
+    pub is_irregular: bool,
     /// Kept while it is small, to be edited.
     pub built: Option<Built>,
     pub digest: u64,

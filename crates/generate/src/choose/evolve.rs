@@ -18,7 +18,11 @@ impl Pool<'_> {
     pub(super) fn evolve(&mut self, tier: Tier, share: u64) {
         let (mut known, mut runs_at_news) = (Vec::new(), 0);
         self.try_rounds(tier, share, |pool, count| {
-            let groups = [pool.groups(|it| it.kind), pool.groups(|it| it.detail)];
+            // Constant inputs often have the rare answer, and catch little.
+            let groups = [
+                pool.groups(|it| (it.kind, it.is_irregular)),
+                pool.groups(|it| it.detail),
+            ];
             let (now, runs) = (
                 pool.achievements(&groups[1], tier),
                 pool.budgets[tier as usize].runs,
@@ -158,6 +162,10 @@ impl Pool<'_> {
             {
                 let way = self.random.index(4);
                 self.edited(parent, Edit::Enlarge { way }, tier)
+            }
+            () if has_sizes && self.random.one_in(4) => {
+                let seed = self.short_seed();
+                self.edited(parent, Edit::Swap { seed }, tier)
             }
             () => {
                 let seed = self.short_seed();

@@ -4,6 +4,7 @@ use super::candidate::{Proposal, Tier};
 use super::pool::Pool;
 use crate::derive::v2::{Edit, Role};
 use crate::generator::Generator;
+use crate::random::Random;
 
 const MAX_WORDS: usize = 24;
 const LONGEST_WORD: usize = 32;
@@ -14,6 +15,31 @@ const WORDS_AT_ONCE: u64 = 4;
 pub(super) struct Literals {
     words: Vec<Vec<u8>>,
     numbers: Vec<i64>,
+}
+
+/// How a word is misspelt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Slip {
+    Dropped,
+    Added,
+    Swapped,
+    Changed,
+}
+
+impl Slip {
+    const ALL: [Self; 4] = [Self::Dropped, Self::Added, Self::Swapped, Self::Changed];
+
+    /// Inside the word, which has at least three letters: at an end, a neighbour may mend the slip.
+    fn apply(self, word: &mut Vec<u8>, random: &mut Random) {
+        let at = 1 + random.index(word.len() - 2);
+        let far = word[(at + word.len() / 2) % word.len()];
+        match self {
+            Self::Dropped => _ = word.remove(at),
+            Self::Added => word.insert(at + 1, word[0]),
+            Self::Swapped => word.swap(at, at + 1),
+            Self::Changed => word[at] = far,
+        }
+    }
 }
 
 impl Literals {
@@ -70,8 +96,9 @@ impl Pool<'_> {
                 self.candidates[it].tier == tier && self.candidates[it].derivation.edits.is_empty()
             })
             .collect();
-        let mut left =
-            10 * self.literals.words.len().min(16) + 2 * self.literals.numbers.len().min(16);
+        let mut left = 10 * self.literals.words.len().min(16)
+            + 20 * self.literals.words.len().min(1)
+            + 2 * self.literals.numbers.len().min(16);
         self.try_rounds(tier, share, |pool, count| {
             let count = if parents.is_empty() {
                 0
@@ -88,6 +115,7 @@ impl Pool<'_> {
     }
 
     pub(super) fn with_literal(&mut self, parent: usize, tier: Tier) -> Option<Proposal> {
+        let mut slip = None;
         let edit = match self.literals.words.is_empty() || self.random.one_in(8) {
             true => self.number(parent)?,
             false => {
@@ -99,13 +127,20 @@ impl Pool<'_> {
                         .up_to(WORDS_AT_ONCE - 1)
                         .max(self.random.up_to(WORDS_AT_ONCE - 1)) as usize,
                 );
+                if words[0].len() >= 3 && self.random.one_in(2) {
+                    let way = self.random.pick(&Slip::ALL);
+                    way.apply(&mut words[0], &mut self.random);
+                    slip = Some(way);
+                }
                 Edit::Spell {
                     seed,
                     words: words.join(&0),
                 }
             }
         };
-        Some(self.edited(parent, edit, tier))
+        let mut proposal = self.edited(parent, edit, tier);
+        proposal.label.slip = slip;
+        Some(proposal)
     }
 
     /// Sets one value to a number of the reference's, or next to it.

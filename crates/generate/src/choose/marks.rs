@@ -7,6 +7,7 @@ use cairn_spec::VarId;
 
 use super::answer::{Detail, Kind};
 use super::candidate::{Candidate, Single, Tier};
+use super::literals::Slip;
 use super::pool::{Pool, digest};
 use super::proposals::weight;
 use crate::derive::v2::Edit;
@@ -23,6 +24,13 @@ pub(super) enum Mark {
     Profile(u64),
     /// It has words that the reference names.
     Spelt(Tier),
+    /// It has one such word with a slip in it.
+    Misspelt(Tier, Slip),
+    /// The kind of answer, of an input that is no mere repetition.
+    Irregular(Tier, Kind),
+    /// One small change to an irregular input gave this kind of answer. With whether it was a swap,
+    /// which no count or sum notices.
+    NearMiss(Tier, Kind, bool),
     /// With whether the answer is dull: a trait tells little if the answer was settled without it.
     Trait(Tier, bool, usize, usize),
     Traits(Tier, bool, [usize; 4]),
@@ -44,9 +52,12 @@ impl Mark {
         match self {
             _ if uses == 0 => weight,
             Self::Trait(..) | Self::Profile(_) | Self::Spelt(_) => weight / (1 + uses) / 2,
-            Self::Kind(..) | Self::Traits(..) | Self::Detail(..) | Self::Threshold(..) => {
-                weight / (1 + uses).pow(2)
-            }
+            Self::Irregular(..) => weight / (1 + uses),
+            Self::NearMiss(..)
+            | Self::Kind(..)
+            | Self::Traits(..)
+            | Self::Detail(..)
+            | Self::Threshold(..) => weight / (1 + uses).pow(2),
             _ => 0,
         }
     }
@@ -138,6 +149,18 @@ impl Pool<'_> {
         let is_spelt =
             (candidate.derivation.edits.iter()).any(|it| matches!(it, Edit::Spell { .. }));
         marks.extend(is_spelt.then_some((Mark::Spelt(tier), 200)));
+        marks.extend(
+            candidate
+                .label
+                .slip
+                .map(|it| (Mark::Misspelt(tier, it), 350)),
+        );
+        marks.extend(
+            candidate
+                .is_irregular
+                .then_some((Mark::Irregular(tier, candidate.kind), 250)),
+        );
+        marks.extend(self.near_miss(candidate).map(|it| (it, 350)));
         self.mark_singles(candidate, &mut marks);
         if candidate.answer.is_some() {
             mark_answer(candidate, survey, &mut marks);
@@ -150,6 +173,20 @@ impl Pool<'_> {
             ));
         }
         marks
+    }
+
+    fn near_miss(&self, candidate: &Candidate) -> Option<Mark> {
+        let parent = &self.candidates[candidate.parent?];
+        let is_swap = match candidate.derivation.edits.last()? {
+            Edit::Swap { .. } => true,
+            Edit::Vary { .. } => false,
+            _ => return None,
+        };
+        (parent.is_irregular && parent.kind != candidate.kind).then_some(Mark::NearMiss(
+            candidate.tier,
+            candidate.kind,
+            is_swap,
+        ))
     }
 
     fn mark_traits(&self, candidate: &Candidate, is_dull: bool, marks: &mut Vec<(Mark, u64)>) {

@@ -1,5 +1,7 @@
 //! Reads from a built input what it truly has: its tier, its traits, and the bounds that it reaches.
 
+use std::collections::BTreeSet;
+
 use cairn_spec::arithmetic::is_prime;
 use cairn_spec::{Input, Kind, Place, VarId};
 
@@ -38,6 +40,8 @@ impl Pool<'_> {
             derivation: proposal.derivation.clone(),
             tier,
             label,
+            parent: proposal.parent,
+            is_irregular: self.is_irregular(input),
             built: None,
             digest: 0,
             bytes: 0,
@@ -58,6 +62,17 @@ impl Pool<'_> {
             has_failed: false,
             threshold: None,
         }
+    }
+
+    fn is_irregular(&self, input: &Input) -> bool {
+        const LOOKED_AT: usize = 400;
+        let varies = |var: VarId| {
+            let stored = &input.column(var).stored;
+            let middle = &stored[stored.len().saturating_sub(LOOKED_AT) / 2..];
+            let pieces: BTreeSet<_> = middle.windows(4).take(LOOKED_AT).collect();
+            pieces.len() >= (stored.len() / 3).clamp(2, 10)
+        };
+        self.generator.free_variables().into_iter().any(varies)
     }
 
     fn has_sizes_of(&self, proposal: &Proposal, input: &Input) -> bool {

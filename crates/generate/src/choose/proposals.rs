@@ -61,6 +61,7 @@ impl<'a> Sizes<'a> {
             by_tier,
         };
         sizes.add_own_magnitudes(random);
+        sizes.add_upper_halves();
         sizes
     }
 
@@ -92,9 +93,34 @@ impl<'a> Sizes<'a> {
         }
     }
 
+    /// Where the greatest sizes are small, the answer often turns on which size it is.
+    fn add_upper_halves(&mut self) {
+        const SHORT: i128 = 300;
+        let (sizer, ranges) = (&self.sizer, self.sizer.generator.spec.ranges());
+        let top = |place: usize| ranges.of(sizer.inner[place]).greatest;
+        if (0..sizer.inner.len()).any(|it| top(it) <= SHORT) {
+            let band = |place| match top(place) {
+                top @ ..=SHORT => (top / 2, top),
+                top => (top - top / 8, top),
+            };
+            let profile = (Class::Lopsided, sizer.banded("large", band, MAX));
+            let large = &mut self.by_tier[Tier::Large as usize];
+            // Not the first few, which take generator 1's themes.
+            for place in (6..large.len()).step_by(4) {
+                large[place] = profile.clone();
+            }
+        }
+    }
+
     pub fn any(&self, tier: Tier, random: &mut Random) -> &Profile {
         let all = &self.by_tier[tier as usize];
         &all[random.index(all.len())].1
+    }
+
+    pub fn longest(&self, tier: Tier) -> &Profile {
+        let all = self.by_tier[tier as usize].iter().map(|it| &it.1);
+        let plain = all.filter(|it| !it.is_varied);
+        plain.max_by_key(|it| it.volume).unwrap_or(self.first(tier))
     }
 
     /// For the large tier, the greatest sizes.
@@ -150,11 +176,7 @@ impl Pool<'_> {
         /// So many of a class's first turns are generator 1's themes: all values least, or greatest.
         const THEMES: usize = 3;
         let (generator, quota) = (self.generator, self.budgets[tier as usize].quota);
-        let mut themes = if tier == Tier::Large {
-            self.themes()
-        } else {
-            Vec::new()
-        };
+        let mut themes = self.themes(tier);
         let later = themes.split_off(themes.len().min(quota / 2));
         let mut cover = Cover::new(generator.features(), &generator.roles);
         let (mut proposals, mut turns) = (Vec::new(), [0; Class::COUNT]);

@@ -1,4 +1,4 @@
-//! Keeps, one at a time, the candidate that adds most, from the tier that is furthest behind.
+//! Keeps, one at a time, the candidate that adds most, from the tier that is furthest behind its quota.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -37,6 +37,7 @@ struct Selection<'p, 'a> {
     per_detail: BTreeMap<Detail, usize>,
     /// By digest. Only looked up.
     per_answer: HashMap<u64, u64>,
+    thresholds: usize,
     bytes: u64,
 }
 
@@ -92,6 +93,7 @@ impl<'p, 'a> Selection<'p, 'a> {
             per_tier: [0; 4],
             per_detail: BTreeMap::new(),
             per_answer: HashMap::new(),
+            thresholds: 0,
             bytes: 0,
         }
     }
@@ -108,6 +110,7 @@ impl<'p, 'a> Selection<'p, 'a> {
             .answer_digest()
             .into_iter()
             .for_each(|it| *self.per_answer.entry(it).or_default() += 1);
+        self.thresholds += usize::from(candidate.threshold.is_some());
         self.bytes += candidate.total_bytes();
     }
 
@@ -161,9 +164,17 @@ impl<'p, 'a> Selection<'p, 'a> {
                 .checked_div(self.pool.budgets[it as usize].quota)
                 .unwrap_or(usize::MAX)
         });
+        // The last places go to whichever tier has most that is new.
+        let is_short = |tier: Tier| {
+            5 * self.per_tier[tier as usize] < 4 * self.pool.budgets[tier as usize].quota
+        };
         tiers
             .into_iter()
-            .find(|&tier| narrow(&|it| candidates[it].tier == tier));
+            .find(|&tier| is_short(tier) && narrow(&|it| candidates[it].tier == tier));
+        let most_thresholds = count / if self.survey.has_few_answers { 3 } else { 5 };
+        if self.thresholds >= most_thresholds && !self.pool.generator.roles.sizes.is_empty() {
+            narrow(&|it| candidates[it].threshold.is_none());
+        }
         open.into_iter().rev().max_by_key(|&it| self.gain(it))
     }
 

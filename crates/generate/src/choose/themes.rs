@@ -1,31 +1,66 @@
-//! Combinations of traits that are hard for a well-known algorithm, and need the greatest size.
+//! Combinations of traits that should have a test. Most are hard for a well-known algorithm.
 
 use super::candidate::{Proposal, Tier};
 use super::pool::Pool;
 use crate::derive::v2::Role;
 
 /// The first trait must exist. Each feature takes the first of them that it has.
-const COMBINATIONS: &[&[&str]] = &[
+const STRUCTURES: &[&[&str]] = &[
     &["wide", "in-turn"],
     &["path", "farthest", "last"],
     &["one-cycle", "max"],
     &["tail-and-cycle", "max"],
     &["empty", "max"],
-    &["ascending"],
-    &["descending"],
-    &["equal"],
-    &["mountain"],
+    &["far-apart", "path"],
+    &["deepest", "broom"],
+    &["leaves", "caterpillar"],
 ];
+const ORDERS: &[&[&str]] = &[&["ascending"], &["descending"], &["equal"], &["mountain"]];
+
+/// All values of one small magnitude, where coincidences are common. With many features, a mix of
+/// traits never comes to that.
+const SCALES: &[&[&str]] = &[
+    &["up-to-10", "up-to-20", "small"],
+    &["up-to-100", "up-to-1000"],
+    &["small", "three-letters"],
+];
+const MARKS: [&str; 2] = ["deepest", "leaves"];
+const ZEROS: &[&str] = &["zeros", "zero"];
 
 /// What a string that is sought looks like, where the text is one letter throughout.
 const NEEDLES: [&str; 3] = ["last-differs", "first-differs", "one-differs"];
 
-/// Lower numbers are the themes of generator 1.
-const FIRST_THEME: usize = 100;
+/// The first so many numbers are the themes of generator 1.
+const THEMES_PER_TIER: usize = 100;
 
 impl Pool<'_> {
     /// The most telling come first.
-    pub(super) fn themes(&mut self) -> Vec<Proposal> {
+    pub(super) fn themes(&mut self, tier: Tier) -> Vec<Proposal> {
+        let features = self.generator.features_v2().len();
+        // Such a list may be one of test cases, and then the longest tries nearly all small ones.
+        let has_cases = self.generator.roles.is_list && self.generator.free_variables().len() > 1;
+        let plain = match tier {
+            Tier::Least => &[ZEROS],
+            Tier::Large if has_cases => &SCALES[..2],
+            Tier::Small | Tier::Medium if has_cases || features > 3 => SCALES,
+            _ => &[],
+        };
+        let mut themes: Vec<_> = (plain.iter())
+            .filter_map(|it| self.combination(it, tier))
+            .collect();
+        if tier == Tier::Large {
+            themes.extend(self.hard_themes());
+        }
+        for (theme, number) in themes
+            .iter_mut()
+            .zip(THEMES_PER_TIER * (tier as usize + 1)..)
+        {
+            theme.label.theme = Some(number);
+        }
+        themes
+    }
+
+    fn hard_themes(&mut self) -> Vec<Proposal> {
         let features = self.generator.features_v2();
         let mut hard: Vec<&str> = Vec::new();
         for pattern in features
@@ -37,32 +72,28 @@ impl Pool<'_> {
                 hard.push(pattern.name);
             }
         }
-        let (structures, orders) = COMBINATIONS.split_at(5);
-        let mut themes: Vec<Proposal> = structures
+        let mut themes: Vec<Proposal> = STRUCTURES
             .iter()
-            .filter_map(|it| self.combination(it))
+            .filter_map(|it| self.combination(it, Tier::Large))
             .collect();
         themes.extend(
             hard.into_iter()
-                .filter_map(|name| self.combination(&[name, "farthest"])),
+                .filter_map(|name| self.combination(&[name, "farthest"], Tier::Large)),
         );
         themes.extend(NEEDLES.into_iter().filter_map(|it| self.naive_matching(it)));
         let has_list = features
             .iter()
             .any(|it| matches!(it.role, Role::List | Role::Positions));
         themes.extend(
-            orders
+            ORDERS
                 .iter()
                 .filter(|_| has_list)
-                .filter_map(|it| self.combination(it)),
+                .filter_map(|it| self.combination(it, Tier::Large)),
         );
-        for (theme, number) in themes.iter_mut().zip(FIRST_THEME..) {
-            theme.label.theme = Some(number);
-        }
         themes
     }
 
-    fn combination(&mut self, names: &[&str]) -> Option<Proposal> {
+    fn combination(&mut self, names: &[&str], tier: Tier) -> Option<Proposal> {
         let features = self.generator.features_v2();
         let place = |feature: usize, name: &str| {
             features[feature]
@@ -71,7 +102,7 @@ impl Pool<'_> {
                 .position(|it| it.name == name)
         };
         let first = (0..features.len()).find_map(|at| Some((at, place(at, names[0])?)))?;
-        let mut traits = self.traits_with(Tier::Large, first);
+        let mut traits = self.traits_with(tier, first);
         for (at, chosen) in traits.iter_mut().enumerate() {
             let is_single = matches!(features[at].role, Role::Parameter | Role::Position);
             let mut names = names
@@ -80,8 +111,22 @@ impl Pool<'_> {
             let others = if is_single { *chosen } else { 0 };
             *chosen = names.find_map(|it| place(at, it)).unwrap_or(others);
         }
-        let profile = self.sizes.first(Tier::Large).clone();
-        Some(self.proposal(Tier::Large, &profile, traits))
+        let (step, sizer) = (
+            self.generator.plan.step(features[first.0].var),
+            &self.sizes.sizer,
+        );
+        let count = self.generator.roles.lengths[step.series.0].variable();
+        let profile = match (tier, count) {
+            // At its longest, a list of different vertices would name them all.
+            (Tier::Large, Some(count)) if step.is_distinct() && MARKS.contains(&names[0]) => {
+                let half = self.generator.spec.ranges().of(count).greatest / 2;
+                let name = format!("{}-half-rest-max", sizer.name(count));
+                sizer.resolve(name, &[(count, half)])
+            }
+            (Tier::Least | Tier::Large, _) => self.sizes.first(tier).clone(),
+            (Tier::Small | Tier::Medium, _) => self.sizes.longest(tier).clone(),
+        };
+        Some(self.proposal(tier, &profile, traits))
     }
 
     fn naive_matching(&mut self, shape: &str) -> Option<Proposal> {

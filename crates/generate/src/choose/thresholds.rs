@@ -5,7 +5,7 @@ use cairn_spec::{Kind, VarId};
 use super::budget::Cost;
 use super::candidate::{Candidate, Label, Proposal, Threshold, Tier};
 use super::pool::{Pool, map};
-use crate::derive::v2::{Built, Edit, Role, Start};
+use crate::derive::v2::{Built, Derivation, Edit, Role, Size, Start};
 use crate::random::{Random, Seed};
 
 /// About how many runs one halving takes.
@@ -126,6 +126,19 @@ impl Halving<'_, '_> {
                 .filter(is_whole)
                 .collect::<Vec<_>>()
         };
+        let has_sizes = self.tier < Tier::Large && !generator.roles.sizes.is_empty();
+        // If the whole tier has one kind of answer, then it is the size that decides.
+        let odds = if other.kind == start.candidate.kind {
+            2
+        } else {
+            6
+        };
+        if has_sizes
+            && self.random.one_in(odds)
+            && let Some(pair) = self.by_resizing(start)
+        {
+            return Some(pair);
+        }
         let parameters = of_role(|it| it == Role::Parameter);
         let elements = of_role(|it| matches!(it, Role::List | Role::Intervals | Role::Grid));
         let may_blend = other.kind != start.candidate.kind
@@ -142,6 +155,33 @@ impl Halving<'_, '_> {
         let count = Some(start.built.input.column(var).stored.len()).filter(|&it| it > 0)?;
         let at = self.random.index(count);
         Some((var, self.by_setting(start, var, at)?))
+    }
+
+    /// Draws the same traits at other sizes, up to where the kind of answer turns.
+    fn by_resizing(&mut self, start: &Side) -> Option<(VarId, [Side; 2])> {
+        const GREATEST: i128 = 1000;
+        let generator = self.pool.generator;
+        let place = self.random.index(generator.roles.sizes.len());
+        let var = generator.roles.sizes[place];
+        let plain = Derivation {
+            start: Start::Drawn,
+            sizes: generator.exact_sizes(&start.built.input),
+            edits: Vec::new(),
+            ..start.candidate.derivation.clone()
+        };
+        let drawn = |halving: &mut Self, size: i64| {
+            let mut derivation = plain.clone();
+            derivation.sizes[place] = Size::Between(size, size);
+            let built = generator.build(&derivation, halving.pool.request.seed)?;
+            let has_size = built.input.value(var, 0) == Some(size.into());
+            halving.side(derivation, Some(built).filter(|_| has_size)?, String::new())
+        };
+        let range = generator.spec.ranges().of(var);
+        let own = start.built.input.value(var, 0)? as i64;
+        let (near, greatest) = (drawn(self, own)?, range.greatest.min(GREATEST) as i64);
+        let far = drawn(self, greatest).filter(|it| it.candidate.kind != near.candidate.kind)?;
+        let ends = [(own, near), (greatest, far)];
+        Some((var, self.halve_by(ends, drawn, |a, b| a.kind == b.kind)?))
     }
 
     fn by_setting(&mut self, start: &Side, var: VarId, at: usize) -> Option<[Side; 2]> {
@@ -253,8 +293,17 @@ impl Halving<'_, '_> {
     fn halve(
         &mut self,
         start: &Side,
-        [mut near, mut far]: [(i64, Side); 2],
+        ends: [(i64, Side); 2],
         edit: impl Fn(i64) -> Edit,
+        is_alike: fn(&Candidate, &Candidate) -> bool,
+    ) -> Option<[Side; 2]> {
+        self.halve_by(ends, |it, number| it.edit(start, edit(number)), is_alike)
+    }
+
+    fn halve_by(
+        &mut self,
+        [mut near, mut far]: [(i64, Side); 2],
+        side_at: impl Fn(&mut Self, i64) -> Option<Side>,
         is_alike: fn(&Candidate, &Candidate) -> bool,
     ) -> Option<[Side; 2]> {
         while near.0.abs_diff(far.0) > 1 {
@@ -264,7 +313,7 @@ impl Halving<'_, '_> {
                 true => ((i128::from(low) + 1) * i128::from(high)).isqrt() as i64,
                 false => low.midpoint(high),
             };
-            let side = self.edit(start, edit(middle))?;
+            let side = side_at(self, middle)?;
             let end = if is_alike(&side.candidate, &near.1.candidate) {
                 &mut near
             } else {
@@ -280,8 +329,13 @@ impl Halving<'_, '_> {
         let built = pool
             .generator
             .with_last_edit(&side.built, &derivation, pool.request.seed)?;
+        self.side(derivation, built, side.candidate.label.profile.clone())
+    }
+
+    fn side(&mut self, derivation: Derivation, built: Built, profile: String) -> Option<Side> {
+        let pool = self.pool;
         let label = Label {
-            profile: side.candidate.label.profile.clone(),
+            profile,
             ..Label::default()
         };
         let proposal = Proposal {

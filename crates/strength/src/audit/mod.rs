@@ -3,6 +3,7 @@
 mod search;
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use cairn_judge::Progress;
 use cairn_problem::{Diagnostic, Expected, Fault, Submission, Test};
@@ -11,16 +12,21 @@ pub(crate) use self::search::AuditState;
 use crate::gaps::{BoundReached, Branches, Gaps, MissingAnswer, Profiler, Spread, WrongSolution};
 use crate::harness::{Harness, InputSource};
 use crate::mutants::{MutantCounts, MutantSet, Mutated};
-use crate::search::Focus;
+use crate::search::{Deadline, Focus};
 
 /// With more solutions than this to mutate, they share this many solutions' worth of mutants.
 const FULL_SHARES: usize = 3;
+/// Of an audit's time: by when the mutants must have run on the tests, and the counters.
+const MUTANTS_SHARE: f64 = 0.5;
+const COUNTERS_SHARE: f64 = 0.7;
 
 pub struct AuditOptions {
     /// The most mutants of one solution; 0 for none.
     pub mutants: usize,
     /// Whether to use what earlier audits found.
     pub remembers: bool,
+    /// About how long it may take. What is left then is skipped, and the audit says so.
+    pub time: Option<Duration>,
 }
 
 impl AuditOptions {
@@ -31,7 +37,7 @@ pub struct Audit {
     pub tests: usize,
     /// How many inputs beyond the tests were tried; `None` without a layout or a reference.
     pub searched: Option<usize>,
-    /// Whether slow programs ended a part of that search early.
+    /// Whether slow programs ended a part of the audit early.
     pub is_cut_short: bool,
     pub bounds: Vec<BoundReached>,
     pub spread: Spread,
@@ -96,16 +102,24 @@ impl Harness<'_> {
         options: &AuditOptions,
         progress: &dyn Progress,
     ) -> Result<(Audit, Option<AuditState<'t>>), Diagnostic> {
+        let start = Instant::now();
+        let after = |share| Deadline(options.time.map(|it| start + it.mul_f64(share)));
         let mut submissions = self.problem.submissions()?;
         submissions.retain(|it| !it.is_outputs);
         let mut skipped = Vec::new();
         let (gaps, spread) = Gaps::of(self, tests)?;
         let wrong_solutions = self.wrong_solutions(&submissions, tests, &mut skipped, progress)?;
-        let mutant_sets = self.mutant_sets(&submissions, tests, options, &mut skipped, progress)?;
+        let mutant_sets = self.mutant_sets(
+            &submissions,
+            tests,
+            (options, after(MUTANTS_SHARE)),
+            &mut skipped,
+            progress,
+        )?;
         let mut audit = Audit {
             tests: tests.len(),
             searched: None,
-            is_cut_short: false,
+            is_cut_short: mutant_sets.iter().any(MutantSet::is_hurried),
             bounds: Vec::new(),
             spread,
             missing_answers: Vec::new(),
@@ -125,13 +139,21 @@ impl Harness<'_> {
             harness: self,
             source,
             gaps,
-            profiler: Profiler::new(self, source, &right, tests, &mut audit.uncounted)?,
+            profiler: Profiler::new(
+                self,
+                source,
+                &right,
+                (tests, after(COUNTERS_SHARE)),
+                &mut audit.uncounted,
+            )?,
             mutant_sets,
             focus: Focus::Rarity,
             stage: None,
+            deadline: after(1.0),
         };
         let (searched, is_cut_short) = state.search(progress)?;
-        (audit.searched, audit.is_cut_short) = (Some(searched), is_cut_short);
+        audit.searched = Some(searched);
+        audit.is_cut_short |= is_cut_short;
         audit.branches = state.profiler.summary(self)?;
         self.conclude(&mut audit, &state.gaps, &state.mutant_sets);
         Ok((audit, Some(state)))
@@ -171,7 +193,7 @@ impl Harness<'_> {
         &self,
         submissions: &[Submission],
         tests: &'t [Test],
-        options: &AuditOptions,
+        (options, deadline): (&AuditOptions, Deadline),
         skipped: &mut Vec<(String, String)>,
         progress: &dyn Progress,
     ) -> Result<Vec<MutantSet<'t>>, Diagnostic> {
@@ -190,7 +212,7 @@ impl Harness<'_> {
                 _ => MutantSet::examine(
                     self,
                     (path, name),
-                    tests,
+                    (tests, deadline),
                     most,
                     options.remembers,
                     progress,

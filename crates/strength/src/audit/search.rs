@@ -1,6 +1,6 @@
 //! The search of an audit. Its work is counted, so that every audit tries the same inputs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cairn_generate::{Scale, Seed};
 use cairn_judge::Progress;
@@ -11,8 +11,8 @@ use crate::gaps::{Gaps, Profiler};
 use crate::harness::{Candidate, Harness, InputSource};
 use crate::mutants::MutantSet;
 use crate::search::{
-    Batch, Budget, Corpus, Feedback, Focus, Origin, Profile, SMALL_SIZES, Scheduler, Search,
-    is_large,
+    Batch, Budget, Corpus, Deadline, Feedback, Focus, Origin, Profile, SMALL_SIZES, Scheduler,
+    Search, is_large,
 };
 
 const SMALL_RUNS: u64 = 2000;
@@ -44,6 +44,7 @@ pub(crate) struct AuditState<'t> {
     pub focus: Focus,
     /// Without a stage, mutants get new allowances for each batch.
     pub stage: Option<Stage>,
+    pub deadline: Deadline,
 }
 
 pub(crate) struct Stage {
@@ -58,12 +59,17 @@ impl AuditState<'_> {
         let (harness, source, seed) = (self.harness, self.source, self.harness.problem.seed);
         progress.begin("searching", 0);
         let (mut search, mut is_cut) = (Search::new(self.harness, source, seed, progress), false);
+        let deadline = self.deadline;
+        let budget = |runs| Budget {
+            deadline,
+            ..Budget::runs(runs)
+        };
         let mut stage = |state: &mut Self, mut scheduler: Scheduler, runs, inputs_left| {
             state.stage = Some(Stage {
                 inputs_left,
                 thought: Duration::ZERO,
             });
-            let is_whole = search.run(&mut scheduler, Budget::runs(runs), state);
+            let is_whole = search.run(&mut scheduler, budget(runs), state);
             is_cut |= state
                 .stage
                 .take()
@@ -100,17 +106,22 @@ impl AuditState<'_> {
                 self.harness,
                 source,
                 seed,
-                (Budget::runs(SLOW_MUTANT_RUNS), SLOW_MUTANT_TIME),
+                (budget(SLOW_MUTANT_RUNS), SLOW_MUTANT_TIME),
                 progress,
             )?;
         }
-        Ok((search.tally.total().tried as usize, is_cut))
+        if deadline.has_passed() {
+            self.mutant_sets.iter_mut().for_each(MutantSet::hurry);
+        }
+        let tried = search.tally.total().tried as usize;
+        Ok((tried, is_cut || deadline.has_passed()))
     }
 
     /// None if the derived suite is on, as they are then among the tests.
     fn edge_cases(&self) -> Vec<Input> {
         let (problem, generator) = (self.harness.problem, &self.source.generator);
-        let count = if problem.auto_count == 0 && self.harness.supply.draws() {
+        let is_wanted = problem.auto_count == 0 && !self.deadline.has_passed();
+        let count = if is_wanted && self.harness.supply.draws() {
             EDGE_CASES
         } else {
             0
@@ -135,7 +146,6 @@ impl AuditState<'_> {
         &mut self,
         batch: &[(&Candidate, &Profile)],
         thinning: usize,
-        deadline: Option<Instant>,
     ) -> Result<(), Diagnostic> {
         let mut picked = Vec::new();
         for &(candidate, profile) in batch {
@@ -150,9 +160,7 @@ impl AuditState<'_> {
         }
         let afresh = self.stage.is_none();
         for set in &mut self.mutant_sets {
-            if deadline.is_none_or(|it| Instant::now() < it) {
-                set.search(self.harness, self.source, &picked, afresh)?;
-            }
+            set.search(self.harness, self.source, &picked, afresh, self.deadline)?;
         }
         Ok(())
     }
@@ -187,7 +195,6 @@ impl Feedback for AuditState<'_> {
                 .map(|(it, seen)| (it, &seen.0))
                 .collect::<Vec<_>>(),
             1,
-            None,
         )?;
         *corpus = self.profiler.guide.corpus(self.focus);
         Ok(())

@@ -10,12 +10,15 @@ use cairn_judge::{Counter, Executable, SourceLine};
 use cairn_problem::{Diagnostic, Test};
 
 use crate::harness::{Candidate, Harness, InputSource, Judgeable};
-use crate::search::{Guide, Profile, Site, TOTAL, thought};
+use crate::search::{Deadline, Guide, Profile, Site, TOTAL, thought};
 
 /// Each runs on every input that is tried.
 const MAX_PROGRAMS: usize = 3;
 /// Counters may slow a program down this many times.
 const COUNTING_COST: u32 = 5;
+/// Tests of up to so many bytes are counted however late it is.
+const QUICK_BYTES: u64 = 16 << 10;
+const OUT_OF_TIME: &str = "the time ran out";
 
 /// What the counters show of one accepted solution.
 pub struct Branches {
@@ -41,6 +44,8 @@ struct Counted {
     name: String,
     path: PathBuf,
     program: Executable,
+    /// Otherwise the time ran out, and its counters only guide the search.
+    has_met_all_tests: bool,
 }
 
 #[derive(Default)]
@@ -55,7 +60,7 @@ impl Profiler {
         harness: &Harness,
         source: &InputSource,
         solutions: &[(PathBuf, String)],
-        tests: &[Test],
+        (tests, deadline): (&[Test], Deadline),
         unmeasured: &mut Vec<(String, String)>,
     ) -> Result<Self, Diagnostic> {
         let mut profiler = Self::default();
@@ -63,10 +68,15 @@ impl Profiler {
         for (path, name) in solutions {
             let measured = match profiler.programs.len() {
                 MAX_PROGRAMS => Err(format!("only {MAX_PROGRAMS} solutions get counters")),
-                _ => on_tests(harness, path, tests)?,
+                1.. if deadline.has_passed() => Err(OUT_OF_TIME.to_owned()),
+                _ => on_tests(harness, path, tests, deadline)?,
             };
             match measured {
                 Ok((program, counters)) => {
+                    let has_met_all_tests = counters.iter().all(|it| !it.is_empty());
+                    if !has_met_all_tests {
+                        unmeasured.push((name.clone(), OUT_OF_TIME.to_owned()));
+                    }
                     profiles
                         .iter_mut()
                         .zip(counters)
@@ -75,6 +85,7 @@ impl Profiler {
                         name: name.clone(),
                         path: path.clone(),
                         program,
+                        has_met_all_tests,
                     });
                 }
                 Err(reason) => unmeasured.push((name.clone(), reason)),
@@ -214,27 +225,39 @@ impl Profiler {
                 most_work_bytes: found.map(|it| it.1.candidate.text.len()),
             })
         };
-        (0..).zip(&self.programs).map(summarise).collect()
+        let programs = (0..).zip(&self.programs);
+        programs
+            .filter(|it| it.1.has_met_all_tests)
+            .map(summarise)
+            .collect()
     }
 }
 
 type OnTests = Result<(Executable, Vec<Vec<Counter>>), String>;
 
-fn on_tests(harness: &Harness, path: &Path, tests: &[Test]) -> Result<OnTests, Diagnostic> {
+fn on_tests(
+    harness: &Harness,
+    path: &Path,
+    tests: &[Test],
+    deadline: Deadline,
+) -> Result<OnTests, Diagnostic> {
     let Some(program) = harness.with_counters(path, None) else {
         return Ok(Err(
             "it cannot be built with counters, which C, C++, Rust and Python take".to_owned(),
         ));
     };
     // The first test without counters ends it: each may have cost a long wait.
-    let counted = harness
-        .pool()
-        .try_map(tests, |test| match counters(harness, &program, test) {
+    let counted = harness.pool().try_map(tests, |test| {
+        if test.input_size > QUICK_BYTES && deadline.has_passed() {
+            return Ok(Vec::new());
+        }
+        match counters(harness, &program, test) {
             Ok(counters) if counters.is_empty() => {
                 Err(Ok(format!("it gave no counts on {}", test.name)))
             }
             other => other.map_err(Err),
-        });
+        }
+    });
     match counted {
         Ok(counted) => Ok(Ok((program, counted))),
         Err(reason) => reason.map(Err),

@@ -12,9 +12,10 @@ use self::choose::Goal;
 use crate::audit::{Audit, AuditOptions, AuditState};
 use crate::gaps::{MAX_VARIED_BYTES, Variety, WrongSolution};
 use crate::harness::{Candidate, Harness};
+use crate::mutants::source::Edit;
 use crate::search::{
-    ALL_SIZES, Batch, Budget, Corpus, FOR_WORK, Feedback, Focus, Profile, Scheduler, Search,
-    ShrinkBudget, stuck_after,
+    ALL_SIZES, Batch, Budget, Corpus, Deadline, FOR_WORK, Feedback, Focus, Profile, Scheduler,
+    Search, ShrinkBudget, stuck_after,
 };
 use crate::stress::Subject;
 
@@ -41,6 +42,8 @@ pub struct Hardening {
 /// A program that passes the tests and is wrong.
 struct Survivor {
     name: String,
+    /// The solution's name and the slip, if it is a mutant.
+    mutant: Option<(String, Edit)>,
     program: Executable,
     /// Whether it fails by running out of time, which makes each try slow.
     is_slow: bool,
@@ -73,24 +76,27 @@ impl Harness<'_> {
         let left = time
             .mul_f64(1.0 - CLOSING_SHARE)
             .saturating_sub(start.elapsed());
+        let deadline = Instant::now() + left.max(time.mul_f64(LEAST_SHARE));
+        let mut state = state.ok_or_else(|| Diagnostic::usage("no inputs can be drawn"))?;
+        state.deadline = Deadline(Some(deadline));
         let mut hardener = Hardener {
-            state: state.ok_or_else(|| Diagnostic::usage("no inputs can be drawn"))?,
+            state,
             survivors: Vec::new(),
             finds: Vec::new(),
             variety: Variety::new(),
-            deadline: Instant::now() + left.max(time.mul_f64(LEAST_SHARE)),
+            deadline,
             progress,
         };
         hardener.search_wrong_solutions(&before.wrong_solutions)?;
         hardener.adopt_missed_mutants();
-        let known = hardener.survivors.len();
+        let known = hardener.missed();
         let further = if time.is_zero() {
             0
         } else {
             hardener.search()?
         };
         Ok(Hardening {
-            more_missed: hardener.survivors.len() - known,
+            more_missed: hardener.missed() - known,
             searched: before.searched.unwrap_or(0) + further,
             additions: hardener.choose(!time.is_zero())?,
             before,
@@ -101,6 +107,11 @@ impl Harness<'_> {
 impl Hardener<'_> {
     fn time_left(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    fn missed(&self) -> usize {
+        let sets = self.state.mutant_sets.iter();
+        sets.map(|it| it.missed().count()).sum()
     }
 
     /// Each gets an equal part of the time, and most need little of it.
@@ -134,6 +145,7 @@ impl Hardener<'_> {
             self.finds.push(failure.candidate);
             self.survivors.push(Survivor {
                 name: file_name(&wrong.name),
+                mutant: None,
                 program: program.clone(),
                 is_slow,
             });
@@ -143,18 +155,22 @@ impl Hardener<'_> {
 
     fn adopt_missed_mutants(&mut self) {
         for set in &self.state.mutant_sets {
-            for (edit, proof) in set.missed() {
-                if self
-                    .survivors
-                    .iter()
-                    .all(|it| it.program.key() != proof.program.key())
-                {
-                    self.finds
-                        .extend([proof.smallest.candidate.clone(), proof.first.clone()]);
+            let missed = set.missed().map(|(edit, proof)| {
+                let is_slow = proof.smallest.judgement.verdict == Verdict::TimeLimit;
+                let finds = vec![&proof.smallest.candidate, &proof.first];
+                (edit, proof.program.clone(), finds, is_slow)
+            });
+            let suspects =
+                (set.suspects()).map(|(edit, program, find)| (edit, program, vec![find], false));
+            for (edit, program, finds, is_slow) in missed.chain(suspects) {
+                let mutant = Some((set.name.clone(), edit.clone()));
+                if self.survivors.iter().all(|it| it.mutant != mutant) {
+                    self.finds.extend(finds.into_iter().cloned());
                     self.survivors.push(Survivor {
                         name: format!("{}:{}", file_name(&set.name), edit.line),
-                        program: proof.program.clone(),
-                        is_slow: proof.smallest.judgement.verdict == Verdict::TimeLimit,
+                        mutant,
+                        program,
+                        is_slow,
                     });
                 }
             }
@@ -246,8 +262,7 @@ impl Feedback for Hardener<'_> {
             .iter()
             .map(|(it, (profile, _))| (it, profile))
             .collect();
-        self.state
-            .examine(&profiled, THINNING, Some(self.deadline))?;
+        self.state.examine(&profiled, THINNING)?;
         self.adopt_missed_mutants();
         for (candidate, (_, gaps)) in batch.iter().filter(|it| !it.1.1.is_empty()) {
             self.variety

@@ -21,7 +21,7 @@ use self::proof::Costs;
 use self::timed_tests::{TimedTests, identity};
 use crate::harness::{Candidate, Harness};
 use crate::mutants::source::{Dialect, Edit};
-use crate::search::{Counterexample, FailedRun};
+use crate::search::{Counterexample, Deadline, FailedRun};
 
 /// What became of the mutants of one solution.
 pub struct Mutated {
@@ -76,6 +76,11 @@ pub(crate) struct MutantSet<'t> {
     costs: Vec<Costs>,
     flaw: Option<FailedRun>,
     is_stopped: bool,
+    /// The time ran out, so an undistinguished mutant may not have met every test or input.
+    is_hurried: bool,
+    /// Where there is no time for all the tests, there is none for proofs. These mutants pass the
+    /// quick tests, and each fails on its small input.
+    suspects: Vec<(usize, Candidate)>,
     /// The cache's keys, with nothing under them.
     keys: Cached,
 }
@@ -88,7 +93,7 @@ impl<'t> MutantSet<'t> {
     pub fn examine(
         harness: &Harness,
         (path, name): (&Path, &str),
-        tests: &'t [Test],
+        (tests, deadline): (&'t [Test], Deadline),
         most: usize,
         remembers: bool,
         progress: &dyn Progress,
@@ -101,7 +106,7 @@ impl<'t> MutantSet<'t> {
             Some(setting) if remembers => Cached::load(harness.problem, name, setting),
             _ => Cached::default(),
         };
-        set.run_tests(harness, tests, &cached, progress)?;
+        set.run_tests(harness, tests, &cached, deadline, progress)?;
         Ok(Ok(set))
     }
 
@@ -145,6 +150,8 @@ impl<'t> MutantSet<'t> {
             costs: (0..count).map(|_| Costs::default()).collect(),
             flaw: None,
             is_stopped: false,
+            is_hurried: false,
+            suspects: Vec::new(),
         }))
     }
 
@@ -153,6 +160,7 @@ impl<'t> MutantSet<'t> {
         harness: &Harness,
         tests: &[Test],
         cached: &Cached,
+        deadline: Deadline,
         progress: &dyn Progress,
     ) -> Result<(), Diagnostic> {
         let present: HashSet<_> = tests.iter().map(identity).collect();
@@ -169,12 +177,14 @@ impl<'t> MutantSet<'t> {
                 passed_others.push(index);
             }
         }
+        let mutants = [untested, passed_others];
         for (index, test) in
             self.tests
-                .catch_all(harness, &self.builds, [untested, passed_others], progress)?
+                .catch_all(harness, &self.builds, mutants, deadline, progress)?
         {
             self.fates[index] = Fate::Caught(test);
         }
+        self.is_hurried = self.tests.has_skipped();
         let was_searched = cached.search == self.keys.search;
         self.search_for(|id| !(was_searched && cached.undistinguished.contains(id)));
         Ok(())
@@ -186,6 +196,8 @@ impl<'t> MutantSet<'t> {
             matches!(self.fates[index], Fate::Undistinguished)
                 && is_wanted(&self.builds.mutants[index].id())
                 && !self.is_stopped
+                && self.suspects.iter().all(|it| it.0 != index)
+                && !(self.tests.has_skipped() && self.builds.is_slow(index))
         };
         let open = (0..self.fates.len()).filter(is_open);
         let (slow, open): (Vec<_>, Vec<_>) = open.partition(|&it| self.builds.is_slow(it));
@@ -198,18 +210,35 @@ impl<'t> MutantSet<'t> {
         let mut cached = Cached {
             caught: Default::default(),
             undistinguished: Default::default(),
+            search: self.keys.search.filter(|_| !self.is_hurried),
             ..self.keys
         };
         for (mutant, fate) in self.builds.mutants.iter().zip(&self.fates) {
             match fate {
                 Fate::Caught(test) => _ = cached.caught.insert(mutant.id(), *test),
-                Fate::Undistinguished if self.flaw.is_none() => {
+                Fate::Undistinguished if self.flaw.is_none() && !self.tests.has_skipped() => {
                     cached.undistinguished.insert(mutant.id());
                 }
                 _ => {}
             }
         }
         cached.save(harness.problem, &self.name);
+    }
+
+    pub fn hurry(&mut self) {
+        self.is_hurried = true;
+    }
+
+    pub fn is_hurried(&self) -> bool {
+        self.is_hurried
+    }
+
+    /// Each with its program, and an input that it fails.
+    pub fn suspects(&self) -> impl Iterator<Item = (Edit, Executable, &Candidate)> {
+        self.suspects.iter().filter_map(|(mutant, candidate)| {
+            let edit = self.builds.mutants[*mutant].edit(&self.builds.source);
+            Some((edit, self.builds.program(&[*mutant])?, candidate))
+        })
     }
 
     pub fn missed(&self) -> impl Iterator<Item = (Edit, &Proof)> {

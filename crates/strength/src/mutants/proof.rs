@@ -10,7 +10,7 @@ use super::groups::{self, Group};
 use super::timed_tests::SWITCHING_COST;
 use super::{Fate, MutantSet, Proof};
 use crate::harness::{Candidate, Harness, InputSource};
-use crate::search::{CpuMeter, FailedRun, ShrinkBudget, is_large, is_slow};
+use crate::search::{CpuMeter, Deadline, FailedRun, ShrinkBudget, is_large, is_slow};
 
 /// A mutant must fail this many runs in a row: one that reads stray memory may fail by chance.
 const CONFIRMING_RUNS: usize = 5;
@@ -35,6 +35,7 @@ enum Finding {
     Fate(Box<Fate>),
     /// The solution itself fails there.
     Flaw(Box<FailedRun>),
+    Suspect(Box<Candidate>),
 }
 
 impl MutantSet<'_> {
@@ -45,20 +46,28 @@ impl MutantSet<'_> {
         source: &InputSource,
         candidates: &[&Candidate],
         afresh: bool,
+        deadline: Deadline,
     ) -> Result<(), Diagnostic> {
         if afresh {
             self.costs
                 .iter_mut()
                 .for_each(|it| it.allowances = Default::default());
         }
-        let sifted = harness.pool().try_map(&self.searched, |group| {
-            groups::sift(
-                group,
-                &self.share(source, group, candidates),
-                |members, candidate| self.passes(harness, source, members, candidate),
-                |member, candidate| self.prove(harness, source, member, candidate),
-            )
-        })?;
+        let sifted =
+            harness.pool().try_map(&self.searched, |group| {
+                groups::sift(
+                    group,
+                    &self.share(source, group, candidates),
+                    |members, candidate| {
+                        Ok(deadline.has_passed()
+                            || self.passes(harness, source, members, candidate)?)
+                    },
+                    |member, candidate| match deadline.has_passed() {
+                        true => Ok(None),
+                        false => self.prove(harness, source, member, candidate),
+                    },
+                )
+            })?;
         self.searched.clear();
         for part in sifted {
             self.searched.extend(part.passing);
@@ -66,6 +75,7 @@ impl MutantSet<'_> {
                 match finding {
                     Finding::Fate(fate) => self.fates[mutant] = *fate,
                     Finding::Flaw(flaw) => _ = self.flaw.get_or_insert(*flaw),
+                    Finding::Suspect(candidate) => self.suspects.push((mutant, *candidate)),
                 }
             }
         }
@@ -98,7 +108,7 @@ impl MutantSet<'_> {
             } else {
                 for_small
             };
-            it.is_one_in(one_in)
+            it.is_one_in(one_in) && !(self.tests.has_skipped() && is_large(&it.input))
         };
         candidates.iter().copied().filter(kept).collect()
     }
@@ -172,6 +182,9 @@ impl MutantSet<'_> {
         };
         if let Some(judgement) = harness.confirm(&self.original, candidate, CONFIRMING_RUNS)? {
             return Ok(Some(Finding::Flaw(Box::new(failure(judgement)))));
+        }
+        if self.tests.has_skipped() {
+            return Ok(Some(Finding::Suspect(Box::new(candidate.clone()))));
         }
         let fate = |fate| Ok(Some(Finding::Fate(Box::new(fate))));
         let Some(program) = self.builds.alone(harness, mutant)? else {

@@ -20,7 +20,8 @@ impl MutantSet<'_> {
         (budget, time): (Budget, Duration),
         progress: &dyn Progress,
     ) -> Result<(), Diagnostic> {
-        for mutant in std::mem::take(&mut self.slow) {
+        let slow = std::mem::take(&mut self.slow).into_iter();
+        for mutant in slow.take_while(|_| !budget.is_late()) {
             let Some(program) = self.builds.program(&[mutant]) else {
                 continue;
             };

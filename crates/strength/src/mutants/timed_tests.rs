@@ -1,7 +1,7 @@
 //! Runs mutants on the tests.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use cairn_judge::{Executable, OVERTIME, Progress};
@@ -10,8 +10,7 @@ use cairn_problem::{Diagnostic, Digest, Test};
 use super::builds::Builds;
 use super::groups;
 use crate::harness::Harness;
-use crate::search::is_slow;
-use crate::search::stuck_after;
+use crate::search::{Deadline, is_slow, stuck_after};
 
 /// Each mutant runs alone on this many of the smallest tests, which catch nearly all that are caught.
 const OPENING_TESTS: usize = 48;
@@ -22,6 +21,7 @@ pub(super) const SWITCHING_COST: u32 = 4;
 /// The tests, cheap and small ones first, each with the time that a mutant gets for it.
 pub(super) struct TimedTests<'t> {
     timed: Vec<TimedTest<'t>>,
+    has_skipped: AtomicBool,
 }
 
 struct TimedTest<'t> {
@@ -61,8 +61,22 @@ impl<'t> TimedTests<'t> {
         let timed: Result<Vec<_>, _> = results.into_iter().collect();
         Ok(timed.map(|mut timed| {
             timed.sort_by_key(|it| !it.is_cheap);
-            Self { timed }
+            Self {
+                timed,
+                has_skipped: AtomicBool::new(false),
+            }
         }))
+    }
+
+    /// Whether some mutant was spared a costly test, as the time had run out.
+    pub fn has_skipped(&self) -> bool {
+        self.has_skipped.load(Relaxed)
+    }
+
+    fn skips(&self, test: &TimedTest, deadline: Deadline) -> bool {
+        let skips = !test.is_cheap && deadline.has_passed();
+        self.has_skipped.fetch_or(skips, Relaxed);
+        skips
     }
 
     /// A test that `program` fails, if there is one.
@@ -80,6 +94,7 @@ impl<'t> TimedTests<'t> {
         harness: &Harness,
         builds: &Builds,
         [untested, passed_others]: [Vec<usize>; 2],
+        deadline: Deadline,
         progress: &dyn Progress,
     ) -> Result<Vec<(usize, Digest)>, Diagnostic> {
         let is_slow = |it: &usize| builds.is_slow(*it);
@@ -118,19 +133,22 @@ impl<'t> TimedTests<'t> {
             .chain(grouped(&passed_others, 0))
             .collect();
         let sifted = harness.pool().try_map(&work, |(group, from)| {
-            let one = std::slice::from_ref;
+            let catch = |members: &[usize], timed| match self.skips(timed, deadline) {
+                true => Ok(None),
+                false => catch(members, std::slice::from_ref(timed)),
+            };
             groups::sift(
                 group,
-                &self.timed[*from..],
-                |members, timed| Ok(catch(members, one(timed))?.is_none()),
-                |member, timed| catch(&[member], one(timed)),
+                &Vec::from_iter(&self.timed[*from..]),
+                |members, timed| Ok(catch(members, *timed)?.is_none()),
+                |member, timed| catch(&[member], *timed),
             )
         })?;
         caught.extend(sifted.into_iter().flat_map(|it| it.failed));
         let timed_out = harness.pool().try_map(&slow, |&mutant| {
             let test = builds
                 .program(&[mutant])
-                .map(|it| self.catch_slow(harness, &it));
+                .map(|it| self.catch_slow(harness, &it, deadline));
             Ok::<_, Diagnostic>(test.transpose()?.flatten().map(|test| (mutant, test)))
         })?;
         caught.extend(timed_out.into_iter().flatten());
@@ -142,8 +160,10 @@ impl<'t> TimedTests<'t> {
         &self,
         harness: &Harness,
         program: &Executable,
+        deadline: Deadline,
     ) -> Result<Option<Digest>, Diagnostic> {
-        for TimedTest { test, .. } in self.timed.iter().rev() {
+        let timed = self.timed.iter().rev();
+        for TimedTest { test, .. } in timed.filter(|it| !self.skips(it, deadline)) {
             if !harness.passes(program, test, harness.time_limit())? {
                 return Ok(Some(identity(test)));
             }

@@ -13,10 +13,19 @@ const RUN: Work = 8000;
 /// An input of more values is large: reading it takes longer than starting a program.
 pub(super) const LARGE: usize = 2000;
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Deadline(pub Option<Instant>);
+
+impl Deadline {
+    pub fn has_passed(self) -> bool {
+        self.0.is_some_and(|it| Instant::now() >= it)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub work: Work,
-    pub deadline: Option<Instant>,
+    pub deadline: Deadline,
 }
 
 impl Budget {
@@ -24,21 +33,24 @@ impl Budget {
     pub const fn runs(runs: u64) -> Self {
         Self {
             work: runs.saturating_mul(RUN),
-            deadline: None,
+            deadline: Deadline(None),
         }
     }
 
     pub const ANY: Self = Self::runs(u64::MAX);
 
+    /// Or until its own deadline, if that is earlier.
     pub fn until(self, deadline: Instant) -> Self {
         Self {
-            deadline: Some(deadline),
+            deadline: Deadline(Some(
+                self.deadline.0.map_or(deadline, |it| it.min(deadline)),
+            )),
             ..self
         }
     }
 
     pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|it| Instant::now() >= it)
+        self.deadline.has_passed()
     }
 }
 

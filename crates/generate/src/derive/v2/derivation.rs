@@ -57,6 +57,10 @@ pub(crate) enum Edit {
     Vary {
         seed: u32,
     },
+    /// Two values of a list, or two lines, change places.
+    Swap {
+        seed: u32,
+    },
     /// The first `count` values come from the input of the same sizes with another seed and traits.
     Blend {
         count: usize,
@@ -154,6 +158,7 @@ impl Display for Derivation {
         self.edits.iter().try_for_each(|edit| match edit {
             Edit::Set { var, at, stored } => word(f, "set", [*var as i64, *at as i64, *stored]),
             Edit::Vary { seed } => word(f, "vary", [seed]),
+            Edit::Swap { seed } => word(f, "swap", [seed]),
             Edit::Blend {
                 count,
                 seed,
@@ -217,6 +222,9 @@ impl FromStr for Derivation {
                     stored,
                 }),
                 ("vary", &[number]) => read.edits.push(Edit::Vary {
+                    seed: seed(number)?,
+                }),
+                ("swap", &[number]) => read.edits.push(Edit::Swap {
                     seed: seed(number)?,
                 }),
                 ("blend", [count, number, traits @ ..]) => read.edits.push(Edit::Blend {

@@ -26,6 +26,10 @@ impl Generator {
                 let mut random = Random::new(seed.retry(u64::from(*number) + 1).retry(2));
                 self.change(&mut edited, &mut random);
             }
+            Edit::Swap { seed: number } => {
+                let mut random = Random::new(seed.retry(u64::from(*number) + 1).retry(5));
+                self.swap(&mut edited, &mut random)?;
+            }
             Edit::Blend {
                 count,
                 seed: number,
@@ -129,6 +133,27 @@ impl Generator {
         if !step.presence.is_empty() {
             self.clear_absent(input, var);
         }
+    }
+
+    fn swap(&self, input: &mut Input, random: &mut Random) -> Option<()> {
+        let mut lists = self.free_variables();
+        lists.retain(|&var| input.column(var).stored.len() > 1);
+        let var = *lists.get(random.index(lists.len().max(1)))?;
+        let (series, stored) = (input.column(var).series, &input.column(var).stored);
+        let mut two = |_| {
+            let at = random.index(stored.len());
+            let distance = 1 + random.any_magnitude(stored.len() as u64) as usize;
+            (at, (at + distance) % stored.len())
+        };
+        let (one, other) = (0..16)
+            .map(&mut two)
+            .find(|it| stored[it.0] != stored[it.1])?;
+        let is_line = !self.plan.step(var).presence.is_empty() || random.one_in(2);
+        lists.retain(|&it| it == var || (is_line && input.column(it).series == series));
+        for var in lists {
+            input.stored_mut(var).swap(one, other);
+        }
+        Some(())
     }
 
     /// A variable stores 0 on the lines that lack it.

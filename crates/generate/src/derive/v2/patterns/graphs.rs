@@ -48,6 +48,23 @@ pub(super) const CYCLES: &[Pattern] = &[
     }),
 ];
 
+/// A few groups in which all know each other, each joined to the next by one edge.
+pub(super) const CLIQUES: &[Pattern] = &[pattern("chain-of-cliques", (4, 4), |case, var| {
+    around(case, var, |size, _| {
+        const GROUPS: usize = 3;
+        let members = size.isqrt() + 2;
+        let within = |to: usize| (to / members * members..to).map(move |from| (from, to, 1));
+        let bridges = (1..GROUPS).map(|group| (group * members - 1, group * members, 1));
+        Core {
+            vertices: GROUPS * members,
+            edges: (0..GROUPS * members)
+                .flat_map(within)
+                .chain(bridges)
+                .collect(),
+        }
+    })
+})];
+
 /// The goal is the vertex that a search from the start reaches last.
 pub(super) const ENDS: &[Pattern] = &[pattern("farthest", (8, 10), |case, var| {
     let from = *case.those(|role| role == Role::Edges).first()?;

@@ -96,6 +96,39 @@ pub(super) const SHAPES: &[Pattern] = &[
     }),
 ];
 
+/// Each value is closed by its like, as brackets are.
+pub(super) const NESTED: &[Pattern] = &[pattern("nested-pairs", (4, 4), |case, var| {
+    let (drawn, mut open) = (case.values(var), Vec::new());
+    let few = 3 + case.random.any_magnitude(drawn.len() as u64) as usize;
+    let opening = case.random.pick(&[2, 2, 8]);
+    case.fill(var, |random, at| {
+        let must_close = open.len() >= drawn.len() - at;
+        let closed = (must_close || random.one_in(opening)).then(|| open.pop());
+        closed.flatten().unwrap_or_else(|| {
+            open.push(drawn[random.index(few.min(drawn.len()))]);
+            open[open.len() - 1]
+        })
+    });
+    Some(())
+})];
+
+pub(super) const RUNS: &[Pattern] = &[
+    pattern("sawtooth", (3, 4), |case, var| {
+        let mut values = case.values(var);
+        let (length, sign) = (values.len().isqrt() + 1, case.random.pick(&[-1, 1]));
+        values.sort_unstable_by_key(|it| it * sign);
+        values.chunks_mut(length).for_each(<[_]>::reverse);
+        set(case, var, values)
+    }),
+    pattern("shuffled-count", (5, 4), |case, var| {
+        let (count, range) = case.room(var)?;
+        let first = range.least.max(1).min(range.greatest + 1 - count as i128);
+        let mut values: Vec<_> = (first..).take(count).collect();
+        case.random.shuffle(&mut values);
+        (first >= range.least).then(|| case.set(var, values))
+    }),
+];
+
 /// The first five only rearrange, and so suit positions too.
 pub(super) const RELATIONS: &[Pattern] = &[
     pattern("copy", (3, 3), |case, var| {

@@ -10,6 +10,7 @@ mod parameters;
 mod points;
 mod shortest_paths;
 mod strings;
+mod vertices;
 
 use cairn_spec::{Kind, VarId};
 
@@ -68,6 +69,10 @@ pub(super) fn suited(
     let has_earlier = |role| others(role).any(|it| it.var < var);
     let beside = |it: &Feature| model.var(it.var).series == step.series;
     let is_weight = others(Role::Edges).any(beside);
+    let is_parents = |it: &Feature| generator.plan.step(it.var).grows_with_position(model);
+    let follows_graph = has_earlier(Role::Edges)
+        || others(Role::Positions).any(|it| it.var < var && is_parents(it));
+    // A lock names a trait by its place, so a new table goes at the end of its role's.
     let tables: Vec<(bool, &'static [Pattern])> = match feature.role {
         Role::List => vec![
             (width >= 3, lists::SHAPES),
@@ -90,11 +95,15 @@ pub(super) fn suited(
             ),
             (is_integer && width >= 1 << 31, hashing::MODULI),
             (is_integer && width >= 1 << 33, hashing::WORDS),
+            (width >= 1, lists::NESTED),
+            (width >= 3, lists::RUNS),
         ],
         Role::Positions => vec![
             (!step.grows_with_position(model), mappings::MAPPINGS),
             (has_earlier(Role::Positions), &lists::RELATIONS[..5]),
             (!step.grows_with_position(model), &lists::SHAPES[..2]),
+            (follows_graph && !is_parents(feature), vertices::LISTS),
+            (!is_parents(feature), lists::NESTED),
         ],
         Role::Parameter | Role::Position => vec![
             (
@@ -134,6 +143,11 @@ pub(super) fn suited(
                     graphs::CYCLES,
                 ),
                 (has_cycles && has_weights, shortest_paths::WEIGHTED),
+                (
+                    follows_graph && pair.is_some_and(|it| !it.is_declared),
+                    vertices::PAIRS,
+                ),
+                (has_cycles, graphs::CLIQUES),
             ]
         }
         Role::Intervals => vec![(count > 1, lists::INTERVALS)],
@@ -149,6 +163,8 @@ pub(super) fn suited(
                 has_earlier(Role::Text) || has_earlier(Role::Words),
                 strings::RELATIONS,
             ),
+            (feature.role == Role::Text, lists::NESTED),
+            (feature.role == Role::Words, strings::ORDERS),
         ],
         Role::Grid => vec![
             (true, grids::MAPS),

@@ -82,6 +82,13 @@ pub(super) const WORDS: &[Pattern] = &[
     }),
 ];
 
+pub(super) const ORDERS: &[Pattern] = &[
+    pattern("in-order", (6, 6), |case, var| in_order(case, var, false)),
+    pattern("in-reverse-order", (3, 4), |case, var| {
+        in_order(case, var, true)
+    }),
+];
+
 pub(super) const RELATIONS: &[Pattern] = &[
     pattern("copy", (5, 5), |case, var| {
         from_earlier(case, var, |_, _| {})
@@ -125,6 +132,22 @@ fn strings(case: &Case, var: VarId) -> Vec<Vec<i128>> {
     runs.filter_map(string)
         .filter(|it: &Vec<i128>| !it.is_empty())
         .collect()
+}
+
+/// With few letters, so that neighbours share long prefixes.
+fn in_order(case: &mut Case, var: VarId, is_reversed: bool) -> Option<()> {
+    let mut letters = case.alphabet(var);
+    letters.truncate(case.random.pick(&[2, 2, 3, 26]));
+    let mut words = Some(strings(case, var)).filter(|it| !it.is_empty())?;
+    for word in &mut words {
+        word.fill_with(|| case.random.pick(&letters));
+    }
+    words.sort_unstable();
+    if !is_reversed {
+        words.reverse();
+    }
+    case.set_all_strings(var, |_, _| words.pop().unwrap_or_default());
+    Some(())
 }
 
 /// Every list of words takes its strings from a pool of the first few, so that they name the same things.
