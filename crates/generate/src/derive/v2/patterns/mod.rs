@@ -102,7 +102,10 @@ pub(super) fn suited(
             (!step.grows_with_position(model), mappings::MAPPINGS),
             (has_earlier(Role::Positions), &lists::RELATIONS[..5]),
             (!step.grows_with_position(model), &lists::SHAPES[..2]),
-            (follows_graph && !is_parents(feature), vertices::LISTS),
+            (
+                (follows_graph || others(Role::Edges).next().is_some()) && !is_parents(feature),
+                vertices::LISTS,
+            ),
             (!is_parents(feature), lists::NESTED),
         ],
         Role::Parameter | Role::Position => vec![

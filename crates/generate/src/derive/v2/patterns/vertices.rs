@@ -1,4 +1,4 @@
-//! Queries and marks on a tree or graph that is given before them: where walks are longest.
+//! Queries and marks on a tree or graph, where walks are longest.
 
 use cairn_spec::VarId;
 
@@ -7,7 +7,7 @@ use super::{Pattern, Role, pattern};
 
 pub(super) const LISTS: &[Pattern] = &[
     pattern("deepest", (5, 9), |case, var| {
-        let (graph, count) = (Graph::before(case, var)?, case.room(var)?.0);
+        let (graph, count) = (Graph::beside(case, var)?, case.room(var)?.0);
         let is_distinct = case.generator.plan.step(var).is_distinct();
         let mut deepest = graph.deepest_from(0);
         deepest.truncate(if is_distinct { count } else { graph.few() });
@@ -16,7 +16,7 @@ pub(super) const LISTS: &[Pattern] = &[
     }),
     // In the order of a depth-first walk.
     pattern("leaves", (6, 8), |case, var| {
-        let (graph, count) = (Graph::before(case, var)?, case.room(var)?.0);
+        let (graph, count) = (Graph::beside(case, var)?, case.room(var)?.0);
         let walk = graph.walk(0).into_iter().map(|it| it.0);
         let (mut chosen, inner): (Vec<_>, Vec<_>) =
             walk.partition(|&it| it > 0 && graph.next[it].len() == 1);
@@ -29,7 +29,7 @@ pub(super) const LISTS: &[Pattern] = &[
 ];
 
 pub(super) const PAIRS: &[Pattern] = &[pattern("far-apart", (4, 9), |case, var| {
-    let graph = Graph::before(case, var)?;
+    let graph = Graph::beside(case, var)?;
     let pair = case.generator.plan.pairs.iter().find(|it| it.from == var)?;
     let one = graph.deepest_from(0);
     let other = graph.deepest_from(one[0]);
@@ -53,10 +53,10 @@ struct Graph {
 
 impl Graph {
     /// From a list of edges, or of parents.
-    fn before(case: &Case, var: VarId) -> Option<Self> {
+    fn beside(case: &Case, var: VarId) -> Option<Self> {
         let (plan, model) = (&case.generator.plan, case.generator.spec.model());
         let edges = case.those(|role| role == Role::Edges).into_iter().next();
-        let (first, from, to) = match edges.filter(|&it| it < var) {
+        let (first, from, to) = match edges.filter(|&it| it != var) {
             Some(from) => {
                 let pair = plan.pairs.iter().find(|it| it.from == from)?;
                 let at = *case.places(from).first()?;
