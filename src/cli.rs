@@ -25,7 +25,7 @@ Examples:
 
 Exit status:
   0  all is well
-  1  the thing examined is at fault: a wrong answer, an invalid input, drift from the lock
+  1  the thing examined is at fault: a wrong answer, an invalid input
   2  bad usage, or a bad problem.toml
   3  the judging itself broke: a crashed checker, generator or reference"
 )]

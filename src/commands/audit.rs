@@ -4,8 +4,10 @@ pub mod json;
 mod text;
 pub mod wording;
 
+use std::time::Duration;
+
 use cairn_judge::Runner;
-use cairn_problem::{Diagnostic, Problem, Test};
+use cairn_problem::{Diagnostic, Problem, Test, parse_time};
 use cairn_strength::{AuditOptions, Harness, Supply};
 
 use crate::app::App;
@@ -24,6 +26,9 @@ use crate::outcome::{Outcome, Status};
 pub struct Args {
     #[command(flatten)]
     depth: Depth,
+    /// Skip the costly runs that are left after about this long, for each problem
+    #[arg(long, value_parser = parse_time)]
+    time: Option<Duration>,
     /// Also list the mutants for which no failing input was found
     #[arg(short, long)]
     verbose: bool,
@@ -51,12 +56,17 @@ impl Depth {
 }
 
 pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
+    let options = AuditOptions {
+        time: args.time,
+        ..args.depth.options()
+    };
     app.each_problem(|problem| {
         let audit = with_harness(problem, app, |harness, tests| {
-            harness.audit(tests, &args.depth.options(), &app.progress_of(problem))
+            harness.audit(tests, &options, &app.progress_of(problem))
         })?;
         let status = Status::failed_if(audit.has_gaps());
-        let outcome = Outcome::new(status, text::of(&audit, args.verbose), json::of(&audit));
+        let text = text::of(&audit, args.verbose, app.width());
+        let outcome = Outcome::new(status, text, json::of(&audit));
         Ok(outcome.summary(wording::summary(&audit)))
     })
 }

@@ -37,7 +37,7 @@ pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
         .collect();
     let found = pool.map(&languages, |language| (&***language, pool.tool(language)));
 
-    let mut text = format!("{}\n{}", toolchains(&found), isolation(pool, protection));
+    let mut text = format!("{}\n{}", toolchains(&found, app.width()), isolation(pool, protection));
     if let Some(file) = Languages::user_file() {
         text += &style::dim(format!(
             "\nLanguages can be changed and added in {}",
@@ -58,8 +58,9 @@ pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
     Ok(Outcome::new(Status::Ok, text, document))
 }
 
-fn toolchains(found: &[Found]) -> String {
-    let mut table = Table::new(&[Align::Left]).header(["language", "files", "tool"]);
+fn toolchains(found: &[Found], width: usize) -> String {
+    let header = ["language", "files", "tool"];
+    let mut table = Table::new(&[Align::Left]).header(header).within(width);
     for (language, tool) in found {
         let mut state = match tool {
             Ok(tool) => format!("{}  {}", tool.path.display(), style::dim(&tool.version)),

@@ -52,11 +52,11 @@ enum Kind {
     Contest,
 }
 
-pub fn run(args: Args, _: &App) -> Result<Outcome, Diagnostic> {
+pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
     let dir = &args.dir;
     refuse_occupied(dir)?;
     let templates = templates::of(args.kind, &title(dir), args.language)?;
-    let mut table = Table::new(&[Align::Left]);
+    let mut table = Table::new(&[Align::Left]).within(app.width());
     for Template {
         path,
         purpose,

@@ -16,6 +16,7 @@ pub enum Align {
 pub struct Table {
     aligns: Vec<Align>,
     rows: Vec<Vec<String>>,
+    columns: usize,
 }
 
 impl Table {
@@ -24,7 +25,14 @@ impl Table {
         Self {
             aligns: aligns.to_vec(),
             rows: Vec::new(),
+            columns: usize::MAX,
         }
+    }
+
+    /// In a row that is wider than this, the last cell goes on a line of its own.
+    #[must_use]
+    pub fn within(self, columns: usize) -> Self {
+        Self { columns, ..self }
     }
 
     #[must_use]
@@ -68,6 +76,11 @@ impl Display for Table {
         for row in &self.rows {
             let mut line = String::new();
             for (column, cell) in row.iter().enumerate() {
+                let is_last = column > 0 && column + 1 == row.len();
+                if is_last && !cell.is_empty() && width(&line) + width(cell) > self.columns {
+                    line = format!("{}\n  {cell}", line.trim_end());
+                    break;
+                }
                 let padding = " ".repeat(widths[column] - width(cell));
                 line += &match self.aligns.get(column).or(self.aligns.last()) {
                     Some(Align::Right) => format!("{padding}{cell}  "),
@@ -90,5 +103,13 @@ mod tests {
         table.row([style::good("é"), "120".to_owned()]);
         let plain = strip_str(&table.to_string()).to_string();
         assert_eq!(plain, "suite    n\né      120\n");
+    }
+
+    #[test]
+    fn a_last_cell_without_room_goes_below_its_row() {
+        let mut table = Table::new(&[Align::Left]).within(10);
+        table.row(["gcc", "12.2"]);
+        table.row(["java", "openjdk 17"]);
+        assert_eq!(table.to_string(), "gcc   12.2\njava\n  openjdk 17\n");
     }
 }

@@ -163,3 +163,17 @@ fn a_checker_that_crashes_catches_nothing() {
         .exits(3)
         .says("secret/any-01");
 }
+
+#[test]
+fn an_audit_without_time_says_that_it_was_cut_short_and_hides_nothing_from_the_next() {
+    let dir = weak_problem();
+    let json = dir.cairn(&["audit", "--time=1ms", "--json"]).json();
+    assert_eq!(json["cut_short"], true);
+    assert!(json["mutants"]["caught"].as_u64() > Some(0));
+    dir.cairn(&["audit", "--time=1ms"]).says("cut short");
+
+    let after = dir.cairn(&["audit", "--json"]).exits(1).json();
+    let afresh = dir.cairn(&["audit", "--json", "--no-cache"]).json();
+    assert!(missed(&after).len() > 2);
+    assert_eq!(after["mutants"], afresh["mutants"]);
+}

@@ -15,6 +15,11 @@ const FIRST_SIDES: usize = 24;
 
 /// Positive if the way from `a` by `b` to `c` turns left.
 pub fn turn(a: Point, b: Point, c: Point) -> i128 {
+    // A product of 64-bit factors is one instruction, and this is the inner loop of every sweep.
+    let near = |(x, y): Point| Some((x.checked_sub(a.0)?, y.checked_sub(a.1)?));
+    if let Some((b, c)) = near(b).zip(near(c)) {
+        return i128::from(b.0) * i128::from(c.1) - i128::from(b.1) * i128::from(c.0);
+    }
     let from_a = |(x, y): Point| {
         (
             i128::from(x) - i128::from(a.0),

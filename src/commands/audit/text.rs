@@ -10,12 +10,12 @@ use crate::render::{Table, count, counterexample, excerpt, size, style};
 const JOINED_LINES: usize = 8;
 const WIDTH: usize = 100;
 
-pub fn of(audit: &Audit, is_verbose: bool) -> String {
+pub fn of(audit: &Audit, is_verbose: bool, width: usize) -> String {
     let mut sections = vec![
         section("Bounds", &bounds(audit)),
         section("Answers", &answers(audit)),
         section("Wrong solutions", &wrong_solutions(audit)),
-        section("Branches", &branches(audit)),
+        section("Branches", &branches(audit, width.saturating_sub(2))),
         section("Mutants", &mutants(audit)),
     ];
     for solution in &audit.mutated {
@@ -84,8 +84,8 @@ fn input_in_short(input: &[u8]) -> String {
     }
 }
 
-fn branches(audit: &Audit) -> String {
-    let mut table = Table::new(&[Left]);
+fn branches(audit: &Audit, width: usize) -> String {
+    let mut table = Table::new(&[Left]).within(width);
     let mut unreached = String::new();
     for solution in &audit.branches {
         let name = short(&solution.name);

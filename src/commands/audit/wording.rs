@@ -7,6 +7,7 @@ use crate::render::{count, size};
 /// A token that makes up less than this share of its column is not named.
 const NOTABLE_PERCENT: usize = 10;
 const FEW_TOKENS: usize = 4;
+const CUT_SHORT: &str = "cut short for lack of time";
 
 pub const WITHOUT_SEARCH: &str = "without a layout and a reference no input can be drawn, so no bound \
      or branch is measured and no mutant can be proved wrong";
@@ -37,6 +38,9 @@ pub fn gaps(audit: &Audit) -> Vec<String> {
 pub fn summary(audit: &Audit) -> String {
     let tests = count(audit.tests, "test");
     match audit.has_gaps() {
+        true if audit.is_cut_short => {
+            format!("gaps in {tests}: {}; {CUT_SHORT}", gaps(audit).join(", "))
+        }
         true => format!("gaps in {tests}: {}", gaps(audit).join(", ")),
         false => format!("no gap found in {tests}; {}", grounds(audit)),
     }
@@ -52,7 +56,7 @@ pub fn grounds(audit: &Audit) -> String {
         parts.push("no search was made".to_owned());
     }
     if audit.is_cut_short {
-        parts.push("cut short by slow solutions".to_owned());
+        parts.push(CUT_SHORT.to_owned());
     }
     let bounds = audit.bounds.iter().filter(|it| it.tests == 0).count();
     let lines = audit.branches.iter().map(|it| it.unreached.len()).sum();

@@ -155,6 +155,98 @@ fn a_huge_number_is_tried_on_both_sides_of_a_step() {
 }
 
 #[test]
+fn a_size_at_which_the_answer_turns_has_a_test_on_each_side() {
+    let generator = second("n\na[n]", &["1 <= n <= 10^4", "1 <= a[i] <= 10^9"]);
+    let tests = chosen(&generator, |all| word(all[0] < 377));
+    for size in [376, 377] {
+        assert!(tests.iter().any(|it| it.numbers[0] == size), "{size}");
+    }
+}
+
+#[test]
+fn an_answer_that_depends_on_order_is_tried_where_only_the_order_is_wrong() {
+    fn cancels(values: &[i64]) -> bool {
+        let mut open = Vec::new();
+        for value in values {
+            if open.pop_if(|it| *it == value).is_none() {
+                open.push(value);
+            }
+        }
+        open.is_empty()
+    }
+    let generator = second("n\na[2 * n]", &["1 <= n <= 1000", "1 <= a[i] <= 10^9"]);
+    let tests = chosen(&generator, |all| word(cancels(&all[1..])));
+    let is_paired = |all: &[i64]| {
+        let mut sorted = all.to_vec();
+        sorted.sort_unstable();
+        cancels(&sorted) && sorted.chunk_by(PartialEq::eq).count() > 2
+    };
+    for answer in [true, false] {
+        let mut lists = tests.iter().map(|it| &it.numbers[1..]);
+        assert!(lists.any(|it| it.len() > 100 && is_paired(it) && cancels(it) == answer));
+    }
+}
+
+#[test]
+fn queries_on_a_large_tree_go_to_its_deepest_vertices() {
+    let generator = second(
+        "n\nparent[n - 1]\nq\nv[q]",
+        &["2 <= n <= 2000", "1 <= parent[i] <= i", "1 <= q <= 2000", "1 <= v[i] <= n"],
+    );
+    let steps = |it: &Test| {
+        let parents = values(&generator, &it.input, "parent");
+        let up = |&at: &usize| (at > 1).then(|| parents[at - 2] as usize);
+        let asked: BTreeSet<_> = values(&generator, &it.input, "v").into_iter().collect();
+        let depths = asked.iter().map(|&at| std::iter::successors(Some(at as usize), up).count());
+        depths.min().filter(|_| asked.len() > 100)
+    };
+    assert!(derived(&generator).iter().any(|it| steps(it) > Some(500)));
+}
+
+#[test]
+fn a_list_of_cases_is_once_long_and_made_of_small_values() {
+    let generator = second(
+        "t\nrepeat t:\n  a b c d",
+        &["1 <= t <= 5000", "0 <= a, b, c, d <= 10^9"],
+    );
+    assert!(derived(&generator).iter().any(|it| {
+        let cases: BTreeSet<_> = it.numbers[1..].chunks(4).collect();
+        cases.len() > 2000 && it.numbers[1..].iter().all(|&it| it <= 20)
+    }));
+}
+
+#[test]
+fn a_word_of_the_reference_is_tried_as_it_is_and_with_a_slip() {
+    struct Finder;
+    impl Examiner for Finder {
+        fn each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+            (0..count).for_each(work);
+        }
+
+        fn examine(&self, text: &[u8]) -> Examined {
+            let found = str::from_utf8(text).unwrap().contains("granite");
+            Examined {
+                repaired: None,
+                outcome: Outcome::Answer(word(found).unwrap().into_bytes()),
+                time: Duration::ZERO,
+            }
+        }
+
+        fn source(&self) -> &str {
+            "print('yes' if \"granite\" in input() else 'no')"
+        }
+    }
+    let generator = second("s:string", &["1 <= len(s) <= 1000", "s in [a-z]"]);
+    let tests = rebuilt(&generator, generator.choose(request(), &Finder).tests);
+    let texts: Vec<_> = (tests.iter())
+        .map(|it| String::from_utf8(generator.spec().write(&it.input)).unwrap())
+        .collect();
+    assert!(texts.iter().any(|it| it.contains("granite")));
+    let slips = ["ganite", "grnite", "graite", "grante", "granie"];
+    assert!(slips.iter().any(|slip| texts.iter().any(|it| it.contains(slip))));
+}
+
+#[test]
 fn a_promise_that_few_draws_keep_is_kept_by_varied_inputs_of_every_size() {
     let generator = second("n\na[n]", &["2 <= n <= 1000", "1 <= a[i] <= 1000"]);
     let tests = chosen(&generator, |all| {
@@ -462,7 +554,7 @@ fn a_damaged_derivation_gives_no_input_or_a_valid_one() {
     let mut built = 0;
     for key in [
         "seed", "size", "low", "traits", "listed", "bound", "set", "vary", "blend", "grow",
-        "enlarge", "spell",
+        "enlarge", "spell", "swap",
     ] {
         for code in 0..extremes.len().pow(3) {
             let numbers = [code % 5, code / 5 % 5, code / 25].map(|it| extremes[it]);

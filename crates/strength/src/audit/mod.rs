@@ -37,7 +37,7 @@ pub struct Audit {
     pub tests: usize,
     /// How many inputs beyond the tests were tried; `None` without a layout or a reference.
     pub searched: Option<usize>,
-    /// Whether slow programs ended a part of the audit early.
+    /// Whether a part of the audit was skipped for lack of time.
     pub is_cut_short: bool,
     pub bounds: Vec<BoundReached>,
     pub spread: Spread,
