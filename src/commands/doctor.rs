@@ -37,7 +37,11 @@ pub fn run(_: Args, app: &App) -> Result<Outcome, Diagnostic> {
         .collect();
     let found = pool.map(&languages, |language| (&***language, pool.tool(language)));
 
-    let mut text = format!("{}\n{}", toolchains(&found, app.width()), isolation(pool, protection));
+    let mut text = format!(
+        "{}\n{}",
+        toolchains(&found, app.width()),
+        isolation(pool, protection)
+    );
     if let Some(file) = Languages::user_file() {
         text += &style::dim(format!(
             "\nLanguages can be changed and added in {}",

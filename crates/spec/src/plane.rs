@@ -48,6 +48,7 @@ pub fn find_fault(property: PlaneProperty, points: &[Point]) -> Option<(usize, &
             dent(points)?,
             "the polygon is not strictly convex at this point",
         )),
+        PlaneProperty::SimplePolygon if is_plainly_simple(points) => None,
         PlaneProperty::SimplePolygon => {
             Some((crossing(points)?, "the side that starts here meets another"))
         }
@@ -96,6 +97,40 @@ fn third_on_a_line(points: &[Point]) -> Option<usize> {
             rays.windows(2).any(|two| turn((0, 0), two[0], two[1]) == 0)
         }
     })
+}
+
+/// A fan, or two chains along either axis, as most large polygons are. It spares them the sweep.
+fn is_plainly_simple(points: &[Point]) -> bool {
+    let from_least = |turned: fn(&Point) -> Point| {
+        let mut points: Vec<_> = points.iter().map(turned).collect();
+        let least = (0..points.len()).min_by_key(|&at| points[at]);
+        points.rotate_left(least.unwrap_or(0));
+        points
+    };
+    let is_fan = |points: &[Point]| {
+        let turns = |two: &[Point]| turn(points[0], two[0], two[1]).signum();
+        let way = turns(&points[1..]);
+        way != 0 && points[1..].windows(2).all(|two| turns(two) == way)
+    };
+    let upright = from_least(|&it| it);
+    is_fan(&upright) || is_two_chains(&upright) || is_two_chains(&from_least(|&(x, y)| (y, x)))
+}
+
+/// From the least point, which is the first, to the greatest and back, on either side of their line.
+fn is_two_chains(points: &[Point]) -> bool {
+    let top = points.windows(2).take_while(|it| it[0] < it[1]).count();
+    let side = |point: &Point| turn(points[0], points[top], *point).signum();
+    let is_apart = |one: &[Point], other: &[Point]| {
+        one.first().map(side).is_some_and(|way| {
+            way != 0
+                && one.iter().all(|it| side(it) == way)
+                && other.iter().all(|it| side(it) != way)
+        })
+    };
+    let (onward, back) = (&points[top.min(1)..top], &points[top + 1..]);
+    points[top..].is_sorted_by(|a, b| a > b)
+        && points[points.len() - 1] > points[0]
+        && (is_apart(onward, back) || is_apart(back, onward))
 }
 
 /// From its lesser end to its greater. Sides are ordered by how a sweeping line meets them.
@@ -183,4 +218,25 @@ fn crossing(points: &[Point]) -> Option<usize> {
             }
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_plainly_simple_passes_the_sweep() {
+        let mut plain = 0;
+        for count in 3..=6 {
+            for code in 0..9_i64.pow(count) {
+                let digit = |place| code / 9_i64.pow(place) % 9;
+                let points: Vec<_> = (0..count).map(digit).map(|it| (it / 3, it % 3)).collect();
+                if is_plainly_simple(&points) {
+                    assert_eq!(crossing(&points), None, "{points:?}");
+                    plain += 1;
+                }
+            }
+        }
+        assert!(plain > 5000, "{plain}");
+    }
 }

@@ -97,7 +97,8 @@ fn number(token: &[u8]) -> Option<(i128, u32)> {
 pub(super) struct Keywords(Vec<Vec<u8>>);
 
 impl Keywords {
-    pub fn of<'a>(answers: impl Iterator<Item = &'a Answer>) -> Self {
+    /// `source` is the reference's, or empty if it is not known.
+    pub fn of<'a>(answers: impl Iterator<Item = &'a Answer>, source: &str) -> Self {
         // For each word: in how many answers it is, and in how many of their inputs.
         let mut counts: BTreeMap<&[u8], (usize, usize)> = BTreeMap::new();
         for answer in answers.filter(|it| !it.has_more_words) {
@@ -113,10 +114,14 @@ impl Keywords {
             .collect();
         let is_vocabulary = counts.len() <= MAX_WORDS;
         // Among many words, a keyword recurs, is not taken from the input, and is no short run of letters.
-        let is_keyword = |word: &[u8], (uses, echoes): (usize, usize)| {
+        // What is computed may recur too, but the reference does not spell it out.
+        let is_written =
+            |word| source.is_empty() || str::from_utf8(word).is_ok_and(|it| source.contains(it));
+        let is_keyword = |word: &'a [u8], (uses, echoes): (usize, usize)| {
             let is_spelt = word.len() < 4 && word.iter().all(|it| letters.contains(it));
             is_vocabulary
                 || (uses >= 3
+                    && is_written(word)
                     && 2 * echoes < uses
                     && !is_spelt
                     && word.iter().any(|it| *it != word[0]))
@@ -209,28 +214,31 @@ impl Kind {
 mod tests {
     use super::*;
 
-    fn kinds(outputs: &[&str]) -> Vec<Kind> {
+    fn kinds(outputs: &[&str], source: &str) -> Vec<Kind> {
         let answers: Vec<_> = outputs
             .iter()
             .map(|it| Answer::new(it.as_bytes(), b"abc bca\n"))
             .collect();
-        let keywords = Keywords::of(answers.iter());
+        let keywords = Keywords::of(answers.iter(), source);
         answers.iter().map(|it| keywords.kind(it)).collect()
     }
 
     #[test]
     fn sentinels_are_kinds_and_plain_numbers_are_one() {
-        let found = kinds(&[
-            "7",
-            "1000000000000000000000000000000000000000000",
-            "3 0 5",
-            "0",
-            "-0.00",
-            "-1",
-            "-7",
-            "NO",
-            "YES\n1 2",
-        ]);
+        let found = kinds(
+            &[
+                "7",
+                "1000000000000000000000000000000000000000000",
+                "3 0 5",
+                "0",
+                "-0.00",
+                "-1",
+                "-7",
+                "NO",
+                "YES\n1 2",
+            ],
+            "",
+        );
         assert!(found[0] == found[1] && found[1] == found[2] && found[3] == found[4]);
         assert_eq!(found.iter().collect::<BTreeSet<_>>().len(), 6);
     }
@@ -240,7 +248,8 @@ mod tests {
         let mut outputs = vec!["abc"; 5];
         outputs.extend(["impossible"; 3]);
         outputs.extend("a b c d e f g h i j k l ab ab ab".split(' '));
-        let found = kinds(&outputs);
+        outputs.extend(["baaa"; 6]);
+        let found = kinds(&outputs, "puts(is_possible ? text : \"impossible\");");
         assert!(found[8..].iter().all(|it| *it == found[0]));
         assert_ne!(found[5], found[0]);
     }

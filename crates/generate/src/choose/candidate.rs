@@ -73,6 +73,8 @@ pub(super) struct Candidate {
     pub is_refused: bool,
     pub has_failed: bool,
     pub threshold: Option<Threshold>,
+    /// Of a hundred changes to one value, how many change its answer, if that was measured.
+    pub sensitivity: Option<u64>,
 }
 
 #[derive(Clone)]

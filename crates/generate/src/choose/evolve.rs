@@ -134,7 +134,7 @@ impl Pool<'_> {
         )
     }
 
-    fn child(&mut self, parent: usize, tier: Tier) -> Proposal {
+    pub(super) fn child(&mut self, parent: usize, tier: Tier) -> Proposal {
         let own = &self.candidates[parent];
         let (traits, own_tier) = (own.derivation.traits.clone(), own.tier);
         let has_sizes = !self.generator.roles.sizes.is_empty();

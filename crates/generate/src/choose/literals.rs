@@ -2,7 +2,7 @@
 
 use super::candidate::{Proposal, Tier};
 use super::pool::Pool;
-use crate::derive::v2::{Edit, Role};
+use crate::derive::v2::{Derivation, Edit, Role};
 use crate::generator::Generator;
 use crate::random::Random;
 
@@ -40,6 +40,15 @@ impl Slip {
             Self::Changed => word[at] = far,
         }
     }
+}
+
+/// Whether the text had room for the first of the words that were last spelt.
+pub(super) fn has_first_word(derivation: &Derivation, text: &[u8]) -> bool {
+    let Some(Edit::Spell { words, .. }) = derivation.edits.last() else {
+        return false;
+    };
+    let mut first = words.split(|&it| it == 0).take(1);
+    first.any(|word| text.windows(word.len()).any(|it| it == word))
 }
 
 impl Literals {
@@ -130,6 +139,8 @@ impl Pool<'_> {
                 if words[0].len() >= 3 && self.random.one_in(2) {
                     let way = self.random.pick(&Slip::ALL);
                     way.apply(&mut words[0], &mut self.random);
+                    // Beside the right word, a wrong one may go unnoticed.
+                    words.truncate(self.random.pick(&[1, words.len()]));
                     slip = Some(way);
                 }
                 Edit::Spell {

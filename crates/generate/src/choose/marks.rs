@@ -24,8 +24,8 @@ pub(super) enum Mark {
     Profile(u64),
     /// It has words that the reference names.
     Spelt(Tier),
-    /// It has one such word with a slip in it.
-    Misspelt(Tier, Slip),
+    /// It has one such word with a slip in it. With whether that is the only one.
+    Misspelt(Slip, bool),
     /// The kind of answer, of an input that is no mere repetition.
     Irregular(Tier, Kind),
     /// One small change to an irregular input gave this kind of answer. With whether it was a swap,
@@ -71,6 +71,8 @@ pub(super) struct Survey {
     extremes: BTreeMap<(Tier, bool), i128>,
     /// All answers are among a few, as `yes` and `no`.
     pub has_few_answers: bool,
+    /// The mean of each tier.
+    sensitivities: [u64; 4],
 }
 
 impl Survey {
@@ -80,6 +82,11 @@ impl Survey {
             sizes: [0; 4],
             extremes: BTreeMap::new(),
             has_few_answers: false,
+            sensitivities: Tier::ALL.map(|tier| {
+                let own = candidates.iter().filter(|it| it.tier == tier);
+                let all: Vec<_> = own.filter_map(|it| it.sensitivity).collect();
+                all.iter().sum::<u64>() / all.len().max(1) as u64
+            }),
         };
         for candidate in candidates {
             // Varied inputs repeat their parents' answers, and would make a rare one look common.
@@ -109,6 +116,16 @@ impl Survey {
             survey.answers.keys().map(|it| it.1).collect();
         survey.has_few_answers = different.len() <= 4;
         survey
+    }
+
+    /// More, if its answer depends on its values more than is usual in its tier.
+    pub fn by_sensitivity(&self, candidate: &Candidate, worth: u64) -> u64 {
+        /// One whose every value matters is worth four times one with none that does.
+        const BASE: u64 = 33;
+        let usual = self.sensitivities[candidate.tier as usize];
+        let own = candidate.sensitivity.unwrap_or(usual * 3 / 4);
+        let least = candidate.threshold.map_or(0, |_| usual);
+        worth * (BASE + own.max(least)) / (BASE + usual)
     }
 
     /// Its answer is the one that draws get when they miss the point of the problem.
@@ -149,12 +166,9 @@ impl Pool<'_> {
         let is_spelt =
             (candidate.derivation.edits.iter()).any(|it| matches!(it, Edit::Spell { .. }));
         marks.extend(is_spelt.then_some((Mark::Spelt(tier), 200)));
-        marks.extend(
-            candidate
-                .label
-                .slip
-                .map(|it| (Mark::Misspelt(tier, it), 350)),
-        );
+        let is_alone = |it: &Edit| !matches!(it, Edit::Spell { words, .. } if words.contains(&0));
+        let misspelt = |it| Mark::Misspelt(it, candidate.derivation.edits.iter().all(is_alone));
+        marks.extend(candidate.label.slip.map(|it| (misspelt(it), 500)));
         marks.extend(
             candidate
                 .is_irregular

@@ -13,6 +13,7 @@ mod observe;
 mod pool;
 mod proposals;
 mod select;
+mod sensitivity;
 mod themes;
 mod thresholds;
 
@@ -144,7 +145,8 @@ impl Generator {
 }
 
 impl Pool<'_> {
-    /// The shares are of the tier's budget, in hundredths.
+    /// The shares are of the tier's budget, in hundredths. The last goes beyond it, so that it is never
+    /// left with nothing.
     fn search(&mut self, tier: Tier) {
         self.try_edge_cases(tier);
         self.try_fresh(tier, if tier == Tier::Large { 50 } else { 40 });
@@ -153,6 +155,9 @@ impl Pool<'_> {
             self.evolve(tier, 75);
             self.find_thresholds(tier, 100);
             self.evolve(tier, 100);
+            if matches!(tier, Tier::Small | Tier::Medium) {
+                self.seek_sensitive(tier, 150);
+            }
         }
     }
 

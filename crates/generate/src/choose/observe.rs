@@ -61,6 +61,7 @@ impl Pool<'_> {
             is_refused: false,
             has_failed: false,
             threshold: None,
+            sensitivity: None,
         }
     }
 

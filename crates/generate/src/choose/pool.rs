@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::answer::{Answer, Keywords, Kind};
 use super::budget::{Budget, Cost};
 use super::candidate::{Candidate, Proposal, Tier};
-use super::literals::Literals;
+use super::literals::{Literals, has_first_word};
 use super::proposals::Sizes;
 use super::{Examiner, Outcome, Request};
 use crate::bounds::Bound;
@@ -117,7 +117,8 @@ impl<'a> Pool<'a> {
 
     /// Which words are keywords depends on all the answers.
     pub fn sort_answers(&mut self) {
-        self.keywords = Keywords::of(self.candidates.iter().filter_map(|it| it.answer.as_ref()));
+        let answers = self.candidates.iter().filter_map(|it| it.answer.as_ref());
+        self.keywords = Keywords::of(answers, self.examiner.source());
         for candidate in &mut self.candidates {
             if let Some(answer) = &candidate.answer {
                 (candidate.kind, candidate.detail) =
@@ -195,6 +196,7 @@ impl<'a> Pool<'a> {
             None => self.observe(proposal, &built),
         };
         (candidate.digest, candidate.bytes) = (digest(text), text.len() as u64);
+        (candidate.label.slip).take_if(|_| !has_first_word(&proposal.derivation, text));
         candidate.built = Some(built).filter(|_| values <= MAX_KEPT_VALUES);
         match examined.outcome {
             Outcome::Answer(output) => {

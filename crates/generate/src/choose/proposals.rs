@@ -26,6 +26,8 @@ fn classes(tier: Tier) -> &'static [Class] {
     }
 }
 
+const SMALL_BANDS: [(i128, i128); 4] = [(1, 3), (3, 7), (7, 14), (14, 40)];
+
 /// The size profiles of each tier, found once.
 pub(super) struct Sizes<'a> {
     pub sizer: Sizer<'a>,
@@ -65,7 +67,7 @@ impl<'a> Sizes<'a> {
         sizes
     }
 
-    /// One size at its greatest and the others of any magnitude; and all of any, up to a middling one.
+    /// One size at its greatest and the others of any magnitude; and all of any, up to a middling or a small one.
     fn add_own_magnitudes(&mut self, random: &mut Random) {
         let inner = self.sizer.inner.clone();
         for turn in (0..8).filter(|_| inner.len() > 1) {
@@ -90,6 +92,9 @@ impl<'a> Sizes<'a> {
                 .sizer
                 .banded("medium", |place| (tops[place] / 2, tops[place]), 3);
             self.by_tier[Tier::Medium as usize].push((Class::Medium, medium));
+            let bands: Vec<_> = inner.iter().map(|_| random.pick(&SMALL_BANDS)).collect();
+            let small = self.sizer.banded("small", |place| bands[place], 100);
+            self.by_tier[Tier::Small as usize].push((Class::Small, small));
         }
     }
 

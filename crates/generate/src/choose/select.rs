@@ -196,6 +196,7 @@ impl<'p, 'a> Selection<'p, 'a> {
             .answer_digest()
             .and_then(|it| self.per_answer.get(&it));
         let patience = if self.survey.has_few_answers { 8 } else { 4 };
-        1024 * (sum + 1) * patience / (patience + twins.unwrap_or(&0))
+        let worth = 1024 * (sum + 1) * patience / (patience + twins.unwrap_or(&0));
+        (self.survey).by_sensitivity(&self.pool.candidates[place], worth)
     }
 }

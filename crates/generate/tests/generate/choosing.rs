@@ -191,13 +191,20 @@ fn an_answer_that_depends_on_order_is_tried_where_only_the_order_is_wrong() {
 fn queries_on_a_large_tree_go_to_its_deepest_vertices() {
     let generator = second(
         "n\nparent[n - 1]\nq\nv[q]",
-        &["2 <= n <= 2000", "1 <= parent[i] <= i", "1 <= q <= 2000", "1 <= v[i] <= n"],
+        &[
+            "2 <= n <= 2000",
+            "1 <= parent[i] <= i",
+            "1 <= q <= 2000",
+            "1 <= v[i] <= n",
+        ],
     );
     let steps = |it: &Test| {
         let parents = values(&generator, &it.input, "parent");
         let up = |&at: &usize| (at > 1).then(|| parents[at - 2] as usize);
         let asked: BTreeSet<_> = values(&generator, &it.input, "v").into_iter().collect();
-        let depths = asked.iter().map(|&at| std::iter::successors(Some(at as usize), up).count());
+        let depths = asked
+            .iter()
+            .map(|&at| std::iter::successors(Some(at as usize), up).count());
         depths.min().filter(|_| asked.len() > 100)
     };
     assert!(derived(&generator).iter().any(|it| steps(it) > Some(500)));
@@ -243,7 +250,27 @@ fn a_word_of_the_reference_is_tried_as_it_is_and_with_a_slip() {
         .collect();
     assert!(texts.iter().any(|it| it.contains("granite")));
     let slips = ["ganite", "grnite", "graite", "grante", "granie"];
-    assert!(slips.iter().any(|slip| texts.iter().any(|it| it.contains(slip))));
+    assert!(
+        slips
+            .iter()
+            .any(|slip| texts.iter().any(|it| it.contains(slip)))
+    );
+}
+
+#[test]
+fn small_tests_are_those_whose_answer_depends_on_their_values() {
+    // Most draws have no value next to the first, and then only their length counts.
+    fn rank(all: &[i64]) -> usize {
+        let near = |it: &&i64| (**it - all[1]).abs() <= 1;
+        all[0] as usize + all[2..].iter().filter(near).count()
+    }
+    let generator = second("n\na[n]", &["2 <= n <= 1000", "1 <= a[i] <= 10^9"]);
+    let tests = chosen(&generator, |all| Some(rank(all).to_string()));
+    let small: Vec<_> = (tests.iter().map(|it| &it.numbers))
+        .filter(|it| (4..=30).contains(&it[0]))
+        .collect();
+    let telling = small.iter().filter(|it| rank(it) > it[0] as usize);
+    assert!(4 * telling.count() > 3 * small.len());
 }
 
 #[test]

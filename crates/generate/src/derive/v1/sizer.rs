@@ -6,9 +6,12 @@ use cairn_spec::{Kind, Rule, SeriesId, VarId};
 use crate::engine::plan::all_rules;
 use crate::generator::Generator;
 use crate::style::{Band, Style};
+use crate::version::Version;
 
 /// Nested sizes that nothing bounds together are not multiplied beyond this.
 const USUAL_VOLUME: i128 = 16_000_000;
+/// In generator 2, strings that are never longer are names, and none is sought in another.
+const LONGEST_NAME: i128 = 100;
 /// The wish for a size to be as large as it can.
 pub(crate) const MAX: i128 = 1 << 70;
 
@@ -44,16 +47,19 @@ impl<'a> Sizer<'a> {
             .filter(|&size| Some(size) != cases)
             .collect();
         let model = generator.spec.model();
+        let is_first = generator.version == Version::V1;
         let strings = model
             .ids()
             .rev()
-            .filter(|&var| matches!(model.var(var).kind, Kind::Character { .. }));
+            .filter(|&var| matches!(model.var(var).kind, Kind::Character { .. }))
+            .filter(|&var| is_first || generator.plan.step(var).list.is_none());
         let mut needles: Vec<VarId> = strings
             .filter_map(|var| generator.roles.lengths[model.var(var).series.0].variable())
             .collect();
         needles.dedup();
         needles.retain(|needle| generator.roles.sizes.contains(needle));
-        if needles.len() < 2 {
+        let is_text = |it: &VarId| generator.spec.ranges().of(*it).greatest > LONGEST_NAME;
+        if needles.len() < 2 || !(is_first || needles.iter().any(is_text)) {
             needles.clear();
         }
         Self {
