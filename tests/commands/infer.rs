@@ -224,3 +224,41 @@ fn an_empty_list_confirms_no_bound() {
         json!(["0 <= n <= 100", "3 <= a <= 70"])
     );
 }
+
+/// Infers from what a description derives.
+fn inferred_again(layout: &str, constraints: &[&str]) -> Vec<String> {
+    let input = format!("[input]\nlayout = '''\n{layout}\n'''\nconstraints = {constraints:?}\n");
+    let dir = Folder::with(&[
+        (
+            "problem.toml",
+            &format!("name = \"A\"\nreference = \"zero.c\"\n{input}"),
+        ),
+        ("zero.c", "int main(void) { return 0; }\n"),
+    ]);
+    dir.cairn(&["gen"]).exits(0);
+    let found = dir
+        .cairn(&["infer", "data/secret", "--json"])
+        .exits(0)
+        .json();
+    serde_json::from_value(found["constraints"].clone()).unwrap()
+}
+
+#[test]
+fn promises_about_grids_points_intervals_and_multiples_are_found() {
+    let border = r##"if i = 1 or i = n or j = 1 or j = m then row[i][j] = "#""##;
+    let grid = "n m\nrepeat n:\n  row:string";
+    let pairs = "n\nrepeat n:\n  x y";
+    #[rustfmt::skip]
+    let cases: [(&str, &[&str], &str); 5] = [
+        (grid, &["3 <= n <= 20", "3 <= m <= 30", "len(row) = m", "row in [.#]", border], "row[i][j] = \"#\""),
+        (grid, &["3 <= n, m <= 20", "len(row) = m", "row in [.#]", "connected(row, \".\")"], "connected(row, \".\")"),
+        (pairs, &["3 <= n <= 50", "|x|, |y| <= 10^4", "convex(x, y)"], "convex(x, y)"),
+        (pairs, &["1 <= n <= 50", "1 <= x <= y <= 10^6", "y[i] < x[j] or y[j] < x[i]"], "[j] or "),
+        ("n\na[n]", &["1 <= n <= 50", "0 <= a[i] <= 10^6", "a[i] % 25 = 0"], "a[i] % 25 = 0"),
+    ];
+    for (layout, constraints, promise) in cases {
+        let found = inferred_again(layout, constraints);
+        let count = |part| found.iter().filter(|it| it.contains(part)).count();
+        assert_eq!([count(promise), count("% 5")], [1, 0], "{found:?}");
+    }
+}

@@ -27,6 +27,8 @@ pub(crate) struct Variable {
     pub length: Option<String>,
     /// The blocks round it, from the outermost, each by the number of a line of the layout.
     pub blocks: Vec<usize>,
+    /// How often the innermost block stands, as written, if the input says so.
+    pub repetitions: Option<String>,
     pub line: usize,
     /// Some length depends on it.
     pub is_size: bool,
@@ -38,6 +40,7 @@ struct Writer {
     /// For each earlier value its variable, or `None` for a block's position.
     earlier: Vec<Option<usize>>,
     blocks: Vec<usize>,
+    repetitions: Option<String>,
     columns: Vec<Column>,
     /// The variables that lengths depend on, and the names that some of them should have.
     sizes: Vec<(usize, Option<&'static str>)>,
@@ -53,6 +56,7 @@ impl Named {
                 variables: Vec::new(),
                 earlier: Vec::new(),
                 blocks: Vec::new(),
+                repetitions: None,
                 columns: columns.clone(),
                 sizes: Vec::new(),
                 known_sizes,
@@ -120,7 +124,10 @@ impl Writer {
         self.blocks.push(self.lines.len());
         self.push(indent, format!("repeat {head}:"));
         self.earlier.push(None);
+        let own = matches!(times, Times::Counted(_)).then_some(head);
+        let outer = std::mem::replace(&mut self.repetitions, own);
         self.nodes(body, indent + 1);
+        self.repetitions = outer;
         self.earlier.truncate(known);
         self.blocks.pop();
     }
@@ -250,6 +257,7 @@ impl Writer {
             column: self.columns[place].clone(),
             length,
             blocks: self.blocks.clone(),
+            repetitions: self.repetitions.clone(),
             line: self.lines.len(),
             is_size: size.is_some(),
         });

@@ -1,5 +1,8 @@
 //! The rules that a layout has room for, and that statements often give.
 
+mod grids;
+mod tuples;
+
 use super::Evidence;
 use crate::layout::{Sort, Variable};
 
@@ -26,6 +29,13 @@ impl Guess {
             text,
             implied_by: implied_by.iter().map(|&it| it.clone()).collect(),
             ..Self::default()
+        }
+    }
+
+    fn speculative(self) -> Self {
+        Self {
+            is_speculative: true,
+            ..self
         }
     }
 
@@ -61,6 +71,10 @@ impl Variable {
 
     fn is_text(&self) -> bool {
         self.sort == Sort::String && self.words().is_none()
+    }
+
+    fn is_grid(&self) -> bool {
+        self.name.starts_with("row")
     }
 
     /// It has one value for all of `other`'s, or stands beside it.
@@ -117,6 +131,10 @@ pub(super) fn comparisons(variables: &[Variable]) -> Vec<Guess> {
                     .filter(|_| !is_outer && !own.blocks.is_empty())
                     .for_each(|it| it.bounds = None);
                 guesses.extend(both);
+                if own.is_size && other.is_size && other_place < place {
+                    let tighter = Some(format!("{element} <= {name}"));
+                    guesses.push(Guess::bound(&element, format!("<= {name} + 1"), tighter));
+                }
             }
         }
         if own.sort == Sort::Integer && own.repeats() {
@@ -137,48 +155,7 @@ pub(super) fn comparisons(variables: &[Variable]) -> Vec<Guess> {
 
 /// The stronger come first.
 pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
-    let mut guesses = Vec::new();
-    for two in variables
-        .windows(2)
-        .filter(|it| it[0].line == it[1].line && it.iter().all(Variable::is_single_integer))
-    {
-        let (one, other) = (&two[0].name, &two[1].name);
-        if !two[0].repeats() || two[0].is_size || two[1].is_size {
-            continue;
-        }
-        let [tree, simple, connected, acyclic, distinct] =
-            ["tree", "simple", "connected", "acyclic", "distinct"]
-                .map(|word| format!("{word}({one}, {other})"));
-        let (below, above) = (format!("{one} < {other}"), format!("{other} < {one}"));
-        let is_edge = two.iter().all(|it| {
-            it.column.range.is_some_and(|range| {
-                range.0 >= 0
-                    && variables.iter().any(|size| {
-                        size.governs(it)
-                            && size.blocks.len() < it.blocks.len()
-                            && size.column.range.is_some_and(|it| range.1 <= it.1)
-                    })
-            })
-        });
-        if is_edge {
-            guesses.extend([
-                Guess::new(tree.clone(), &[]),
-                Guess::new(simple.clone(), &[&tree]),
-                Guess::new(connected, &[&tree]),
-                Guess::new(acyclic, &[&tree, &below, &above]),
-            ]);
-        }
-        guesses.push(Guess::new(
-            distinct,
-            &[
-                &tree,
-                &simple,
-                &format!("distinct({one})"),
-                &format!("distinct({other})"),
-            ],
-        ));
-        guesses.extend(is_edge.then(|| Guess::unequal(one, other)));
-    }
+    let mut guesses = [tuples::of(variables), grids::of(variables)].concat();
     for own in variables.iter().filter(|it| it.repeats() && !it.is_size) {
         let name = &own.name;
         let permutation = format!("permutation({name})");
@@ -194,6 +171,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
                 [
                     format!("{name}[i][j] = {name}[j][i]"),
                     format!("{name}[i][i] = 0"),
+                    format!("{name}[i][j] < i"),
                 ]
                 .map(|it| Guess::new(it, &[])),
             );
@@ -212,7 +190,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
         guesses.extend(lists.map(|list| Guess::new(format!("{name} in {}", list.name), &[])));
     }
     for own in variables {
-        guesses.extend(of_one(own).into_iter().map(|it| Guess::new(it, &[])));
+        guesses.extend(of_one(own));
     }
     for two in variables.windows(2).filter(|it| {
         it.iter().all(|it| it.is_text() && it.length.is_none()) && it[0].blocks == it[1].blocks
@@ -225,21 +203,26 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
     guesses
 }
 
-fn of_one(own: &Variable) -> Vec<String> {
+fn of_one(own: &Variable) -> Vec<Guess> {
+    const MODULI: [u32; 8] = [1000, 100, 25, 10, 5, 4, 3, 2];
     let (name, element) = (&own.name, own.element());
     if own.sort == Sort::Integer
         && own.column.count >= MIN_VALUES / 2
         && own.column.choices().is_none()
     {
-        return vec![
-            format!("{element} % 2 = 0"),
-            format!("{element} % 2 = 1"),
-            format!("prime({name})"),
-        ];
+        let divisible = |by: u32| format!("{element} % {by} = 0");
+        let multiples = MODULI.map(|by| {
+            let greater = MODULI.into_iter().filter(|&it| it > by && it % by == 0);
+            let greater: Vec<_> = greater.map(divisible).collect();
+            Guess::new(divisible(by), &Vec::from_iter(&greater))
+        });
+        let others = [format!("{element} % 2 = 1"), format!("prime({name})")];
+        return (multiples.into_iter())
+            .chain(others.map(|it| Guess::new(it, &[])))
+            .collect();
     }
-    let counts = counts_of_marks(own).into_iter();
-    let is_grid = own.name.starts_with("row");
-    counts.filter(|_| is_grid).map(|it| it + " = 1").collect()
+    let counts = counts_of_marks(own).into_iter().filter(|_| own.is_grid());
+    counts.map(|it| Guess::new(it + " = 1", &[])).collect()
 }
 
 /// Rules against degenerate inputs, which random tests keep whether or not they are promised.
@@ -266,8 +249,23 @@ pub(super) fn speculations(variables: &[Variable]) -> Vec<Guess> {
                 Guess::new(twice, &[]),
             ]);
         }
+        let name = &own.name;
+        if own.is_text() && own.length.is_none() {
+            let counts = variables.iter().filter(|it| it.governs(own));
+            for letters in counts.filter(|it| it.column.range.is_some_and(|it| it.1 <= 26)) {
+                let rules = [
+                    format!("{name}[i] < \"a\" + {}", letters.name),
+                    format!("count_distinct({name}[i]) = {}", letters.name),
+                ];
+                guesses.extend(rules.map(|it| Guess::new(it, &[])));
+            }
+        }
         if own.sort == Sort::Integer && own.length.is_some() {
-            let name = &own.name;
+            let (own_line, earlier) = match own.blocks.is_empty() {
+                true => (format!("{name}[i] != i"), format!("{name}[i] < i")),
+                false => (format!("{name}[i][j] != i"), format!("{name}[i][j] < i")),
+            };
+            guesses.push(Guess::new(own_line, &[&earlier]));
             guesses.push(Guess::new(format!("max({name}) >= 1"), &[]));
             let others = variables.iter().filter(|it| it.governs(own) && !it.is_size);
             guesses.extend(others.flat_map(|it| {
@@ -280,25 +278,26 @@ pub(super) fn speculations(variables: &[Variable]) -> Vec<Guess> {
             }));
         }
     }
-    guesses.iter_mut().for_each(|it| it.is_speculative = true);
-    guesses
+    guesses.into_iter().map(Guess::speculative).collect()
 }
 
-/// For a string or a grid of few characters, how often each occurs.
-fn counts_of_marks(own: &Variable) -> Vec<String> {
+/// The characters of a string or a grid, if they are few.
+fn marks(own: &Variable) -> Vec<char> {
     let seen = own.column.characters;
-    if !own.is_text() || own.length.is_some() || seen.count_ones() > 8 {
-        return Vec::new();
-    }
-    let count = |mark: u8| {
-        let in_one = format!("count({}[i] = \"{}\")", own.name, char::from(mark));
-        match own.name.starts_with("row") {
+    let has_few = own.is_text() && own.length.is_none() && seen.count_ones() <= 8;
+    let is_mark = |it: &u8| has_few && seen >> it & 1 == 1 && !b"\"\\".contains(it);
+    (b'!'..=b'~').filter(is_mark).map(char::from).collect()
+}
+
+fn counts_of_marks(own: &Variable) -> Vec<String> {
+    let count = |mark| {
+        let in_one = format!("count({}[i] = \"{mark}\")", own.name);
+        match own.is_grid() {
             true => format!("sum({in_one})"),
             false => in_one,
         }
     };
-    let marks = (b'!'..=b'~').filter(|it| seen >> it & 1 == 1 && !b"\"\\".contains(it));
-    marks.map(count).collect()
+    marks(own).into_iter().map(count).collect()
 }
 
 /// Products and totals that may have a bound of their own, each with what its parts allow.
