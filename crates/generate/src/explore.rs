@@ -81,14 +81,7 @@ impl Generator {
             traits,
             ..Derivation::default()
         };
-        let input = self.build(&derivation, seed)?.input;
-        // Mending what the pattern broke may leave little of the input.
-        let is_kept = |sizes| match sizes {
-            (&Size::Between(wanted, _), Size::Between(_, got)) => got >= wanted / 2,
-            _ => true,
-        };
-        let mut sizes = derivation.sizes.iter().zip(self.exact_sizes(&input));
-        sizes.all(is_kept).then_some(input)
+        Some(self.build(&derivation, seed)?.input)
     }
 }
 

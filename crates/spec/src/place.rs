@@ -307,10 +307,21 @@ impl Place {
             if column.series == total.series && !total.kind.groups() {
                 return Some(fold_plain(
                     total.kind,
-                    column.stored.get(repetitions)?,
+                    column.stored.get(repetitions.clone())?,
                     column.bias,
                 ));
             }
+        }
+        // A count of one mark, which a grid of millions of cells asks for at each check.
+        if let (Expr::Holds(test), TotalKind::Sum, []) =
+            (&total.term, total.kind, &total.guards[..])
+            && let Test::Compare(Expr::Value(var), relation, Expr::Const(mark)) = &**test
+            && let column = input.column(*var)
+            && column.series == total.series
+            && let Some(stored) = column.stored.get(repetitions)
+        {
+            let holds = |it: &&i64| relation.holds(i128::from(**it) + column.bias, *mark);
+            return Some(stored.iter().filter(holds).count() as i128);
         }
         let (mut value, mut different) = (total.kind.empty(), Vec::new());
         self.each_term(input, total, |here, _| {

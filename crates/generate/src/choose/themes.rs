@@ -15,7 +15,13 @@ const STRUCTURES: &[&[&str]] = &[
     &["deepest", "broom"],
     &["leaves", "caterpillar"],
 ];
-const ORDERS: &[&[&str]] = &[&["ascending"], &["descending"], &["equal"], &["mountain"]];
+const ORDERS: &[&[&str]] = &[
+    &["ascending"],
+    &["descending"],
+    &["equal"],
+    &["mountain"],
+    &["shuffled-count"],
+];
 
 /// All values of one small magnitude, where coincidences are common. With many features, a mix of
 /// traits never comes to that.

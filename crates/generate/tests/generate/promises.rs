@@ -47,6 +47,7 @@ fn each_is_built_at_full_size_with_many_different_values() {
         (POINTS, "n = 20000; |x|, |y| <= 10^5; simple_polygon(x, y)", "x", 10_000),
         (POINTS, "n = 400; 1 <= x, y <= 500; no_three_collinear(x, y)", "y", 150),
         (POINTS, "n = 20000; 1 <= x <= y <= 10^9; y[i] < x[j] or y[j] < x[i]", "x", 20_000),
+        (POINTS, "n = 20000; 1 <= x <= y <= 10^9; y[i] < x[j] or y[j] < x[i]; sum(y - x) <= 10^8", "y", 20_000),
         (POINTS, "n = 5000; 1 <= x < y <= 10000; y[i] < x[j] or y[j] < x[i]", "x", 5_000),
         (POINTS, "n = 20000; 1 <= x, y <= 1000; x[i] * y[j] != x[j] * y[i]", "x", 900),
         ("n\nrepeat n:\n  x y r", "n = 300; |x|, |y| <= 1000; 1 <= r <= 1000; (x[i] - x[j])^2 + (y[i] - y[j])^2 > (r[i] + r[j])^2", "r", 10),
@@ -224,10 +225,9 @@ fn the_longest_bigints_are_not_all_the_bound() {
         .map(|input| text(&generator, input))
         .collect();
     let has = |part: &str| texts.iter().any(|text| text.contains(part));
-    assert!(
-        texts.len() > 15 && texts.iter().all(|text| text.len() > 200),
-        "{texts:?}"
-    );
+    // Styles that the order of the two leaves no room for give a short input.
+    let long = texts.iter().filter(|text| text.len() > 200).count();
+    assert!(long > 15 && long + 1 >= texts.len(), "{texts:?}");
     assert!(
         has("-") && has(&"9".repeat(200)) && has(&format!("1{}", "0".repeat(200))),
         "{texts:?}"

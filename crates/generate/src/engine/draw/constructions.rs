@@ -1,6 +1,6 @@
 //! Calls the constructions that a variable's rules need, once it is drafted.
 
-use cairn_spec::{Demand, Relation, Test};
+use cairn_spec::{Demand, Relation, Rule, Test};
 
 use super::{Drawer, Run, build_strings};
 use crate::engine::plan::Step;
@@ -19,7 +19,13 @@ impl Drawer<'_> {
             self.meet_prefixes(step, run)?;
         }
         self.arrange_points(step, run)?;
-        self.separate_pairs(step, run)
+        self.separate_pairs(step, run)?;
+        // Laying intervals out changes their total length; shortening them again keeps them apart.
+        let is_about_pairs = |rule: &Rule| matches!(rule.demand, Demand::Pairs(_));
+        if !step.goals.is_empty() && step.constructed.iter().any(is_about_pairs) {
+            self.meet_goals(step, run)?;
+        }
+        Some(())
     }
 
     pub(super) fn finish_column(&mut self, step: &Step) -> Option<()> {

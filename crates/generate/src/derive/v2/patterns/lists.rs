@@ -122,7 +122,7 @@ pub(super) const RUNS: &[Pattern] = &[
     }),
     pattern("shuffled-count", (5, 4), |case, var| {
         let (count, range) = case.room(var)?;
-        let first = range.least.max(1).min(range.greatest + 1 - count as i128);
+        let first = range.least.max(0).min(range.greatest + 1 - count as i128);
         let mut values: Vec<_> = (first..).take(count).collect();
         case.random.shuffle(&mut values);
         (first >= range.least).then(|| case.set(var, values))
