@@ -110,7 +110,8 @@ fn a_checker_reads_the_interactors_log() {
     dir.write("amount.py", "import os\nBONUS = int(os.environ['BONUS'])\n");
     dir.write(
         "relay.py",
-        "import sys\nfrom amount import BONUS\nprint(int(input()) + BONUS, file=open(sys.argv[2], 'w'))\n",
+        "import sys\nfrom amount import BONUS\nprint(open(sys.argv[1]).read(), flush=True)\n\
+         print(int(input()) + BONUS, file=open(sys.argv[2], 'w'))\n",
     );
     dir.cairn(&["export", "kattis", "-o", "out"]).exits(0);
     shell(&dir, "cd out/output_validators/validator && ./build").exits(0);

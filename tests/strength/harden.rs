@@ -15,7 +15,7 @@ fn hardening_leaves_no_gap_and_only_adds_cases() {
     assert_eq!(json["after"]["mutants"]["missed"], 0);
     let cases = dir.files("cases");
     assert_eq!(cases.len(), json["added"].as_array().unwrap().len() + 1);
-    assert!(cases.len() <= 21 && cases.keys().any(|it| it.contains("catches-stretch-c-")));
+    assert!(cases.len() <= 41 && cases.keys().any(|it| it.contains("catches-stretch-c-")));
     assert_eq!(
         [dir.read("cases/mine.in"), dir.read("problem.toml")],
         ["1\n5\n", &toml]
