@@ -121,6 +121,8 @@ fn a_header_in_constant_use_is_precompiled() {
             assert_verdict(&dir, "a.cpp --tests tests", "CE")["compile_error"].to_string();
         assert_eq!(message.contains("! "), number >= 4, "{message}");
     }
+    dir.write("a.cpp", "#include <stdbool.h>\n".repeat(2) + &echo());
+    assert_verdict(&dir, "a.cpp --tests tests", "AC");
 }
 
 #[test]

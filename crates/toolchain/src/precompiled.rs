@@ -41,7 +41,13 @@ impl Headers {
         if has_its_own || tool.is_clang() || !begins_with(&sources.main_text(), header) {
             return None;
         }
-        let settings = format!("{:?}", (&sources.language, tool.identity(), flags));
+        let settings = (
+            forwarding(header),
+            &sources.language,
+            tool.identity(),
+            flags,
+        );
+        let settings = format!("{settings:?}");
         let key = hex(&Sha256::digest(settings)[..16]);
         if !self.0.holds(&key) && self.0.count_miss(&key).ok()? % RETRY_AFTER != WORTH_IT_AT {
             return None;
@@ -91,6 +97,11 @@ fn begins_with(mut text: &str, header: &str) -> bool {
     .any(|it| line.starts_with(it))
 }
 
+/// On a second `#include`, GCC opens the plain header beside the precompiled one, and looks no further.
+fn forwarding(header: &str) -> String {
+    format!("#pragma GCC system_header\n#include_next <{header}>\n")
+}
+
 fn precompile(
     header: &str,
     tool: &Tool,
@@ -100,6 +111,7 @@ fn precompile(
 ) -> Result<Product, Error> {
     let output = folder.join(format!("{header}.gch"));
     fs::create_dir_all(output.parent().unwrap_or(folder))
+        .and_then(|()| fs::write(folder.join(header), forwarding(header)))
         .and_then(|()| fs::write(folder.join("all.h"), format!("#include <{header}>\n")))
         .map_err(|error| unwritable(folder, error))?;
     let mut command = vec![tool.path.clone().into()];
