@@ -139,3 +139,41 @@ fn a_validator_in_checktestdata_is_converted_and_used() {
             .exits(status);
     }
 }
+
+#[test]
+fn scores_for_a_grader_of_the_package_are_no_judge_error() {
+    let checker = "#include <stdio.h>\nint main(int argc, char **argv) { char path[4096];\n\
+        sprintf(path, \"%s/score.txt\", argv[3]); fputs(\"8\", fopen(path, \"w\")); return 42; }\n";
+    let metadata = "type: scoring\nvalidation: custom score\nlimits: {time_limit: 1}\n";
+    let dir = package(&[
+        ("problem.yaml", metadata),
+        (
+            "data/secret/testdata.yaml",
+            "grading: custom\nrange: 0 10\n",
+        ),
+        ("data/secret/a.in", "1\n2\n"),
+        ("data/secret/a.ans", "2\n"),
+        ("data/secret/b.in", "1\n3\n"),
+        ("data/secret/b.ans", "3\n"),
+        ("output_validators/eight.c", checker),
+        ("submissions/partially_accepted/sum.c", SUM_C),
+    ]);
+    import(&dir, "package")
+        .exits(0)
+        .says("a way that Cairn lacks");
+    assert_eq!(scores(&dir), [8.0]);
+}
+
+#[test]
+fn an_interactive_package_gets_room_for_a_long_dialogue() {
+    let metadata = "validation: custom interactive\nlimits: {time_limit: 1}\n";
+    let dir = with(&[
+        ("problem.yaml", metadata),
+        ("output_validators/yes.c", "int main(void) { return 42; }\n"),
+    ]);
+    import(&dir, "package").exits(0);
+    assert!(
+        dir.read("new/problem.toml")
+            .contains("output = \"1024MiB\"")
+    );
+}

@@ -19,6 +19,8 @@ use data::Folder;
 pub(super) const DESCRIPTOR: &str = "problem.yaml";
 const DEFAULT_MEMORY: &str = "2048";
 const DEFAULT_OUTPUT: &str = "8";
+/// Kattis does not limit what a solution says to an interactor.
+const INTERACTIVE_OUTPUT: &str = "1024";
 const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 
 /// problem.yaml.
@@ -153,7 +155,11 @@ fn read_limits(importer: &mut Importer, metadata: &Metadata) -> Result<(), Diagn
     importer.time_multiplier = multiplier.unwrap_or(if metadata.is_legacy { 5.0 } else { 2.0 });
     let size = |key, default| parse_size(yaml::text(&limits[key]).as_deref().unwrap_or(default));
     importer.memory = size("memory", DEFAULT_MEMORY).map_err(bad)?;
-    importer.output = size("output", DEFAULT_OUTPUT).map_err(bad)?;
+    let output = match metadata.is("interactive") {
+        true => INTERACTIVE_OUTPUT,
+        false => DEFAULT_OUTPUT,
+    };
+    importer.output = size("output", output).map_err(bad)?;
     if importer.files.has(DOMJUDGE_SETTINGS) {
         importer.format = "domjudge";
     }

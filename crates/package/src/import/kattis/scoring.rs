@@ -41,14 +41,20 @@ fn legacy(importer: &mut Importer, folder: &Folder, has_own_scores: bool) -> Vec
     let mut known = flags
         .iter()
         .filter(|it| ["sum", "avg", "min", "max"].contains(&it.as_str()));
-    let aggregation = known.next_back().map_or("sum", String::as_str);
+    let is_custom = folder.settings["grading"] == "custom";
+    // Under a grader of the package's own, one test may get more than its share of a sum.
+    let unstated = match is_custom && has_own_scores && folder.folders.is_empty() {
+        true => "min",
+        false => "sum",
+    };
+    let aggregation = known.next_back().map_or(unstated, String::as_str);
     let per_test = yaml::number(&folder.settings["accept_score"]).unwrap_or(1.0);
     let range = yaml::words(&folder.settings["range"]);
     let most = match &range[..] {
         [_, most, ..] if has_own_scores => yaml::number(&Value::from(&**most)),
         _ => None,
     };
-    if folder.settings["grading"] == "custom" || aggregation == "max" {
+    if is_custom || aggregation == "max" {
         importer.note(format!(
             "{} is scored in a way that Cairn lacks: check its subtask",
             folder.path
