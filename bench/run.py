@@ -8,12 +8,14 @@ from pathlib import Path
 
 import comparing
 import generating
+import grading
 import judging
 import searching
 from measure import SOURCES, Bench, expect
 
 GROUPS = {
     "judging": judging.rows,
+    "grading": grading.rows,
     "stress": searching.stressing,
     "audit": searching.auditing,
     "interaction": searching.interacting,

@@ -4,7 +4,7 @@ mod sheet;
 
 use std::path::{Path, PathBuf};
 
-use cairn_judge::{JudgeOptions, Report, Solution, Verdict};
+use cairn_judge::{JudgeOptions, Report, Runner, Solution, Verdict};
 use cairn_problem::{Diagnostic, Problem, Test, file_name, list, natural_order, write_atomically};
 
 use super::judge::setup::{self, Setup};
@@ -15,6 +15,7 @@ use crate::render::Align::{Left, Right};
 use crate::render::{self, Table, clip, count, points, printable, style};
 
 const NAME_WIDTH: usize = 32;
+const EXCEPTION_WIDTH: usize = 200;
 
 /// Judge every file or folder in DIR, and write the marks for a spreadsheet
 ///
@@ -130,16 +131,7 @@ impl Args {
         // Or one could hand in a line that includes a neighbour's work, or the reference.
         let runner = self.setup.runner(problem, app)?.without_imports();
         self.setup.note_unsanitized(solutions, &runner, app);
-        let (_, unjudged) = runner.sift(solutions.to_vec());
-        for same in unjudged.chunk_by(|a, b| a.name == b.name) {
-            let more = match same.len() - 1 {
-                0 => same[0].clone(),
-                more => same[0]
-                    .clone()
-                    .note(format!("nor {}", count(more, "other"))),
-            };
-            app.warn(&more);
-        }
+        let unjudged = warn_of_unjudged(solutions, &runner, app);
         let options = JudgeOptions {
             keep_going: self.keep_going,
             no_cache: self.no_cache,
@@ -157,7 +149,7 @@ impl Args {
             advice: None,
             disagreement: None,
         };
-        let mut text = table(&results, app.width()) + &summary(&results.reports);
+        let mut text = table(&results, app.width()) + &summary(&results.reports, unjudged);
         let mut json = json::document(&results);
         if let Some(output) = &self.output {
             let real = output.canonicalize().unwrap_or_else(|_| output.clone());
@@ -179,17 +171,62 @@ impl Args {
     }
 }
 
+/// Such a zero may not be the student's fault. Gives how many there are.
+fn warn_of_unjudged(solutions: &[Solution], runner: &Runner, app: &App) -> usize {
+    let mut causes: Vec<(Diagnostic, Vec<String>)> = Vec::new();
+    for solution in solutions {
+        let Some(obstacle) = runner.obstacle(&solution.path) else {
+            continue;
+        };
+        let name = printable(&file_name(&solution.path));
+        match causes.iter_mut().find(|it| it.0.help == obstacle.help) {
+            Some((_, others)) => others.push(name),
+            None => causes.push((
+                obstacle.within(&format!("{name} is not judged")),
+                Vec::new(),
+            )),
+        }
+    }
+    let count = causes.iter().map(|it| 1 + it.1.len()).sum();
+    for (cause, others) in causes {
+        app.warn(&match others.is_empty() {
+            true => cause,
+            false => cause.note(format!("the same goes for {}", others.join(", "))),
+        });
+    }
+    count
+}
+
+fn is_empty(path: &Path) -> bool {
+    match path.is_dir() {
+        true => list(path).is_ok_and(|it| it.is_empty()),
+        false => path.metadata().is_ok_and(|it| it.len() == 0),
+    }
+}
+
 /// Why it does not have full marks, in one line.
 fn remark(report: &Report, tests: &[Test]) -> String {
+    if !report.is_full_marks() && is_empty(&report.solution.path) {
+        return "the submission is empty".to_owned();
+    }
     if let Some(message) = &report.compile_error {
         let first = message
             .lines()
             .find(|line| line.to_lowercase().contains("error"));
         return printable(first.or(message.lines().next()).unwrap_or_default());
     }
-    report.evidence().map_or(String::new(), |(index, it)| {
-        format!("{}: {}", tests[index].name, it.message)
-    })
+    let Some((index, failure)) = report.evidence() else {
+        return String::new();
+    };
+    let remark = format!("{}: {}", tests[index].name, failure.message);
+    // Python and Java indent the trace, and not the exception.
+    let mut said = failure.stderr.lines().rev();
+    match said.find(|it| it.starts_with(|first: char| !first.is_whitespace())) {
+        Some(exception) if failure.verdict == Verdict::RunTimeError => {
+            format!("{remark}; {}", clip(&printable(exception), EXCEPTION_WIDTH))
+        }
+        _ => remark,
+    }
 }
 
 fn table(results: &Results, width: usize) -> String {
@@ -217,12 +254,16 @@ fn table(results: &Results, width: usize) -> String {
     format!("{table}\n")
 }
 
-fn summary(reports: &[Report]) -> String {
+fn summary(reports: &[Report], unjudged: usize) -> String {
     let full = reports.iter().filter(|it| it.is_full_marks()).count();
     let mean = reports.iter().map(|it| it.score).sum::<f64>() / reports.len() as f64;
-    format!(
+    let summary = format!(
         "{}, {full} with full marks, mean {}",
         count(reports.len(), "submission"),
         points(mean)
-    )
+    );
+    match unjudged {
+        0 => summary,
+        _ => format!("{summary}; {unjudged} not judged, and counted as 0"),
+    }
 }

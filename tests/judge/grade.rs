@@ -37,7 +37,9 @@ fn a_bad_submission_costs_only_its_own_row() {
     grade(&dir, "class -o class/marks.csv")
         .exits(0)
         .says("7 submissions, 2 with full marks")
-        .says("essay.docx is not judged");
+        .says("2 not judged, and counted as 0")
+        .says("essay.docx is not judged")
+        .says("pupil9 is not judged");
     let mut expected = [
         "'=1+1;'@x|'=1+1;'@x.sh|AC|100",
         "copier|copier.c|CE|0",
@@ -56,4 +58,17 @@ fn a_bad_submission_costs_only_its_own_row() {
     assert_eq!(marks(&dir, "class/marks.csv"), expected);
     grade(&dir, "class -o marks.xlsx").exits(2).says(".csv");
     grade(&dir, "nowhere").exits(2).says("no folder nowhere");
+}
+
+#[test]
+fn a_remark_names_an_exception_and_an_empty_file() {
+    let dir = echo_problem("", 1..=1);
+    dir.write("class/blank.c", "");
+    let crash = "printf 'Traceback\\nValueError: no\\n  at main\\n' >&2; exit 1";
+    dir.write("class/crash.sh", crash);
+    grade(&dir, "class -o marks.csv").exits(0);
+    let sheet = dir.read("marks.csv");
+    for remark in ["the submission is empty", "status 1; ValueError: no\r\n"] {
+        assert!(sheet.contains(remark), "{sheet}");
+    }
 }

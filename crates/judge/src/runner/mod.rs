@@ -244,17 +244,22 @@ impl<'p> Runner<'p> {
         self.cache.path()
     }
 
+    /// Why a solution cannot even be given to a compiler.
+    pub fn obstacle(&self, path: &Path) -> Option<Diagnostic> {
+        if self.is_outputs(path) {
+            return None;
+        }
+        let sources = self.solution_sources(path);
+        sources.and_then(|it| self.pool.tool(it.language())).err()
+    }
+
     /// Sets aside the solutions in a language that is unknown, or whose compiler is missing, so
     /// that the others can still be judged. Each gets a diagnostic with its cause's name.
     pub fn sift(&self, solutions: Vec<Solution>) -> (Vec<Solution>, Vec<Diagnostic>) {
         let obstacles = self.pool.map(&solutions, |solution| {
-            if self.is_outputs(&solution.path) {
-                return None;
-            }
-            let tool = self
-                .solution_sources(&solution.path)
-                .and_then(|it| self.pool.tool(it.language()));
-            let obstacle = tool.err().filter(|error| error.name.is_some())?;
+            let obstacle = self
+                .obstacle(&solution.path)
+                .filter(|it| it.name.is_some())?;
             Some(obstacle.within(&format!("{} is not judged", solution.name)))
         });
         let kept = solutions
