@@ -278,7 +278,7 @@ fn describe_nothing(args: &Args, stress: &Stress, is_doubtful: bool) -> String {
         false => format!(
             "no failure found, on inputs of up to {} and in at most {} each",
             render::size(stress.tally.largest as u64),
-            render::duration(stress.longest_run)
+            render::duration(stress.longest_run.max(Duration::from_millis(1)))
         ),
     };
     format!(

@@ -159,6 +159,32 @@ int main(int argc, char **argv) {
         .says("--tests");
 }
 
+#[test]
+fn the_statements_bound_replaces_a_tighter_guess() {
+    let intervals: String = (0..12)
+        .map(|it| format!("{} {}\n", 1 + it / 3, 4 + it % 2))
+        .collect();
+    let wrong = "read n d; while read l r; do test $l = $d && echo edge; done; true";
+    let dir = Folder::with(&[
+        ("samples/1.in", &format!("12 5\n{intervals}")),
+        ("samples/2.in", "2 3\n1 3\n2 2\n"),
+        ("wrong.sh", wrong),
+        ("right.sh", "true"),
+    ]);
+    let stress = |more: &[&str]| {
+        let words = [
+            &["stress", "wrong.sh", "--against", "right.sh", "--json"],
+            more,
+        ];
+        dir.cairn(&words.concat()).exits(1).json()
+    };
+    let found = stress(&["--tests=samples", "--where=1 <= u <= v <= k"]);
+    assert_eq!(found["input"], "1 1\n1 1\n", "{found}");
+    let bounds = ["--where=1 <= n <= 3", "--where=1 <= l <= r <= d <= 3"];
+    let found = stress(&[&["--layout=n d / repeat n: l r"], &bounds[..]].concat());
+    assert_eq!(found["input"], "1 1\n1 1\n");
+}
+
 fn inferred(inputs: impl Iterator<Item = String>, validator: Option<&str>) -> serde_json::Value {
     let key = validator.map_or("", |_| "validator = \"validator.c\"");
     let dir = Folder::with(&[

@@ -15,6 +15,22 @@ pub(crate) fn parse<'t>(
     Spec::parse(&Fragment::new(0, layout), &fragments, &Constants::default()).ok()
 }
 
+/// Each pair of terms that a chain of comparisons puts in order, the lesser first.
+fn ordered_pairs(chain: &str) -> Vec<(String, String)> {
+    let plain = chain.replace("[i]", "").replace([' ', '='], "");
+    let mut links: Vec<_> = plain.split(['<', '≤', '>', '≥']).collect();
+    if plain.contains(['>', '≥']) {
+        links.reverse();
+    }
+    let mut pairs = Vec::new();
+    for (place, link) in links.iter().enumerate() {
+        for greater in links[place + 1..].iter().flat_map(|it| it.split(',')) {
+            pairs.extend(link.split(',').map(|it| (it.into(), greater.into())));
+        }
+    }
+    pairs
+}
+
 impl Description {
     /// The guesses and then `own`, less each guessed bound that `own` also sets or contradicts.
     pub fn corrected(&self, own: &[String]) -> Vec<String> {
@@ -32,6 +48,7 @@ impl Description {
             parse(&self.layout, guesses.iter().flatten().chain(own)).is_some()
         };
         let whole = guesses.clone();
+        let compared: Vec<_> = own.iter().flat_map(|it| ordered_pairs(it)).collect();
         for place in 0..guesses.len() {
             for end in (0..guesses[place].len()).rev() {
                 let less = |guesses: &[Vec<String>]| {
@@ -44,7 +61,10 @@ impl Description {
                     let one = std::slice::from_ref(one);
                     holds(&less(&whole), one) && (is_needed || !holds(&whole, one))
                 };
-                if own.iter().any(is_replaced) {
+                // `l <= n` agrees with a guessed `l < n`, and is still meant to replace it.
+                let pairs = ordered_pairs(&whole[place][end]);
+                let is_restated = matches!(&pairs[..], [only] if compared.contains(only));
+                if own.iter().any(is_replaced) || (is_restated && holds(&less(&guesses), own)) {
                     guesses = less(&guesses);
                 }
             }

@@ -118,7 +118,9 @@ impl Prepared {
         let constraints = description.corrected(&own);
         let purpose = match is_generated {
             true => "a failing input is shrunk within this guess at what the generator prints",
-            false => "inputs follow this guess; --where corrects a bound, and --layout the rest",
+            false => {
+                "inputs follow this guess; --where corrects a bound, and --layout replaces --tests"
+            }
         };
         let lines = description
             .layout
@@ -157,7 +159,12 @@ fn with_lines(layout: &str) -> String {
         depth += i32::from("[(".contains(it)) - i32::from("])".contains(it));
         it == '/' && depth == 0
     };
-    for line in layout.split(is_line_end).map(str::trim) {
+    let lines = layout.split(is_line_end).map(str::trim);
+    let lines = lines.flat_map(|line| match line.starts_with("repeat ") {
+        true => line.split_inclusive(": ").map(str::trim).collect(),
+        false => vec![line],
+    });
+    for line in lines {
         text += &format!("{indent}{line}\n");
         indent += if line.ends_with(':') { "  " } else { "" };
     }

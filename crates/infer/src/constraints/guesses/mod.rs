@@ -122,10 +122,20 @@ pub(super) fn comparisons(variables: &[Variable]) -> Vec<Guess> {
                     format!("{element} < {name}"),
                     format!("{element} < {name} - 1"),
                 );
-                let mut both = [
-                    Guess::bound(&element, format!("<= {name}"), Some(below)),
-                    Guess::bound(&element, format!("< {name}"), Some(far_below)),
-                ];
+                // A few values that count from 1 often miss their end by chance.
+                let may_reach = own.column.count < MIN_VALUES / 2
+                    && own.column.range.is_some_and(|it| it.0 >= 1);
+                let mut both = match may_reach {
+                    true => vec![Guess::bound(
+                        &element,
+                        format!("<= {name}"),
+                        Some(far_below),
+                    )],
+                    false => vec![
+                        Guess::bound(&element, format!("<= {name}"), Some(below)),
+                        Guess::bound(&element, format!("< {name}"), Some(far_below)),
+                    ],
+                };
                 // Of `l <= r`, each keeps a bound of its own.
                 both.iter_mut()
                     .filter(|_| !is_outer && !own.blocks.is_empty())
