@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
             _ => Err(self
                 .scanner
                 .unexpected("a comparison")
-                .help("a constraint looks like `1 <= n <= 10^5`, `s in [a-z]` or `distinct(a)`")),
+                .help("a constraint looks like `1 <= n <= 10^5`, `sum(n) <= 10^6`, `s in [a-z]`, `distinct(a)` or `tree(u, v)`")),
         }
     }
 
