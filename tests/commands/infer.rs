@@ -178,7 +178,7 @@ fn the_statements_bound_replaces_a_tighter_guess() {
         ];
         dir.cairn(&words.concat()).exits(1).json()
     };
-    let found = stress(&["--tests=samples", "--where=1 <= u <= v <= k"]);
+    let found = stress(&["--tests=samples", "--where=1 <= l <= r <= k"]);
     assert_eq!(found["input"], "1 1\n1 1\n", "{found}");
     let bounds = ["--where=1 <= n <= 3", "--where=1 <= l <= r <= d <= 3"];
     let found = stress(&[&["--layout=n d / repeat n: l r"], &bounds[..]].concat());

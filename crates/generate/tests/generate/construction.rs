@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use cairn_generate::{Generator, Recipe};
+use cairn_generate::{Generator, Recipe, Version};
 use cairn_spec::Fragment;
 
-use crate::{generator, seed, text, values};
+use crate::{generator, generator_of, seed, text, values};
 
 const GRAPH: &str = "n m\nrepeat m:\n  u v";
 
@@ -261,4 +261,20 @@ fn exhaustive_listing_finds_as_many_as_there_are() {
         assert_eq!(all.len(), count, "{constraints:?}");
         assert!(generator.exhaustive(count - 1).is_err());
     }
+}
+
+/// A pattern that read all the strings for each test case would not end.
+#[test]
+fn every_pattern_of_strings_is_built_over_many_test_cases() {
+    let layout = "t\nrepeat t:\n  s:string w:string";
+    let constraints = [
+        "1 <= t <= 30000",
+        "1 <= len(s), len(w) <= 2",
+        "s, w in [a-z]",
+    ];
+    let generator = generator_of(Version::V2, layout, &constraints);
+    let derived = |derivation: &str| generator.derived_input(derivation, seed(0));
+    let built =
+        (0..60).filter_map(|it| derived(&format!("seed=1 size=30000 size=2 size=2 traits=0,{it}")));
+    assert!(built.collect::<Vec<_>>().len() > 20);
 }

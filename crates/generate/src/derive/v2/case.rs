@@ -21,7 +21,7 @@ pub(crate) struct Case<'a> {
     pub generator: &'a Generator,
     pub input: &'a mut Input,
     pub random: &'a mut Random,
-    number: usize,
+    pub number: usize,
     written: &'a mut Vec<Written>,
 }
 

@@ -118,7 +118,11 @@ pub(super) const RELATIONS: &[Pattern] = &[
     }),
 ];
 
+/// Those of all test cases. Only the first case gets them, as it alone rewrites them.
 fn strings(case: &Case, var: VarId) -> Vec<Vec<i128>> {
+    if case.number > 0 {
+        return Vec::new();
+    }
     let runs = 0..case.input.run_count(case.input.column(var).series);
     let string = |run| {
         Some(
