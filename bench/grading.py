@@ -30,7 +30,10 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     def graded() -> None:
         command = ["env", f"XDG_CACHE_HOME={cache}", str(bench.binaries / "cairn"), "-j", JOBS]
-        marks = json.loads(run([*command, "grade", students, "--tests", tests, "--json"]))
+        command += ["grade", "class", "--tests", "tests", "--json"]
+        marks = json.loads(run(command, cwd=bench.scratch))
+        results = [test for row in marks["submissions"] for test in row["tests"]]
+        expect(not any(test["cached"] for test in results), "a result came from the cache")
         verdicts = [row["verdict"] for row in marks["submissions"]]
         expect(verdicts == ["AC"] * SUBMISSIONS, "a right submission was not accepted")
 
