@@ -81,6 +81,61 @@ fn in_c() {
     ends_alike("a.c", &c(C));
 }
 
+/// Each run spoils every kind of memory, and leaks so much that a few would pass the limit.
+const SPOILER: &str = r#"#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+int set[3000] = {7}, dirt;
+char large[6 << 20];
+_Thread_local char own[8];
+static void spoil(volatile char *bytes, long size, long step) {
+    for (long i = 0; i < size; i += step) dirt |= bytes[i], bytes[i] = 1;
+}
+static void *on_stack(void *unused) {
+    char deep[900000];
+    spoil(deep, 800000, 999);
+    return 0;
+}
+int main(void) {
+    long step = 999 + 4000 * (getchar() - '0');
+    dirt |= set[0]++ != 7 || set[2999]++ || getenv("LEFT");
+    setenv("LEFT", "1", 1);
+    spoil(large, sizeof large, step), spoil(own, 8, 1), spoil(malloc(60000), 60000, 999);
+    spoil(sbrk(1 << 20), 1 << 20, step), spoil(malloc(30 << 20), 30 << 20, step);
+    spoil(mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 4096, 1);
+    pthread_t thread;
+    on_stack(0), pthread_create(&thread, 0, on_stack, 0), pthread_join(thread, 0);
+    printf("%d\n", dirt);
+    return step > 4000 && getpgrp() == getpid();
+}"#;
+
+#[test]
+fn no_memory_outlives_a_run() {
+    // Initialised arrays of this size are not worth copying back, so the second is forked.
+    for size in ["3000", "900000"] {
+        let dir = Folder::sum_problem("");
+        dir.write("a.c", SPOILER.replace("3000", size));
+        let problem = Problem::load(dir.path()).unwrap();
+        let pool = Pool::new(1, Isolation::Full).unwrap();
+        let is_served = pool.protection().unwrap().supervised;
+        let runner = Runner::new(&problem, &pool).unwrap().served();
+        let program = runner.solution(&dir.join("a.c")).unwrap().unwrap();
+        let limits = Limits {
+            memory: Memory::from_mib(100),
+            ..problem.limits
+        };
+        for round in 0..32 {
+            let step = (round % 5 * u8::from(is_served)).to_string();
+            let run = runner.run(&program, Data::Bytes(step.as_bytes()), limits);
+            let run = run.unwrap();
+            assert_eq!(run.failure.map(|it| it.verdict), None, "{size} {round}");
+            assert_eq!(run.output, b"0\n", "{size} {round}");
+        }
+    }
+}
+
 #[test]
 fn in_python() {
     if needs("python3") {

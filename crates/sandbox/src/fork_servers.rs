@@ -8,9 +8,13 @@ use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Seek};
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::time::Duration;
 
+use rustix::fs::Dir;
+
 use crate::prepared::{Prepared, Slots, c_string};
+use crate::scratch::empty_folder;
 use crate::wire::{MAX_SLOTS, Request, Slot};
 use crate::{Data, End, Error, Job, Outcome, Sandbox, system};
 
@@ -30,6 +34,8 @@ pub struct ForkServers {
     records: HashMap<u64, Record>,
     hasher: RandomState,
     runs: u64,
+    /// The working folder, held open as it is looked into before every run.
+    folder: Option<Dir>,
 }
 
 struct Server {
@@ -82,7 +88,9 @@ impl Sandbox {
 
     /// `None` if the server ended, or the run started processes of its own.
     fn fork(&mut self, job: &Job, key: u64) -> Result<Option<Outcome>, Error> {
-        let _shared_core = self.core.map(system::SharedCore::join);
+        // A thread that is there already is woken there too, as the other cores are busy.
+        let elsewhere = self.core.filter(|_| self.core != system::current_core());
+        let _shared_core = elsewhere.map(system::SharedCore::join);
         let known = self
             .servers
             .running
@@ -94,7 +102,11 @@ impl Sandbox {
             None => new_slots(job)?,
         };
         self.servers.running[number].key = None;
-        let prepared = Prepared::with_slots(job, &self.folders[0], slots)?;
+        let folder = &self.folders[0];
+        if !self.servers.is_empty(folder) {
+            empty_folder(folder).map_err(|error| Error::Folder(folder.clone(), error))?;
+        }
+        let prepared = Prepared::with_slots(job, folder, slots);
         if known.is_none() {
             let mut launch = prepared.launch()?;
             launch.limits.cpu = SERVER_CPU;
@@ -123,6 +135,17 @@ impl Sandbox {
 }
 
 impl ForkServers {
+    /// `false` also if it cannot be told.
+    fn is_empty(&mut self, folder: &Path) -> bool {
+        let open = || Dir::new(fs::File::open(folder).ok()?).ok();
+        self.folder = self.folder.take().or_else(open);
+        self.folder.as_mut().is_some_and(|entries| {
+            entries.rewind();
+            // It lists itself and its parent.
+            entries.count() == 2
+        })
+    }
+
     /// The number of a server that has ended, a new number, or that of the one unused the longest.
     fn make_room(&mut self) -> usize {
         if self.running.len() < MAX_SERVERS && self.running.iter().all(|it| it.key.is_some()) {

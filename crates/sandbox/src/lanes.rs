@@ -22,6 +22,8 @@ struct State {
     cores: Vec<usize>,
     taken: usize,
     waiting_for_all: usize,
+    /// Threads that may be asleep. Waking none still costs a system call.
+    waiting: usize,
 }
 
 /// One sandbox, until it is dropped.
@@ -65,18 +67,28 @@ impl Lanes {
     /// Waits for a free sandbox.
     pub fn take(&self) -> Result<Lane<'_>, Error> {
         let full = |state: &mut State| state.taken == self.count || state.waiting_for_all > 0;
-        let state = self.freed.wait_while(self.state(), full);
-        self.occupy(state.unwrap_or_else(PoisonError::into_inner), 1)
+        self.occupy(self.wait_while(self.state(), full), 1)
     }
 
     /// Waits until nothing else runs, and keeps it so.
     pub fn take_alone(&self) -> Result<Lane<'_>, Error> {
         let mut state = self.state();
         state.waiting_for_all += 1;
-        let state = self.freed.wait_while(state, |state| state.taken > 0);
-        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.wait_while(state, |state| state.taken > 0);
         state.waiting_for_all -= 1;
         self.occupy(state, self.count)
+    }
+
+    fn wait_while<'s>(
+        &self,
+        mut state: MutexGuard<'s, State>,
+        condition: impl FnMut(&mut State) -> bool,
+    ) -> MutexGuard<'s, State> {
+        state.waiting += 1;
+        let state = self.freed.wait_while(state, condition);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        state.waiting -= 1;
+        state
     }
 
     fn occupy(&self, mut state: MutexGuard<State>, width: usize) -> Result<Lane<'_>, Error> {
@@ -128,6 +140,8 @@ impl Drop for Lane<'_> {
         let mut state = self.lanes.state();
         state.idle.extend(self.sandbox.take());
         state.taken -= self.width;
-        self.lanes.freed.notify_all();
+        if state.waiting > 0 {
+            self.lanes.freed.notify_all();
+        }
     }
 }

@@ -18,7 +18,7 @@ use crate::{Data, End, Error, Isolation, Job, Outcome, Wiring, system};
 /// Up to this size, copying a file into memory is cheaper than making access rules for it.
 const COPIED_SIZE: u64 = 128 << 10;
 /// How much is kept of an output that passed its limit.
-const FLOOD_SAMPLE: u64 = 4 << 10;
+const FLOOD_SAMPLE: usize = 4 << 10;
 
 /// What each descriptor of a program is, from 0 up.
 pub type Slots = Vec<(Slot, Option<File>)>;
@@ -58,22 +58,23 @@ impl<'a> Prepared<'a> {
         if wiring == Some(Wiring::Arguments) {
             slots.extend(pipes());
         }
-        Ok(Self {
-            wiring,
-            ..Self::with_slots(job, private, slots)?
-        })
-    }
-
-    pub fn with_slots(job: &'a Job, private: &'a Path, slots: Slots) -> Result<Self, Error> {
         if job.folder.is_none() {
             empty_folder(private).map_err(|error| Error::Folder(private.to_owned(), error))?;
         }
         Ok(Self {
+            wiring,
+            ..Self::with_slots(job, private, slots)
+        })
+    }
+
+    /// The private folder must be empty.
+    pub fn with_slots(job: &'a Job, private: &'a Path, slots: Slots) -> Self {
+        Self {
             job,
             folder: job.folder.unwrap_or(private),
             wiring: None,
             slots,
-        })
+        }
     }
 
     /// With these pipes, if any, for the standard streams that no partner has.
@@ -151,11 +152,13 @@ impl<'a> Prepared<'a> {
             let (Slot::Output, Some(file)) = &self.slots[slot] else {
                 return Ok(Vec::new());
             };
-            let mut size = file.metadata()?.len();
-            if report.end == End::OutputLimit {
-                size = size.min(FLOOD_SAMPLE);
+            // Most outputs are short, and asking for the size is one more system call.
+            let mut start = [0; FLOOD_SAMPLE];
+            let length = file.read_at(&mut start, 0)?;
+            if length < start.len() || report.end == End::OutputLimit {
+                return Ok(start[..length].to_vec());
             }
-            let mut bytes = vec![0; size as usize];
+            let mut bytes = vec![0; file.metadata()?.len() as usize];
             file.read_exact_at(&mut bytes, 0).map(|()| bytes)
         };
         let stdout = written(1)?;

@@ -98,7 +98,8 @@ impl<'a> Session<'a> {
             !is_alive && matches!(program.end, Some(End::Exited(_) | End::Signalled(_)));
         if has_ended || forks != 1 {
             reply.reports.clear();
-        } else if is_alive {
+        // A child that shares its server's memory leaves its peak to all later ones.
+        } else if is_alive && program.end != Some(End::MemoryLimit) {
             reply.is_serving = true;
             session
                 .helper

@@ -28,7 +28,7 @@ pub struct Comparison {
 }
 
 impl Counter {
-    /// Reads the records of runtime.c's `struct site`.
+    /// Reads the records of counters.c's `struct site`.
     pub fn read_all(bytes: &[u8]) -> Vec<Self> {
         let (words, _) = bytes.as_chunks::<8>();
         let read = |&[head, count, left, right]: &[[u8; 8]; 4]| {

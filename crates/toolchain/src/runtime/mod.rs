@@ -15,7 +15,12 @@ pub use self::counters::{Comparison, Counter, SourceLine};
 use crate::cache::{Cache, Entry, Product, hex, unwritable};
 use crate::{Error, Tool};
 
-const NATIVE: &str = include_str!("runtime.c");
+const NATIVE: &str = concat!(
+    include_str!("prelude.c"),
+    include_str!("snapshot.c"),
+    include_str!("server.c"),
+    include_str!("counters.c"),
+);
 const PYTHON: &str = include_str!("runtime.py");
 /// Within a build's folder, but apart from the program's files, which could shadow its imports.
 pub const SCRIPT: &str = ".cairn/runtime.py";
@@ -63,7 +68,7 @@ impl Runtime {
     }
 }
 
-/// runtime.c, compiled once for each compiler.
+/// The native runtime, compiled once for each compiler.
 pub struct Objects(Cache);
 
 impl Objects {

@@ -1,47 +1,4 @@
-// Linked into every C, C++ and Rust program: the fork server, and the counters of an instrumented
-// build. Neither does anything in an ordinary run.
-//
-// A solution may have its own `read`, `write` or `wait`, so those are called by number.
-#define _GNU_SOURCE
-#include <elf.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-// The start of iostream is most of what a small C++ program does, and is the same in every run.
-extern void start_iostream(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
-extern void end_iostream(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
-
-// Returns in each child, before the program's own constructors. A request is one more entry for the
-// environment, which may be empty, and a NUL.
-__attribute__((constructor(100))) static void serve(void) {
-    static char request[4096];
-    const char *number = getenv("CAIRN_SERVER");
-    if (!number) return;
-    long control = *number - '0';
-    unsetenv("CAIRN_SERVER");
-    if (start_iostream && end_iostream) start_iostream(request), end_iostream(request);
-    free(*(void *volatile[]){malloc(1)});
-    while (syscall(SYS_read, control, request, sizeof request) > 0) {
-        pid_t child = fork();
-        if (child == 0) {
-            syscall(SYS_close, control);
-            if (*request) putenv(request);
-            return;
-        }
-        int status;
-        struct rusage used;
-        if (child < 0 || syscall(SYS_wait4, (long)child, &status, 0L, &used) < 0) break;
-        int64_t seconds = used.ru_utime.tv_sec + used.ru_stime.tv_sec;
-        int64_t micros = seconds * 1000000 + used.ru_utime.tv_usec + used.ru_stime.tv_usec;
-        int64_t reply[] = {status, micros, used.ru_maxrss};
-        syscall(SYS_write, control, reply, sizeof reply);
-    }
-    _exit(0);
-}
+// The counters of an instrumented build.
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4, REAL = 8, SLOTS = 1 << 17, SITES = 1 << 14 };
 
@@ -55,8 +12,6 @@ static struct site {
 static uint16_t slots[SLOTS];
 static unsigned last_site;
 
-extern const Elf64_Ehdr __ehdr_start;
-
 // Calls are at least four bytes apart. Nearby code shares a page of `slots`, and every page that a
 // run touches costs a fault. Site 0 takes what does not fit.
 static inline struct site *site_at(void *call) {
@@ -64,7 +19,7 @@ static inline struct site *site_at(void *call) {
     uint16_t *slot = &slots[(address - (uintptr_t)&__ehdr_start) / 4 % SLOTS];
     if (__builtin_expect(!*slot, 0) && last_site < SITES - 8) {
         *slot = __atomic_add_fetch(&last_site, 1, __ATOMIC_RELAXED) % SITES;
-        sites[*slot].address = address - 1 - (__ehdr_start.e_type == ET_DYN ? (uintptr_t)&__ehdr_start : 0);
+        sites[*slot].address = address - 1 - load_bias();
     }
     return &sites[*slot];
 }
