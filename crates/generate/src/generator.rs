@@ -38,13 +38,13 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(spec: &Spec, version: Version) -> Self {
-        let (mut spec, mut plan) = (spec.clone(), Plan::new(spec));
+        let (mut spec, mut plan) = (spec.clone(), Plan::new(spec, version));
         let tighter = match version {
             Version::V1 => None,
             Version::V2 => with_implied_counts(&spec, &plan),
         };
         if let Some(tighter) = tighter {
-            (plan, spec) = (Plan::new(&tighter), tighter);
+            (plan, spec) = (Plan::new(&tighter, version), tighter);
         }
         Self {
             roles: Roles::new(&spec, &plan),

@@ -33,6 +33,7 @@ mod rule;
 pub mod solve;
 mod spec;
 mod state;
+mod stretches;
 pub mod syntax;
 mod text;
 mod words;
@@ -58,6 +59,7 @@ pub use state::{
     Action, Assignment, Broken, Change, Effect, Held, Sign, StateId, StateKind, StateRules,
     StateTest, StateVariable, Undo,
 };
+pub use stretches::Stretches;
 pub use words::{Fact, Function, Word};
 
 /// The most values that one variable may have in one input.

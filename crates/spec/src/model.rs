@@ -68,6 +68,8 @@ pub enum Kind {
     /// Held as the value times 10^places.
     Real {
         places: u32,
+        /// Whether it is written without trailing zeros.
+        is_short: bool,
     },
     /// A string from a fixed, sorted list, held as its place in the list.
     Word {
@@ -257,7 +259,7 @@ impl Variable {
             word.map_or_else(|| value.to_string(), |word| format!("\"{word}\""))
         };
         match &self.kind {
-            Kind::Real { places } => Number {
+            Kind::Real { places, .. } => Number {
                 digits: value,
                 places: *places,
             }

@@ -1,6 +1,8 @@
 //! Rules about all pairs of positions, and an index that checks the usual ones without trying each pair.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use crate::arithmetic::gcd;
 use crate::{Expr, Input, Model, Op, Place, Relation, SeriesId, Test};

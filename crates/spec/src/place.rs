@@ -1,8 +1,9 @@
 //! A position in an input, at which expressions are evaluated.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 use crate::{
     Expr, Held, Input, Key, Numeral, SeriesId, Test, Total, TotalKind, VarId, arithmetic, numeral,

@@ -77,6 +77,12 @@ impl Spec {
         narrowed.solved()
     }
 
+    /// A constraint as it is written, whether or not it agrees with this description.
+    pub fn syntax_of(&self, constraint: &Fragment) -> Result<Vec<Condition>, SpecError> {
+        let scope = Scope::new(&self.model, &self.constants);
+        syntax::parse_condition(&constraint.text, constraint.span(), &scope)
+    }
+
     /// This description with one more rule, which has no written form.
     pub fn with_rule(&self, rule: Rule) -> Result<Self, SpecError> {
         let mut narrowed = self.clone();

@@ -19,6 +19,9 @@ use crate::random::Random;
 /// Inputs of more values than this are built again when they are needed.
 const MAX_KEPT_VALUES: usize = 20_000;
 
+/// A draw is given up after several attempts, which cost about as much as so many draws.
+const FAILED_DRAW: usize = 4;
+
 pub(super) struct Pool<'a> {
     pub generator: &'a Generator,
     pub request: Request,
@@ -161,7 +164,7 @@ impl<'a> Pool<'a> {
                 None,
                 Cost {
                     runs: 1,
-                    work: self.request.pace.work(values),
+                    work: self.request.pace.work(values * FAILED_DRAW),
                     ..Cost::default()
                 },
             );

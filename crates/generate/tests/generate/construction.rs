@@ -278,3 +278,28 @@ fn every_pattern_of_strings_is_built_over_many_test_cases() {
         (0..60).filter_map(|it| derived(&format!("seed=1 size=30000 size=2 size=2 traits=0,{it}")));
     assert!(built.collect::<Vec<_>>().len() > 20);
 }
+
+#[test]
+fn different_words_of_a_bounded_total_are_as_many_as_can_be() {
+    let words = [
+        "1 <= n <= 5000",
+        "1 <= len(w)",
+        "sum(len(w)) <= 5000",
+        "w in [a-z]",
+        "distinct(w)",
+    ];
+    let generator = generator_of(Version::V2, "n\nrepeat n:\n  w:string", &words);
+    // 26 of one letter, 676 of two, and three letters each for what is left.
+    let most = 26 + 676 + (5000 - 26 - 2 * 676) / 3;
+    let input = shaped(&generator, "n", "greatest");
+    assert_eq!(values(&generator, &input, "n"), [most]);
+}
+
+#[test]
+fn a_rooted_tree_may_be_given_as_edges_to_different_children() {
+    let rules = ["n = 20000", "1 <= a < b <= n", "distinct(b)"];
+    let generator = generator_of(Version::V2, "n\nrepeat n - 1:\n  a b", &rules);
+    let input = generator.draw(&Recipe::default(), seed(0)).unwrap();
+    let parents = BTreeSet::from_iter(values(&generator, &input, "a"));
+    assert!(parents.len() > 8000, "{}", parents.len());
+}

@@ -195,7 +195,7 @@ impl Translator<'_> {
             ""
         };
         match &self.model.var(var).kind {
-            Kind::Real { places } => format!("read_number({name}, {places});"),
+            Kind::Real { places, .. } => format!("read_number({name}, {places});"),
             Kind::Word { words } => format!("read_word({name}, {}{line});", literals(words)),
             Kind::Character { length } => {
                 let length = self.names.variable(*length);

@@ -4,12 +4,18 @@ mod state;
 mod structure;
 mod violation;
 
-use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
 
-use crate::{Demand, Expr, Input, Model, Place, Relation, Rule, SeriesId, Spec, Test, VarId};
+use foldhash::{HashSet, HashSetExt};
+
+use crate::{
+    Demand, Expr, Input, Model, Place, Relation, Rule, SeriesId, Spec, Stretches, Test, VarId,
+};
 pub(crate) use violation::{Fault, Violation};
+
+/// A run is worth splitting beyond this length.
+const LONG_RUN: usize = 16;
 
 /// The first violation of each rule, and of those about state together. In an input that was not read to its end, only the rules about
 /// single values are checked.
@@ -70,6 +76,10 @@ impl<'a> Checker<'a, '_> {
     fn first_violation(mut self) -> Option<Violation<'a>> {
         let (rule, series) = (self.rule, self.rule.series);
         let comparison = self.plain_comparison();
+        let is_long = self.input.repetitions(series) > LONG_RUN * self.input.run_count(series);
+        let stretches = (is_long && !self.has_steady_guards)
+            .then(|| Stretches::of(self.model, series, &rule.guards))
+            .flatten();
         (0..self.input.run_count(series)).find_map(|parent| {
             let run = self.input.run(series, parent);
             if series != SeriesId::ROOT {
@@ -77,6 +87,15 @@ impl<'a> Checker<'a, '_> {
                     .seek(self.input, self.model.parent(series), parent);
             }
             let (repetition, fault) = match &rule.demand {
+                Demand::Test(test) if stretches.is_some() => {
+                    let parts = stretches.as_ref()?.split(self.input, &mut self.place, run);
+                    let failure = parts.into_iter().find_map(|part| {
+                        self.place.step(series, part.start);
+                        let applies = self.place.passes(self.input, &rule.guards);
+                        applies.then(|| self.first_failure(test, part))?
+                    });
+                    (Some(failure?), Fault::Test)
+                }
                 Demand::Test(test) => {
                     let suspects =
                         comparison.map_or(run.clone(), |comparison| self.suspects(comparison, run));

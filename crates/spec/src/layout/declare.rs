@@ -9,7 +9,7 @@ use crate::{
 
 fn token_of(variable: &Variable) -> Token {
     match variable.kind {
-        Kind::Real { places } => Token::Real(places),
+        Kind::Real { places, is_short } => Token::Real { places, is_short },
         Kind::Character { .. } if variable.is_line => Token::Line,
         Kind::Character { .. } if variable.is_big => Token::Big,
         Kind::Character { .. } => Token::String,
@@ -44,7 +44,9 @@ impl Builder<'_> {
             });
             let var = match token {
                 Token::Integer => self.add(name, Kind::Integer, home, span)?,
-                Token::Real(places) => self.add(name, Kind::Real { places }, home, span)?,
+                Token::Real { places, is_short } => {
+                    self.add(name, Kind::Real { places, is_short }, home, span)?
+                }
                 Token::String | Token::Line | Token::Big => self.string(name, home, span)?,
             };
             for part in [var, self.model.holder(var)] {

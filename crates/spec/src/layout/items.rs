@@ -18,7 +18,7 @@ pub(super) struct Declaration<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token {
     Integer,
-    Real(u32),
+    Real { places: u32, is_short: bool },
     String,
     Line,
     Big,
@@ -209,8 +209,17 @@ fn token(name: &str, span: Span) -> Result<Token, SpecError> {
         .trim()
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'));
-    match places.and_then(|places| places.trim().parse().ok()) {
-        Some(places @ 1..=MAX_PLACES) => Ok(Token::Real(places)),
+    let (places, manner) = match places.and_then(|it| it.split_once(',')) {
+        Some((places, manner)) => (Some(places), Some(manner.trim())),
+        None => (places, None),
+    };
+    match (places.and_then(|it| it.trim().parse().ok()), manner) {
+        (Some(places @ 1..=MAX_PLACES), None | Some("short")) => Ok(Token::Real {
+            places,
+            is_short: manner.is_some(),
+        }),
+        (Some(1..=MAX_PLACES), _) => Err(SpecError::at(span, "only `short` may follow the places")
+            .help("`real(6, short)` is written without trailing zeros")),
         _ => Err(
             SpecError::at(span, "a real needs its greatest number of decimal places")
                 .help(format!("write `real(6)`, with 1 to {MAX_PLACES} places")),

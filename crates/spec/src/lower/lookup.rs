@@ -166,7 +166,7 @@ impl Lowering<'_> {
                 return Ok(is_found(Key::Number(character), Arc::new(list)));
             }
             (Operand::Number(number), Kind::Integer) if number.places == 0 => Key::Number(number.expr),
-            (Operand::Number(number), Kind::Real { places }) if number.places == *places => Key::Number(number.expr),
+            (Operand::Number(number), Kind::Real { places, .. }) if number.places == *places => Key::Number(number.expr),
             (Operand::Word(own, word), _) if model.var(own).kind == *kind => Key::Number(word),
             _ => return Err(SpecError::at(item.span.to(list.span), format!("`{item}` cannot be looked up in `{list}`"))
                 .help("both must be integers, reals with the same places, or strings; for the characters of a string write `s[i] in t`")),

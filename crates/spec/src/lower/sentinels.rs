@@ -183,7 +183,7 @@ impl Scope<'_> {
             (Kind::Word { words }, _) => {
                 equals(value, words.iter().position(|word| word == token)? as i128)
             }
-            (Kind::Real { places }, _) => equals(value, scaled(token, *places)?),
+            (Kind::Real { places, .. }, _) => equals(value, scaled(token, *places)?),
             (Kind::Character { .. }, None) => self
                 .pattern_test(var, &regex_syntax::escape(token), span)
                 .ok()?,

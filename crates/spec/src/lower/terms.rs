@@ -237,7 +237,7 @@ impl<'a> Lowering<'a> {
 
     fn typed(&self, var: VarId, expr: Expr) -> Operand {
         match self.scope.model.var(var).kind {
-            Kind::Real { places } => Operand::Number(Scaled {
+            Kind::Real { places, .. } => Operand::Number(Scaled {
                 expr,
                 places,
                 is_rounded: false,

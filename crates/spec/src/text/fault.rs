@@ -140,7 +140,7 @@ fn wanted(variable: &Variable) -> String {
         variable.name.clone()
     };
     match &variable.kind {
-        Kind::Real { places } => format!("`{name}`, a decimal with up to {places} places"),
+        Kind::Real { places, .. } => format!("`{name}`, a decimal with up to {places} places"),
         Kind::Word { words } => format!("`{name}`, one of {}", words.join(", ")),
         Kind::Choice { literals } => {
             format!("a line of one of the kinds {}", literals.join(", "))

@@ -380,7 +380,7 @@ impl<'a> Reader<'a> {
         let variable = self.model.var(var);
         let places = match variable.kind {
             Kind::Integer => 0,
-            Kind::Real { places } => places,
+            Kind::Real { places, .. } => places,
             _ => return self.text_token(var, may_be_empty),
         };
         let rest = &self.text[self.position..];

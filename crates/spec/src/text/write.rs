@@ -116,7 +116,7 @@ impl Writer<'_> {
                 self.text.push(b' ');
             }
             Kind::Word { words } => self.word(&words[self.stored(var) as usize]),
-            Kind::Real { places } => self.decimal(self.stored(var), *places),
+            Kind::Real { places, is_short } => self.decimal(self.stored(var), *places, *is_short),
             _ if variable.is_unsigned => {
                 let value = self.stored(var) as u64 ^ (1 << 63);
                 push_number(&mut self.text, value);
@@ -149,15 +149,20 @@ impl Writer<'_> {
         }
     }
 
-    fn decimal(&mut self, scaled: i64, places: u32) {
+    fn decimal(&mut self, scaled: i64, places: u32, is_short: bool) {
         let (size, unit) = (scaled.unsigned_abs(), 10u64.pow(places));
         if scaled < 0 {
             self.text.push(b'-');
         }
         self.text
             .extend_from_slice(itoa::Buffer::new().format(size / unit).as_bytes());
-        self.text.push(b'.');
         // The leading 1 keeps the zeros of the fraction.
-        self.word(&itoa::Buffer::new().format(size % unit + unit)[1..]);
+        let mut digits = itoa::Buffer::new();
+        let mut fraction = &digits.format(size % unit + unit)[1..];
+        if is_short {
+            fraction = fraction.trim_end_matches('0');
+        }
+        self.text.extend((!fraction.is_empty()).then_some(b'.'));
+        self.word(fraction);
     }
 }

@@ -119,3 +119,28 @@ fn mistakes_are_named() {
     refused("n\nrepeat n - 1:\n  u v\nrepeat n:\n  u v", &["1 <= u, v <= n", "tree(u, v)"], "tree(u, v)", "names of their own");
     refused("n\nrepeat n:\n  n", &[], "n", "declared twice");
 }
+
+#[test]
+fn a_short_real_is_written_without_trailing_zeros() {
+    let (layout, bounds) = ("x:real(3, short) y[3]:real(2,short)", "|x|, |y[i]| <= 100");
+    divides(layout, bounds, &["0 -0.5 10 1.05/", "100 0.1 -20 3/"], &[]);
+    let short = spec(layout, &[bounds]);
+    let padded = short.read(b"2.500 1.0 0.00 10.10\n").unwrap();
+    assert_eq!(short.write(&padded), b"2.5 1 0 10.1\n");
+    let error = crate::parse("x:real(3, long)", &["0 <= x <= 1"]).unwrap_err();
+    assert!(error.message.contains("`short`"), "{error:?}");
+}
+
+#[test]
+fn a_rule_about_some_columns_holds_in_just_those() {
+    let rule = "if i = 1 or j < 2 or 20 = j or j > m - 2 then row[i][j] = \"#\"";
+    let bounds = ["n = 2", "m = 40", "len(row) = m", "row in [.#]", rule];
+    let grid = spec("n m\nrepeat n:\n  row:string", &bounds);
+    for cell in 0..80 {
+        let mut cells = "#".repeat(80);
+        cells.replace_range(cell..=cell, ".");
+        let text = format!("2 40\n{}\n{}\n", &cells[..40], &cells[40..]);
+        let is_free = cell >= 40 && ![1, 20, 39, 40].contains(&(cell - 39));
+        assert_eq!(grid.read(text.as_bytes()).is_ok(), is_free, "{cell}");
+    }
+}

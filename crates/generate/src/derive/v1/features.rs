@@ -191,7 +191,7 @@ impl Generator {
     fn allowed<'a>(&self, var: VarId, rows: impl IntoIterator<Item = &'a Row>) -> Vec<Trait> {
         let step = self.plan.step(var);
         let range = step.lattice.window(step.range);
-        let unit = if let Kind::Real { places } = self.spec.model().var(var).kind {
+        let unit = if let Kind::Real { places, .. } = self.spec.model().var(var).kind {
             10i128.pow(places)
         } else {
             1

@@ -84,25 +84,35 @@ impl Drawer<'_> {
             return Some(());
         }
         for unique in &step.uniques {
-            let mut entries: Vec<(i64, u64, usize)> = (0..run.len())
-                .map(|slot| (ranks[slot], self.tie_break(style, slot), slot))
+            // The first of the earlier members is copied beside each rank, where sorting finds it.
+            let mut entries: Vec<(i64, i64, u64, usize)> = (0..run.len())
+                .map(|slot| (0, ranks[slot], self.tie_break(style, slot), slot))
                 .collect();
             let input = &self.partial.input;
-            let key = |slot: usize| {
+            let value = |var: VarId, slot: usize| input.column(var).stored[run.repetition(slot)];
+            let others = |slot: usize| {
                 unique
                     .earlier
                     .iter()
-                    .map(move |&var| input.column(var).stored[run.repetition(slot)])
+                    .skip(1)
+                    .map(move |&var| value(var, slot))
             };
-            match unique.earlier.is_empty() {
-                true => entries.sort_unstable(),
-                false => entries.sort_unstable_by(|a, b| key(a.2).cmp(key(b.2)).then(a.cmp(b))),
+            if let Some(&first) = unique.earlier.first() {
+                entries.iter_mut().for_each(|it| it.0 = value(first, it.3));
+            }
+            match unique.earlier.len() {
+                0 | 1 => entries.sort_unstable(),
+                _ => entries.sort_unstable_by(|a, b| {
+                    (a.0.cmp(&b.0))
+                        .then_with(|| others(a.3).cmp(others(b.3)))
+                        .then(a.cmp(b))
+                }),
             }
             let sizes: Vec<usize> = entries
-                .chunk_by(|a, b| key(a.2).eq(key(b.2)))
+                .chunk_by(|a, b| a.0 == b.0 && others(a.3).eq(others(b.3)))
                 .map(<[_]>::len)
                 .collect();
-            let mut slots = entries.iter().map(|entry| entry.2);
+            let mut slots = entries.iter().map(|entry| entry.3);
             for size in sizes {
                 let group: Vec<usize> = slots.by_ref().take(size).collect();
                 self.spread(step, run, &group, ranks, &unique.later)?;

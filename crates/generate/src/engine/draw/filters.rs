@@ -1,9 +1,8 @@
 //! Moves each value that a filter or a chained bound refuses to one that they accept.
 
-use std::collections::HashMap;
-
 use cairn_spec::solve::Interval;
 use cairn_spec::{Expr, Op, Test};
+use foldhash::HashMap;
 
 use super::{Drawer, Run};
 use crate::engine::plan::Step;

@@ -1,11 +1,13 @@
 //! Adjusts a run until its product, its gcd, its greatest frequency or its number of different values is as required.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use cairn_spec::arithmetic::{gcd, multiply, power};
 use cairn_spec::solve::Interval;
 use cairn_spec::{Expr, TotalKind};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
+use super::value_set::ValueSet;
 use super::{Drawer, Run, arrange};
 use crate::engine::plan::Step;
 
@@ -159,14 +161,19 @@ impl Folder<'_, '_> {
     }
 
     fn add_values(&mut self, least: i128) {
-        let (mut present, mut seen): (HashSet<i128>, _) = (self.values().collect(), HashSet::new());
+        let hull = (0..self.run.len())
+            .map(|slot| self.range(slot))
+            .reduce(Interval::hull);
+        let new_set = || ValueSet::new(hull.unwrap_or(Interval::ALL), self.run.len());
+        let (mut present, mut seen) = (new_set(), new_set());
+        self.values().for_each(|it| _ = present.insert(it));
         let (lattice, mut next) = (&self.step.lattice, self.run.window(0).least);
         for slot in self.slots.clone() {
             if seen.insert(self.value(slot)) || present.len() as i128 >= least {
                 continue;
             }
             let window = self.run.window(slot);
-            while next < window.greatest && present.contains(&lattice.value(next)) {
+            while next < window.greatest && present.contains(lattice.value(next)) {
                 next += 1;
             }
             let ranks = [
@@ -177,9 +184,9 @@ impl Folder<'_, '_> {
             let unused = ranks
                 .map(|rank| lattice.value(rank))
                 .into_iter()
-                .filter(|it| !present.contains(it));
+                .filter(|&it| !present.contains(it));
             let new = self.set_first(slot, unused);
-            present.extend(new);
+            new.into_iter().for_each(|it| _ = present.insert(it));
         }
     }
 

@@ -13,6 +13,7 @@ mod folds;
 mod goals;
 mod graph;
 mod grid;
+mod lengths;
 mod listed;
 mod numerals;
 mod pairs;
@@ -23,6 +24,7 @@ mod promised_graph;
 mod regions;
 mod state;
 mod strings;
+mod value_set;
 mod whole_strings;
 
 use std::ops::Range;
@@ -156,6 +158,13 @@ impl<'a> Drawer<'a> {
             present,
             windows: Vec::new(),
         };
+        if let Some(stretches) = step.stretches.as_ref().filter(|_| run.present.is_none()) {
+            for part in stretches.split(&partial.input, &mut partial.place, run.span.clone()) {
+                let window = partial.window(step, part.start)?;
+                run.windows.resize(part.end - run.span.start, window);
+            }
+            return Some(run);
+        }
         for slot in 0..if step.is_steady {
             run.len().min(1)
         } else {
@@ -186,6 +195,7 @@ impl<'a> Drawer<'a> {
                 .resize(run.span.end, 0);
         }
         self.meet_goals(step, run)?;
+        self.make_room_for_strings(step, run);
         self.construct_run(step, run)?;
         let PartialInput { input, place, .. } = &mut self.partial;
         if !step.checks.is_empty() {

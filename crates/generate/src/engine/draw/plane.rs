@@ -1,10 +1,11 @@
 //! Builds convex and simple polygons, and points with no three on a line.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use cairn_spec::arithmetic::{gcd, is_prime};
 use cairn_spec::plane::{Point, direction, find_fault, turn};
 use cairn_spec::{Demand, PlaneProperty};
+use foldhash::{HashSet, HashSetExt};
 
 use super::{Drawer, Run};
 use crate::engine::plan::Step;

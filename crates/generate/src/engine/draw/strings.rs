@@ -1,6 +1,6 @@
 //! Makes whole strings differ, where `distinct` asks for it.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Drawer;
 use crate::engine::plan::Step;

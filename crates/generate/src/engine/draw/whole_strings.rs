@@ -2,11 +2,10 @@
 //!
 //! Each stays as close to its draft as the rule allows, so that shapes and edits last.
 
-use std::collections::HashMap;
-
 use cairn_spec::regions::{BRACKETS, bracket, unmatched};
 use cairn_spec::solve::Interval;
 use cairn_spec::{Demand, Expr, Key, Pattern, Rule, SeriesId, Test, Total, TotalKind, VarId};
+use foldhash::{HashMap, HashMapExt};
 
 use super::{PartialInput, numerals};
 use crate::engine::plan::Step;
@@ -300,7 +299,7 @@ impl Builder<'_, '_> {
         let fits = |length: &usize| pattern.may_end_in(Pattern::START, *length);
         let length = (0..=draft.len())
             .rfind(fits)
-            .or(pattern.shortest_from(Pattern::START))
+            .or_else(|| pattern.shortest_from(Pattern::START))
             .unwrap_or(0);
         let (mut codes, mut state) = (Vec::with_capacity(length), Pattern::START);
         loop {

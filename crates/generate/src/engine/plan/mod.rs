@@ -20,6 +20,8 @@ pub(crate) use clause::Clause;
 pub(crate) use pair::{Direction, Pair};
 pub(crate) use step::{Bound, Goal, Monotone, Step};
 
+use crate::version::Version;
+
 /// What elimination hands on is only a help, so it can stop when there is too much of it.
 const MAX_DEDUCTIONS: usize = 3_000;
 
@@ -55,9 +57,43 @@ pub(crate) fn state_suspect(model: &Model, rule: &Rule) -> Option<VarId> {
 }
 
 impl Plan {
-    pub fn new(spec: &Spec) -> Self {
+    /// If `length` is that of strings which must all differ, how many letters they have.
+    pub fn letters_if_distinct(&self, model: &Model, length: VarId) -> Option<u64> {
+        let is_own = |step: &&Step| {
+            step.var != length
+                && model.holder(step.var) == length
+                && step.unique_strings.as_ref().is_some_and(|it| it.len() == 1)
+        };
+        let step = self.steps.iter().find(is_own)?;
+        let is_plain = self.step(length).lattice.is_contiguous();
+        Some(
+            step.lattice
+                .window(step.range)
+                .filter(|_| is_plain)?
+                .width()
+                + 1,
+        )
+    }
+
+    /// Generator 2 draws distinct values before those that they are compared with, and leaves
+    /// distinct strings room to differ.
+    pub fn new(spec: &Spec, version: Version) -> Self {
+        match version {
+            Version::V1 => Self::in_order(spec, order::drawing_order(spec, &[])),
+            Version::V2 => {
+                let order = order::drawing_order(spec, &order::distinct_first(spec));
+                let mut plan = Self::in_order(spec, order);
+                for place in 0..plan.steps.len() {
+                    let letters = plan.letters_if_distinct(spec.model(), plan.steps[place].var);
+                    plan.steps[place].letters_of_distinct = letters;
+                }
+                plan
+            }
+        }
+    }
+
+    fn in_order(spec: &Spec, order: Vec<VarId>) -> Self {
         let model = spec.model();
-        let order = order::drawing_order(spec);
         let mut places = vec![usize::MAX; model.variables.len()];
         order
             .iter()
@@ -84,6 +120,9 @@ impl Plan {
         for &var in order.iter().rev() {
             planner.assign_bucket(var);
             planner.eliminate(var);
+        }
+        for step in planner.plan.steps.iter_mut().filter(|it| !it.is_steady) {
+            step.stretches = step.find_stretches(model);
         }
         planner.plan
     }

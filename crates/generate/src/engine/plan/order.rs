@@ -27,7 +27,7 @@ impl Precedence {
 
 /// The order of the layout, except that an outer value comes before inner ones that it bounds, and
 /// after those whose total bounds it: with `k <= sum(a)`, drawing `k` first would distort `a`.
-pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
+pub(super) fn drawing_order(spec: &Spec, wishes: &[(VarId, VarId)]) -> Vec<VarId> {
     let model = spec.model();
     let count = model.variables.len();
     let mut precedence = Precedence {
@@ -91,7 +91,7 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
         as_written.extend(pairs(&direct, &direct).filter(|(first, second)| first < second));
         totals_first.extend(pairs(&totalled, &direct));
     }
-    for mut preferences in [outer_first, as_written, totals_first] {
+    for mut preferences in [outer_first, wishes.to_vec(), as_written, totals_first] {
         preferences.sort();
         preferences
             .into_iter()
@@ -107,6 +107,30 @@ pub(super) fn drawing_order(spec: &Spec) -> Vec<VarId> {
         order.push(waiting.remove(next));
     }
     order
+}
+
+/// With `a < b` and `distinct(b)`, values of `a` that were drawn first would leave `b` no room.
+pub(super) fn distinct_first(spec: &Spec) -> Vec<(VarId, VarId)> {
+    let (model, rules) = (spec.model(), || spec.rules().iter());
+    let is_distinct = |var| {
+        rules().any(|it| matches!(&it.demand, Demand::Distinct(members) if *members == [var]))
+    };
+    let is_constructed = |var| {
+        let others = rules().filter(|it| it.test().is_none() && it.variables().len() > 1);
+        others.flat_map(|it| it.variables()).any(|it| it == var)
+    };
+    let wish = |test: &Test| match *test {
+        Test::Compare(Expr::Value(one), _, Expr::Value(other)) => {
+            let (earlier, later) = (one.min(other), one.max(other));
+            let is_wished = model.var(one).series == model.var(other).series
+                && is_distinct(later)
+                && !is_distinct(earlier)
+                && !is_constructed(later);
+            is_wished.then_some((later, earlier))
+        }
+        _ => None,
+    };
+    rules().filter_map(|it| wish(it.test()?)).collect()
 }
 
 fn pairs<'a>(

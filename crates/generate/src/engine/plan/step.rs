@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cairn_spec::solve::Interval;
-use cairn_spec::{Demand, Expr, Model, Rule, SeriesId, Spec, Test, Total, VarId};
+use cairn_spec::{Demand, Expr, Model, Rule, SeriesId, Spec, Stretches, Test, Total, VarId};
 
 use super::Clause;
 use crate::lattice::Lattice;
@@ -29,6 +29,10 @@ pub(crate) struct Step {
     pub cutters: Vec<Test>,
     /// Bounds and cutters are the same throughout a run.
     pub is_steady: bool,
+    /// Set if they change only at a few positions.
+    pub stretches: Option<Stretches>,
+    /// Set if it is the length of strings that must differ, to how many letters they have.
+    pub letters_of_distinct: Option<u64>,
     /// A filter or bound reads another value of this variable.
     pub is_chained: bool,
     pub uniques: Vec<Unique>,
@@ -115,6 +119,22 @@ impl Step {
             is_steady: true,
             ..Self::default()
         }
+    }
+
+    pub(super) fn find_stretches(&self, model: &Model) -> Option<Stretches> {
+        let bounds = || self.lower.iter().chain(&self.upper);
+        let own = Expr::Value(self.var);
+        let cutters = (self.cutters.iter())
+            .map(|it| it.rewrite(&mut |part| (*part == own).then_some(Expr::Const(0))));
+        let cutters = Vec::from_iter(cutters);
+        let position = Expr::Repetition(self.series);
+        // With the variable taken out, `a[i] < i` would pass for a test of the position alone.
+        let is_mixed =
+            |atom: &Test| atom.contains(|it| *it == own) && atom.contains(|it| *it == position);
+        let is_plain = bounds().all(|it| model.is_steady(&it.expr, self.series))
+            && !self.cutters.iter().flat_map(Test::atoms).any(is_mixed);
+        let tests = bounds().flat_map(|it| &it.guards).chain(&cutters);
+        is_plain.then(|| Stretches::of(model, self.series, tests))?
     }
 
     /// Its strings are built one at a time, and may then change their lengths.

@@ -30,7 +30,8 @@ pub(crate) fn with_implied_counts(spec: &Spec, plan: &Plan) -> Option<Spec> {
                 },
             })),
         };
-        let most = capacity(spec, plan, rule, members)?;
+        let most =
+            capacity(spec, plan, rule, members).or_else(|| strings(spec, plan, rule, members))?;
         Some(Rule {
             series: series.parent,
             guards: Vec::new(),
@@ -73,6 +74,47 @@ fn capacity(spec: &Spec, plan: &Plan, rule: &Rule, members: &[VarId]) -> Option<
         more.with(Op::Divide, Expr::Const(taken + 1))
     };
     Some((1..members.len() as i128).fold(values.clone().plus(repeats), factor))
+}
+
+/// How many different strings there are within their lengths and their total, if more may be asked for.
+fn strings(spec: &Spec, plan: &Plan, rule: &Rule, members: &[VarId]) -> Option<Expr> {
+    let (model, &[string]) = (spec.model(), members) else {
+        return None;
+    };
+    let length = model.holder(string);
+    let letters = i128::from(plan.letters_if_distinct(model, length)?);
+    let total = |rule: &Rule| match rule.test()? {
+        Test::Compare(Expr::Total(sum), Relation::AtMost, most)
+            if sum.kind == TotalKind::Sum
+                && sum.term == Expr::Value(length)
+                && rule.guards.is_empty() =>
+        {
+            Some(spec.ranges().span(model, most).greatest)
+        }
+        _ => None,
+    };
+    let mut left = spec
+        .rules()
+        .iter()
+        .filter_map(total)
+        .min()
+        .unwrap_or(i128::MAX);
+    let wanted = spec
+        .ranges()
+        .span(model, &model.series[rule.series.0].count)
+        .greatest;
+    let (lengths, mut most) = (spec.ranges().of(length), 0);
+    for length in lengths.least..=lengths.greatest {
+        let affordable = left.checked_div(length).unwrap_or(1);
+        let count = letters
+            .saturating_pow(length.min(128) as u32)
+            .min(affordable);
+        (most, left) = (count.saturating_add(most), left - count * length);
+        if most >= wanted || left <= length {
+            break;
+        }
+    }
+    (most < wanted).then_some(Expr::Const(most))
 }
 
 fn order(spec: &Spec, two: &[VarId]) -> Option<Relation> {

@@ -13,6 +13,7 @@ use super::plan::Plan;
 use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::style::{Band, Style};
+use crate::version::Version;
 use counts::Thinning;
 pub(crate) use implied::with_implied_counts;
 use rows::Rows;
@@ -56,7 +57,7 @@ impl Repairs {
         let relaxed =
             (parities.into_iter()).try_fold(spec.without_rules(&deferred.concat()), with)?;
         let repairs = Self {
-            plan: Plan::new(&relaxed),
+            plan: Plan::new(&relaxed, Version::V2),
             relaxed,
             repairs,
         };

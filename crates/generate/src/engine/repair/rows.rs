@@ -1,10 +1,9 @@
 //! Keeps rules between the values of one line that no bound can express: a point in a circle, an
 //! equation modulo a prime, or three ordered values that never come again.
 
-use std::collections::HashSet;
-
 use cairn_spec::solve::Interval;
 use cairn_spec::{Demand, Expr, Input, Op, Place, Relation, Rule, SeriesId, Spec, Test, VarId};
+use foldhash::{HashSet, HashSetExt};
 
 use super::{Found, Repair, looks_beyond_its_row};
 use crate::engine::plan::Plan;

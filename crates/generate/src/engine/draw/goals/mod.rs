@@ -3,10 +3,9 @@
 mod flip;
 mod scale;
 
-use std::collections::HashSet;
-
 use cairn_spec::solve::Interval;
 use cairn_spec::{Expr, TotalKind};
+use foldhash::HashSet;
 
 use super::partial::PartialInput;
 use super::{Drawer, Run, arrange};

@@ -1,8 +1,7 @@
 //! A growing list of edges that never breaks a promise which more edges could not mend.
 
-use std::collections::HashSet;
-
 use cairn_spec::{Components, GraphProperty, Incidence};
+use foldhash::{HashSet, HashSetExt};
 
 use crate::engine::plan::{Direction, Pair};
 use crate::random::Random;
