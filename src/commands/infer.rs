@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cairn_infer::{Description, Evidence};
+use cairn_infer::{Acceptance, Description, Evidence};
 use cairn_judge::{Pairs, Runner};
 use cairn_problem::{Diagnostic, PROBLEM_FILE, Problem};
 use cairn_testset::inference::{GivenInput, Inferred, infer};
@@ -75,6 +75,15 @@ impl Args {
         if inputs.len() < FEW_INPUTS && described.is_ok() {
             let inputs = count(inputs.len(), "input");
             app.note(&format!("with only {inputs}, the layout may fit by chance and the bounds are likely too narrow"));
+        }
+        if let Some(Acceptance { accepted, drawn }) = description.acceptance
+            && accepted < drawn
+            && described.is_ok()
+        {
+            app.note(&format!(
+                "the validator refuses {} of {drawn} inputs drawn from this description, so it checks more; keep it in force",
+                drawn - accepted
+            ));
         }
         let mut summary = match &described {
             Ok(_) => format!("it reads {}", count(inputs.len(), "input")),

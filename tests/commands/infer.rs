@@ -178,7 +178,7 @@ fn the_statements_bound_replaces_a_tighter_guess() {
         ];
         dir.cairn(&words.concat()).exits(1).json()
     };
-    let found = stress(&["--tests=samples", "--where=1 <= l <= r <= k"]);
+    let found = stress(&["--tests=samples", r"--where=k \ge r \geq l ≥ 1"]);
     assert_eq!(found["input"], "1 1\n1 1\n", "{found}");
     let bounds = ["--where=1 <= n <= 3", "--where=1 <= l <= r <= d <= 3"];
     let found = stress(&[&["--layout=n d / repeat n: l r"], &bounds[..]].concat());
@@ -287,4 +287,67 @@ fn promises_about_grids_points_intervals_and_multiples_are_found() {
         let count = |part| found.iter().filter(|it| it.contains(part)).count();
         assert_eq!([count(promise), count("% 5")], [1, 0], "{found:?}");
     }
+}
+
+/// The rules that are inferred from `inputs`, where a validator's `main` does `checks`.
+fn asked(inputs: impl Iterator<Item = String>, checks: &str) -> Vec<String> {
+    let validator =
+        format!("#include <assert.h>\n#include <stdio.h>\nint main(void) {{ {checks} }}");
+    serde_json::from_value(inferred(inputs, Some(&validator))["constraints"].clone()).unwrap()
+}
+
+#[test]
+fn refusals_are_explained_by_rules_that_the_tests_keep() {
+    let checks = r#"long n, k, last;
+        assert(scanf("%ld %ld", &n, &k) == 2 && 1 <= n && n <= 1000 && 1 <= k && k <= 1000 && n * k <= 2000);
+        while (n--) assert(scanf("%ld", &last) == 1 && 0 <= last && last <= 5);
+        assert(last != 0);"#;
+    let input = |n: usize| {
+        let values = String::from_iter((1..n).map(|it| format!("{} ", (it * it + n) % 7 % 6)));
+        format!("{n} {}\n{values}{}\n", (2000 / n).min(1000), 1 + n % 5)
+    };
+    let found = asked(
+        [1, 2, 5, 8, 21, 40, 100, 333, 1000].map(input).into_iter(),
+        checks,
+    );
+    assert_eq!(found[3..], ["a[n] != 0", "n * k <= 2000"], "{found:?}");
+}
+
+#[test]
+fn a_promise_that_no_rule_states_is_not_made_up() {
+    let checks = r#"long a, b, c;
+        assert(scanf("%ld %ld %ld", &a, &b, &c) == 3 && (a * 31 + b * 17 + c) % 7 > 1);
+        assert(a >= 1 && a <= 100 && b >= 1 && b <= 100 && c >= 1 && c <= 100);"#;
+    let triples = (0..40).map(|it| [1 + it * 37 % 100, 1 + it * it % 97, 1 + it * 13 % 100]);
+    let valid = triples.filter(|[a, b, c]| (a * 31 + b * 17 + c) % 7 > 1);
+    let found = asked(valid.map(|[a, b, c]| format!("{a} {b} {c}\n")), checks);
+    assert_eq!(found.len(), 3, "{found:?}");
+}
+
+#[test]
+fn the_pattern_of_a_token_and_the_spelling_of_reals_are_found() {
+    let input = |test: usize| {
+        let line = |it: usize| {
+            format!(
+                "{:02}:{:02} {it}.{}\n",
+                it % 24,
+                it * 7 % 60,
+                1 + it * 2 % 98
+            )
+        };
+        format!("{test}\n{}", String::from_iter((test..2 * test).map(line)))
+    };
+    let found = inferred((3..14).map(input), None);
+    assert_eq!(
+        found["layout"],
+        "n\nrepeat n:\n  s:string x:real(2, short)\n"
+    );
+    let pattern = r#"s matches "[0-9]{2}:[0-9]{2}""#;
+    assert!(
+        found["constraints"]
+            .as_array()
+            .unwrap()
+            .contains(&json!(pattern)),
+        "{found}"
+    );
 }

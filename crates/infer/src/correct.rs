@@ -1,6 +1,7 @@
 //! Lets a user's own constraints take the place of guessed ones.
 
-use cairn_spec::{Constants, Fragment, Spec};
+use cairn_spec::syntax::{Condition, Term};
+use cairn_spec::{Constants, Fragment, Relation, Spec};
 
 use crate::Description;
 
@@ -16,16 +17,21 @@ pub(crate) fn parse<'t>(
 }
 
 /// Each pair of terms that a chain of comparisons puts in order, the lesser first.
-fn ordered_pairs(chain: &str) -> Vec<(String, String)> {
-    let plain = chain.replace("[i]", "").replace([' ', '='], "");
-    let mut links: Vec<_> = plain.split(['<', '≤', '>', '≥']).collect();
-    if plain.contains(['>', '≥']) {
+fn ordered_pairs(spec: Option<&Spec>, constraint: &str) -> Vec<(String, String)> {
+    let written = spec.and_then(|it| it.syntax_of(&Fragment::new(0, constraint)).ok());
+    let Some([Condition::Chain { first, rest }]) = written.as_deref() else {
+        return Vec::new();
+    };
+    let mut links = Vec::from_iter([first].into_iter().chain(rest.iter().map(|it| &it.1)));
+    if (rest.iter()).any(|it| matches!(it.0, Relation::Greater | Relation::AtLeast)) {
         links.reverse();
     }
+    // An array's name alone means each element too.
+    let name = |term: &Term| term.to_string().replace("[i]", "");
     let mut pairs = Vec::new();
     for (place, link) in links.iter().enumerate() {
-        for greater in links[place + 1..].iter().flat_map(|it| it.split(',')) {
-            pairs.extend(link.split(',').map(|it| (it.into(), greater.into())));
+        for greater in links[place + 1..].iter().copied().flatten() {
+            pairs.extend(link.iter().map(|it| (name(it), name(greater))));
         }
     }
     pairs
@@ -48,7 +54,9 @@ impl Description {
             parse(&self.layout, guesses.iter().flatten().chain(own)).is_some()
         };
         let whole = guesses.clone();
-        let compared: Vec<_> = own.iter().flat_map(|it| ordered_pairs(it)).collect();
+        let guessed = parse(&self.layout, whole.iter().flatten());
+        let ordered_pairs = |constraint: &String| ordered_pairs(guessed.as_ref(), constraint);
+        let compared: Vec<_> = own.iter().flat_map(ordered_pairs).collect();
         for place in 0..guesses.len() {
             for end in (0..guesses[place].len()).rev() {
                 let less = |guesses: &[Vec<String>]| {

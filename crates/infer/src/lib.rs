@@ -29,6 +29,14 @@ pub struct Description {
     pub constraints: Vec<Constraint>,
     /// Then the layout is only the part that could be explained, or that of most tests.
     pub unexplained: Option<Unexplained>,
+    pub acceptance: Option<Acceptance>,
+}
+
+/// What the validator made of inputs that were drawn from a description.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Acceptance {
+    pub accepted: usize,
+    pub drawn: usize,
 }
 
 /// Describes any text in ASCII, for tests that fit no layout.
@@ -57,13 +65,14 @@ pub fn infer<T: Tests>(
 ) -> Result<Description, T::Error> {
     let found = layout::find(tests)?;
     let named = layout::Named::new(&found.nodes, found.columns);
-    let constraints = match found.readable.is_empty() {
-        true => Vec::new(),
+    let (constraints, acceptance) = match found.readable.is_empty() {
+        true => (Vec::new(), None),
         false => constraints::find(tests, &found.readable, &found.nodes, &named, validator)?,
     };
     Ok(Description {
         layout: named.text,
         constraints,
         unexplained: found.unexplained,
+        acceptance,
     })
 }

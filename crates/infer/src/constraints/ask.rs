@@ -3,10 +3,11 @@
 use cairn_generate::{Generator, Scale, Seed, Version};
 use cairn_spec::{Input, Spec};
 
+use super::guesses::Guess;
 use super::ranges::{End, Values};
 use super::rounding::round_above;
 use super::{Draft, narrowed};
-use crate::Validator;
+use crate::{Acceptance, Validator};
 
 /// A refusal may have another cause, so it takes this many to confirm a rule.
 const REFUSALS: usize = 3;
@@ -26,16 +27,20 @@ enum Reply {
 }
 
 impl Draft<'_> {
-    pub(super) fn ask<E>(&mut self, validator: Validator<E>) -> Result<(), E> {
+    pub(super) fn ask<E>(&mut self, validator: Validator<E>) -> Result<Acceptance, E> {
         let mut passed = self.passed(validator)?;
-        if passed < CONTROLS {
-            // Rounding may have moved a lower bound past the true one, and tiny inputs stand on those.
+        // Rounding may have moved a bound past the true one. Tiny inputs stand on the lower ones.
+        for directions in [&[-1][..], &[-1, 1]] {
+            if passed == CONTROLS || (passed > 0 && directions.len() > 1) {
+                break;
+            }
             let mut tight = self.clone();
             for place in 0..tight.ranges.len() {
-                tight
-                    .end(place, -1)
-                    .into_iter()
-                    .for_each(|it| it.bound = it.seen);
+                for &direction in directions {
+                    if let Some(end) = tight.end(place, direction) {
+                        end.bound = end.seen;
+                    }
+                }
             }
             let passed_if_tight = tight.passed(validator)?;
             if passed_if_tight > passed {
@@ -43,31 +48,60 @@ impl Draft<'_> {
             }
         }
         // Refusals mean nothing if it refuses even what keeps every guess.
-        let means_it = passed > 0;
+        let means_it = self.explain_refusals(0, validator)?.accepted > 0;
+        self.break_guesses(means_it, validator)?;
+        if means_it {
+            self.search_ends(validator)?;
+        }
+        let asked = self.guesses.len();
+        let acceptance = self.explain_refusals(1, validator)?;
+        for place in (asked..self.guesses.len()).filter(|_| means_it) {
+            self.guesses[place].is_confirmed =
+                self.reply_without(place, validator)? == Reply::RefusesAll;
+        }
+        Ok(acceptance)
+    }
+
+    /// What the validator says to inputs that break one guess and keep the others.
+    fn reply_without<E>(&self, place: usize, validator: Validator<E>) -> Result<Reply, E> {
+        let mut without = self.clone();
+        let guess = without.guesses.remove(place);
+        let specs = without
+            .spec()
+            .and_then(|it| Some((narrowed(&it, &guess.text)?, it)));
+        specs.map_or(Ok(Reply::Unasked), |(strict, loose)| {
+            reply(&loose, Some(&strict), 2 * REFUSALS, validator)
+        })
+    }
+
+    fn break_guesses<E>(&mut self, means_it: bool, validator: Validator<E>) -> Result<(), E> {
         for place in (0..self.guesses.len()).rev() {
-            let mut without = self.clone();
-            let guess = without.guesses.remove(place);
-            let Some((loose, strict)) = without
-                .spec()
-                .and_then(|it| Some((it.clone(), narrowed(&it, &guess.text)?)))
-            else {
-                continue;
-            };
-            match reply(&loose, Some(&strict), 2 * REFUSALS, validator)? {
-                Reply::AcceptsOne => *self = without,
-                Reply::RefusesAll if !guess.is_speculative || 3 * passed >= 2 * CONTROLS => {
-                    self.guesses[place].is_confirmed = means_it;
-                }
-                _ if guess.is_speculative => *self = without,
+            match self.reply_without(place, validator)? {
+                Reply::RefusesAll if means_it => self.guesses[place].is_confirmed = true,
+                Reply::AcceptsOne => _ = self.guesses.remove(place),
+                _ if self.guesses[place].is_speculative => _ = self.guesses.remove(place),
                 _ => {}
             }
         }
-        self.guesses
-            .retain(|it| it.is_confirmed || !it.is_speculative);
+        // Beside a confirmed bound another holds by chance, and would hide which vertices a graph has.
+        let subject = |it: &Guess| it.bounds.as_ref().map(|it| it.0.clone());
+        let confirmed = self.guesses.iter().filter(|it| it.is_confirmed);
+        let bounded = Vec::from_iter(confirmed.filter_map(subject));
+        let mut fewer = self.clone();
+        fewer
+            .guesses
+            .retain(|it| it.is_confirmed || subject(it).is_none_or(|it| !bounded.contains(&it)));
+        if fewer.spec().is_some() {
+            *self = fewer;
+        }
+        Ok(())
+    }
+
+    fn search_ends<E>(&mut self, validator: Validator<E>) -> Result<(), E> {
         // A size may have had no room to grow until the range of its distinct values was known.
         let places = 0..self.ranges.len();
         let sizes = Vec::from_iter(places.clone().filter(|&it| self.ranges[it].is_size));
-        for place in places.chain(sizes).filter(|_| means_it) {
+        for place in places.chain(sizes) {
             let subject = &self.ranges[place].subject;
             let bound = self
                 .guesses

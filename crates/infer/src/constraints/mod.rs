@@ -4,12 +4,13 @@ mod ask;
 mod check;
 mod guesses;
 mod ranges;
+mod refusals;
 mod rounding;
 
 use cairn_spec::{Fragment, Spec};
 
 use crate::layout::{Named, Node};
-use crate::{Tests, Validator};
+use crate::{Acceptance, Tests, Validator};
 use guesses::Guess;
 use ranges::Range;
 
@@ -36,6 +37,9 @@ struct Draft<'a> {
     named: &'a Named,
     ranges: Vec<Range>,
     guesses: Vec<Guess>,
+    /// Every rule that the tests keep, the stronger first; and bounds that only large inputs pass.
+    reserve: Vec<String>,
+    reserve_bounds: Vec<String>,
 }
 
 pub(crate) fn find<T: Tests>(
@@ -44,11 +48,13 @@ pub(crate) fn find<T: Tests>(
     nodes: &[Node],
     named: &Named,
     validator: Option<Validator<T::Error>>,
-) -> Result<Vec<Constraint>, T::Error> {
+) -> Result<(Vec<Constraint>, Option<Acceptance>), T::Error> {
     let mut draft = Draft {
         named,
         ranges: ranges::of_variables(&named.variables, readable.len()),
         guesses: Vec::new(),
+        reserve: Vec::new(),
+        reserve_bounds: Vec::new(),
     };
     let read = |test: usize| Ok(crate::layout::completed(nodes, tests.read(test)?));
     let sizes = tests.sizes();
@@ -58,12 +64,10 @@ pub(crate) fn find<T: Tests>(
             .map(|&it| (it, sizes[it]))
             .collect::<Vec<_>>(),
         &read,
+        validator.is_some(),
     )?;
-    match validator {
-        Some(validator) => draft.ask(validator)?,
-        None => draft.guesses.retain(|it| !it.is_speculative),
-    }
-    Ok(draft.constraints())
+    let acceptance = validator.map(|it| draft.ask(it)).transpose()?;
+    Ok((draft.constraints(), acceptance))
 }
 
 impl Draft<'_> {

@@ -18,6 +18,8 @@ pub(crate) struct Column {
     digits: usize,
     has_words: bool,
     has_huge: bool,
+    /// Some fraction of several digits ends in a zero.
+    pub(super) is_padded: bool,
     pub has_zero: bool,
     /// It has been below the single value before it on its line.
     pub has_fallen: bool,
@@ -98,6 +100,7 @@ impl Column {
             self.places.max(fraction.len()),
             self.digits.max(whole.len()),
         );
+        self.is_padded |= fraction.len() > 1 && fraction.ends_with(b"0");
         let has_fraction = fraction.iter().any(|&it| it != b'0');
         match whole_value(is_negative, whole) {
             Some(value) if !has_fraction => self.add_number(value),
@@ -137,6 +140,11 @@ impl Column {
             places if places + self.digits <= MAX_DIGITS => Sort::Real(places),
             _ => Sort::String,
         }
+    }
+
+    /// Its first few different values, as far as they are short.
+    pub fn examples(&self) -> impl Iterator<Item = &[u8]> {
+        self.different.iter().map(Vec::as_slice)
     }
 
     /// If there are a few, each of which has occurred several times.

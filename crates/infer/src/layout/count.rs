@@ -13,7 +13,9 @@ pub(super) enum Earlier {
 pub(crate) enum Count {
     Fixed(i64),
     Near(usize, i64),
-    Twice(usize),
+    /// Twice the value, plus a constant.
+    Twice(usize, i64),
+    Half(usize),
     Sum(usize, usize),
     /// The first less the second, plus a constant.
     Difference(usize, usize, i64),
@@ -38,7 +40,9 @@ impl Count {
                 (Self::Near(one, 0), 0),
                 (Self::Near(one, -1), 1),
                 (Self::Near(one, 1), 2),
-                (Self::Twice(one), 5),
+                (Self::Twice(one, 0), 5),
+                (Self::Half(one), 6),
+                (Self::Twice(one, -2), 7),
                 (Self::PowerOfTwo(one), 6),
             ]);
             all.extend(numbers[..place].iter().flat_map(|&other| {
@@ -72,7 +76,8 @@ impl Count {
         let count = match self {
             Self::Fixed(count) => count,
             Self::Near(at, plus) => value(at)?.checked_add(plus)?,
-            Self::Twice(at) => value(at)?.checked_mul(2)?,
+            Self::Twice(at, plus) => value(at)?.checked_mul(2)?.checked_add(plus)?,
+            Self::Half(at) => value(at)?.div_euclid(2),
             Self::Sum(one, other) => value(one)?.checked_add(value(other)?)?,
             Self::Difference(one, other, plus) => {
                 value(one)?.checked_sub(value(other)?)?.checked_add(plus)?
@@ -86,7 +91,9 @@ impl Count {
     pub(super) fn places(self) -> Vec<usize> {
         match self {
             Self::Fixed(_) => Vec::new(),
-            Self::Near(at, _) | Self::Twice(at) | Self::PowerOfTwo(at) => vec![at],
+            Self::Near(at, _) | Self::Twice(at, _) | Self::Half(at) | Self::PowerOfTwo(at) => {
+                vec![at]
+            }
             Self::Sum(one, other) | Self::Difference(one, other, _) | Self::Product(one, other) => {
                 vec![one, other]
             }
@@ -102,7 +109,8 @@ impl Count {
         match self {
             Self::Fixed(count) => count.to_string(),
             Self::Near(at, more) => plus(name(at), more),
-            Self::Twice(at) => format!("2 * {}", name(at)),
+            Self::Twice(at, more) => plus(format!("2 * {}", name(at)), more),
+            Self::Half(at) => format!("{} / 2", name(at)),
             Self::Sum(one, other) => format!("{} + {}", name(one), name(other)),
             Self::Difference(one, other, more) => {
                 plus(format!("{} - {}", name(one), name(other)), more)

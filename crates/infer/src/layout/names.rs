@@ -165,7 +165,7 @@ impl Writer {
                 _ if shape.singles == 1 && start.is_none() => ARRAYS.to_vec(),
                 _ => pair.get(at).into_iter().chain(FIELDS).copied().collect(),
             };
-            items.push(self.declare(sort, None, &wishes) + &suffix(sort));
+            items.push(self.declare(sort, None, &wishes) + &self.suffix());
             self.earlier.push(Some(first + at));
         }
         let length = match &shape.rest {
@@ -188,7 +188,7 @@ impl Writer {
                     ARRAYS
                 },
             );
-            items.push(format!("{name}[{length}]{}", suffix(sort)));
+            items.push(format!("{name}[{length}]{}", self.suffix()));
         }
         self.push(
             indent,
@@ -263,15 +263,25 @@ impl Writer {
         });
         name
     }
-}
 
-fn suffix(sort: Sort) -> String {
-    match sort {
-        Sort::Integer => String::new(),
-        Sort::Real(places) => format!(":real({places})"),
-        Sort::Bigint => ":bigint".to_owned(),
-        Sort::String => ":string".to_owned(),
-        Sort::Line => ":line".to_owned(),
+    /// The type of the variable that was declared last.
+    fn suffix(&self) -> String {
+        // One such fraction in ten would end in a zero, if that were allowed.
+        let is_short = || {
+            let reals = self
+                .columns
+                .iter()
+                .filter(|it| matches!(it.sort(0), Sort::Real(_)));
+            reals.clone().all(|it| !it.is_padded) && reals.map(|it| it.count).sum::<u64>() >= 30
+        };
+        match self.variables.last().map(|it| it.sort) {
+            None | Some(Sort::Integer) => String::new(),
+            Some(Sort::Real(places)) if is_short() => format!(":real({places}, short)"),
+            Some(Sort::Real(places)) => format!(":real({places})"),
+            Some(Sort::Bigint) => ":bigint".to_owned(),
+            Some(Sort::String) => ":string".to_owned(),
+            Some(Sort::Line) => ":line".to_owned(),
+        }
     }
 }
 

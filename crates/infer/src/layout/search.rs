@@ -8,8 +8,9 @@ use super::read::{Cursor, tokens};
 use super::shape::{LOOSE_COST, explain};
 use super::{Node, Times};
 
-/// In bytes read.
+/// In bytes read; or in readings of the sample, if that is more.
 const MAX_WORK: usize = 150_000_000;
+const MAX_READINGS: usize = 100;
 const MAX_STARTS: usize = 3_000;
 const MAX_NODES: usize = 14;
 /// Of a block that is a few plain lines.
@@ -25,6 +26,7 @@ pub(super) struct Search {
     /// Whether blocks may have blocks of their own.
     may_nest: bool,
     work: usize,
+    budget: usize,
 }
 
 /// The start of a layout, or of a block, and where it leaves each cursor.
@@ -41,11 +43,14 @@ impl Search {
             is_loose,
             may_nest: false,
             work: 0,
+            budget: MAX_WORK,
         }
     }
 
     /// The error is the start that explains most.
     pub fn run(&mut self, sample: &[&Vec<u8>]) -> Result<Vec<Node>, Vec<Node>> {
+        let bytes: usize = sample.iter().map(|it| it.len()).sum();
+        self.budget = (bytes * MAX_READINGS).clamp(MAX_WORK, 4 * MAX_WORK);
         // Any block of short lines may be taken for test cases, and trying that can use up all the work.
         self.cheapest(sample).or_else(|_| {
             (self.may_nest, self.work) = (true, 0);
@@ -96,7 +101,7 @@ impl Search {
             if !seen.insert(state) {
                 continue;
             }
-            if (place > 0 && !visit(self, &start)) || seen.len() > most || self.work > MAX_WORK {
+            if (place > 0 && !visit(self, &start)) || seen.len() > most || self.work > self.budget {
                 return;
             }
             if start.nodes.len() == MAX_NODES >> depth {
@@ -129,7 +134,12 @@ impl Search {
         for (node, cost) in self.explain(cursors) {
             found.extend(self.after(cursors, &node).map(|after| (node, cost, after)));
         }
-        for (times, cost) in self.repetitions(cursors, depth) {
+        let left = Vec::from_iter(
+            cursors
+                .iter()
+                .map(|it| memchr::memchr_iter(b'\n', it.rest()).count()),
+        );
+        for (times, cost) in self.repetitions(cursors, &left, depth) {
             let mut add = |search: &mut Self, body: Vec<Node>, body_cost: u32| {
                 let node = Node::Repeat(times.clone(), body);
                 found.extend(
@@ -138,7 +148,16 @@ impl Search {
                         .map(|after| (node, 2 + cost + body_cost, after)),
                 );
             };
-            for lines in 1..=MAX_LINES {
+            // Empty lines at the end are not there to be counted.
+            let has_room = |lines: &usize| match &times {
+                Times::Counted(count) => cursors.iter().zip(&left).all(|(it, left)| {
+                    count
+                        .of(&it.earlier)
+                        .is_some_and(|it| it * lines <= left + lines)
+                }),
+                _ => true,
+            };
+            for lines in (1..=MAX_LINES).filter(has_room) {
                 if let Some((body, cost)) = self.plain_body(cursors, &times, lines) {
                     add(self, body, cost);
                 }
@@ -169,13 +188,14 @@ impl Search {
         found
     }
 
-    /// The ways in which a block that starts here may be counted, with their costs.
-    fn repetitions(&mut self, cursors: &[Cursor], depth: usize) -> Vec<(Times, u32)> {
+    /// The ways in which a block that starts here may be counted, with their costs. `lines` are left.
+    fn repetitions(
+        &mut self,
+        cursors: &[Cursor],
+        lines: &[usize],
+        depth: usize,
+    ) -> Vec<(Times, u32)> {
         let (mut ways, mut seen) = (Vec::new(), HashSet::new());
-        let lines: Vec<usize> = cursors
-            .iter()
-            .map(|it| memchr::memchr_iter(b'\n', it.rest()).count())
-            .collect();
         self.work += cursors.iter().map(|it| it.rest().len() / 16).sum::<usize>();
         let is_fixed = depth == 0 && lines[0] > MAX_LINES && lines.iter().all(|&it| it == lines[0]);
         let fixed = is_fixed.then_some((Count::Fixed(lines[0] as i64), 7));
@@ -185,7 +205,7 @@ impl Search {
         {
             let counts: Option<Vec<usize>> = cursors
                 .iter()
-                .zip(&lines)
+                .zip(lines)
                 .map(|(it, &left)| count.of(&it.earlier).filter(|&it| it <= left + 1))
                 .collect();
             if counts.is_some_and(|counts| counts.iter().any(|&it| it > 0) && seen.insert(counts)) {

@@ -1,8 +1,11 @@
 //! The rules that a layout has room for, and that statements often give.
 
 mod grids;
+mod patterns;
+mod speculations;
 mod tuples;
 
+pub(super) use self::speculations::speculations;
 use super::Evidence;
 use crate::layout::{Sort, Variable};
 
@@ -18,13 +21,13 @@ pub(super) struct Guess {
     pub unless: Option<String>,
     /// Rules that say all that it does.
     pub implied_by: Vec<String>,
-    /// Tests often keep it by chance, so it stands only if a validator confirms it.
+    /// Tests often keep it by chance, so it stands only if it explains a validator's refusals.
     pub is_speculative: bool,
     pub is_confirmed: bool,
 }
 
 impl Guess {
-    fn new(text: String, implied_by: &[&String]) -> Self {
+    pub fn new(text: String, implied_by: &[&String]) -> Self {
         Self {
             text,
             implied_by: implied_by.iter().map(|&it| it.clone()).collect(),
@@ -32,7 +35,7 @@ impl Guess {
         }
     }
 
-    fn speculative(self) -> Self {
+    pub fn speculative(self) -> Self {
         Self {
             is_speculative: true,
             ..self
@@ -67,6 +70,10 @@ impl Guess {
 impl Variable {
     fn is_single_integer(&self) -> bool {
         self.sort == Sort::Integer && self.length.is_none()
+    }
+
+    fn is_number(&self) -> bool {
+        matches!(self.sort, Sort::Integer | Sort::Real(_))
     }
 
     fn is_text(&self) -> bool {
@@ -105,6 +112,7 @@ pub(super) fn comparisons(variables: &[Variable]) -> Vec<Guess> {
             let is_outer = other.blocks.len() < own.blocks.len()
                 || own.length.is_some()
                 || other.blocks.len() <= 1 && other.is_size;
+            let is_in_heading = other.blocks == own.blocks && other.line < own.line;
             let overlaps = |least: i128, greatest: i128| {
                 other
                     .column
@@ -114,9 +122,10 @@ pub(super) fn comparisons(variables: &[Variable]) -> Vec<Guess> {
             if own.is_text() && other_place < place {
                 let length = format!("len({element})");
                 guesses.push(Guess::bound(&length, format!("= {name}"), None));
+                guesses.push(Guess::bound(&length, format!("= 2 * {name}"), None));
             } else if own.sort == Sort::Integer
                 && own.column.range.is_some_and(|it| overlaps(it.0, it.1))
-                && (is_beside || is_outer || own.blocks.is_empty())
+                && (is_beside || is_outer || own.blocks.is_empty() || is_in_heading)
             {
                 let (below, far_below) = (
                     format!("{element} < {name}"),
@@ -169,7 +178,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
     for own in variables.iter().filter(|it| it.repeats() && !it.is_size) {
         let name = &own.name;
         let permutation = format!("permutation({name})");
-        if own.sort == Sort::Integer && own.column.choices().is_none_or(|it| it.len() > 1) {
+        if own.is_number() && own.column.choices().is_none_or(|it| it.len() > 1) {
             guesses.extend([
                 Guess::new(permutation.clone(), &[]),
                 Guess::new(format!("sorted({name})"), &[]),
@@ -187,7 +196,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
             );
         }
         guesses.extend(
-            (own.sort == Sort::Integer || own.is_text())
+            (own.is_number() || own.is_text())
                 .then(|| Guess::new(format!("distinct({name})"), &[&permutation])),
         );
         let lists = variables.iter().filter(|it| {
@@ -201,6 +210,7 @@ pub(super) fn structures(variables: &[Variable]) -> Vec<Guess> {
     }
     for own in variables {
         guesses.extend(of_one(own));
+        guesses.extend(patterns::of(own));
     }
     for two in variables.windows(2).filter(|it| {
         it.iter().all(|it| it.is_text() && it.length.is_none()) && it[0].blocks == it[1].blocks
@@ -231,64 +241,11 @@ fn of_one(own: &Variable) -> Vec<Guess> {
             .chain(others.map(|it| Guess::new(it, &[])))
             .collect();
     }
+    if let (Sort::Bigint, Some((_, longest))) = (own.sort, own.column.lengths) {
+        return vec![Guess::new(format!("{element} <= 10^{}", longest - 1), &[])];
+    }
     let counts = counts_of_marks(own).into_iter().filter(|_| own.is_grid());
     counts.map(|it| Guess::new(it + " = 1", &[])).collect()
-}
-
-/// Rules against degenerate inputs, which random tests keep whether or not they are promised.
-pub(super) fn speculations(variables: &[Variable]) -> Vec<Guess> {
-    let mut guesses = Vec::new();
-    for two in variables.windows(2) {
-        let (one, other) = (&two[0].name, &two[1].name);
-        if two[0].blocks != two[1].blocks || two.iter().any(|it| it.length.is_some()) {
-            continue;
-        }
-        let are_beside = two.iter().all(Variable::is_single_integer) && two[0].line == two[1].line;
-        if are_beside || two.iter().all(Variable::is_text) {
-            guesses.push(Guess::unequal(one, other));
-        }
-        if are_beside && two[0].blocks.is_empty() {
-            guesses.push(Guess::new(format!("{one} * {other} % 2 = 0"), &[]));
-        }
-    }
-    for own in variables {
-        for count in counts_of_marks(own) {
-            let (once, twice) = (format!("{count} = 1"), format!("{count} >= 2"));
-            guesses.extend([
-                Guess::new(format!("{count} >= 1"), &[&once]),
-                Guess::new(twice, &[]),
-            ]);
-        }
-        let name = &own.name;
-        if own.is_text() && own.length.is_none() {
-            let counts = variables.iter().filter(|it| it.governs(own));
-            for letters in counts.filter(|it| it.column.range.is_some_and(|it| it.1 <= 26)) {
-                let rules = [
-                    format!("{name}[i] < \"a\" + {}", letters.name),
-                    format!("count_distinct({name}[i]) = {}", letters.name),
-                ];
-                guesses.extend(rules.map(|it| Guess::new(it, &[])));
-            }
-        }
-        if own.sort == Sort::Integer && own.length.is_some() {
-            let (own_line, earlier) = match own.blocks.is_empty() {
-                true => (format!("{name}[i] != i"), format!("{name}[i] < i")),
-                false => (format!("{name}[i][j] != i"), format!("{name}[i][j] < i")),
-            };
-            guesses.push(Guess::new(own_line, &[&earlier]));
-            guesses.push(Guess::new(format!("max({name}) >= 1"), &[]));
-            let others = variables.iter().filter(|it| it.governs(own) && !it.is_size);
-            guesses.extend(others.flat_map(|it| {
-                [
-                    format!("count_distinct({name}) = {}", it.name),
-                    format!("sum({name}) >= {}", it.name),
-                    format!("sum({name}) <= {}", it.name),
-                ]
-                .map(|text| Guess::new(text, &[]))
-            }));
-        }
-    }
-    guesses.into_iter().map(Guess::speculative).collect()
 }
 
 /// The characters of a string or a grid, if they are few.
@@ -310,38 +267,50 @@ fn counts_of_marks(own: &Variable) -> Vec<String> {
     marks(own).into_iter().map(count).collect()
 }
 
-/// Products and totals that may have a bound of their own, each with what its parts allow.
-pub(super) fn totals(variables: &[Variable]) -> Vec<(String, i128)> {
+/// A product or a total that may have a bound of its own.
+pub(super) struct Total {
+    pub subject: String,
+    /// What its parts allow.
+    pub most: i128,
+    /// Whether it is how much a test holds, which a statement nearly always bounds.
+    pub is_size: bool,
+}
+
+pub(super) fn totals(variables: &[Variable]) -> Vec<Total> {
     let greatest = |it: &Variable| it.column.range.map_or(0, |it| it.1);
-    let sizes: Vec<&Variable> = variables.iter().filter(|it| it.is_size).collect();
+    let sizes = || variables.iter().filter(|it| it.is_size);
+    let has_matrix = (variables.iter()).any(|it| it.length.is_some() && !it.blocks.is_empty());
     let mut totals = Vec::new();
+    let mut add = |subject, (one, other): (i128, i128), is_size| {
+        totals.push(Total {
+            subject,
+            most: one.saturating_mul(other),
+            is_size,
+        })
+    };
     for (place, own) in variables.iter().enumerate() {
-        let outer = sizes
-            .iter()
-            .filter(|it| it.governs(own) && it.blocks.len() < own.blocks.len());
-        let repetitions = outer.map(|it| greatest(it)).max().unwrap_or(0);
-        if own.is_size {
-            totals.push((
-                format!("sum({})", own.name),
-                repetitions.saturating_mul(greatest(own)),
-            ));
-            let beside = variables[..place]
-                .iter()
-                .filter(|it| it.is_single_integer() && it.line == own.line && it.is_size);
-            totals.extend(beside.map(|it| {
-                (
-                    format!("{} * {}", it.name, own.name),
-                    greatest(it).saturating_mul(greatest(own)),
-                )
-            }));
+        let name = &own.name;
+        let is_outer = |it: &Variable| it.blocks.len() < own.blocks.len() || own.length.is_some();
+        let outer = sizes().filter(|it| it.governs(own) && is_outer(it));
+        let repetitions = outer.map(greatest).max().unwrap_or(0);
+        if own.sort == Sort::Integer {
+            add(
+                format!("sum({name})"),
+                (repetitions, greatest(own)),
+                own.is_size,
+            );
         } else if own.is_text() && own.length.is_none() {
             let longest = own.column.lengths.map_or(0, |it| it.1 as i128);
-            totals.push((
-                format!("sum(len({}))", own.name),
-                repetitions.saturating_mul(longest),
-            ));
+            add(format!("sum(len({name}))"), (repetitions, longest), true);
+        }
+        for other in variables[..place].iter().filter(|it| it.line == own.line) {
+            if own.is_single_integer() && other.is_single_integer() {
+                let is_size = own.is_size && other.is_size && has_matrix;
+                let subject = format!("{} * {name}", other.name);
+                add(subject, (greatest(other), greatest(own)), is_size);
+            }
         }
     }
-    totals.retain(|it| it.1 > 0);
+    totals.retain(|it| it.most > 0);
     totals
 }

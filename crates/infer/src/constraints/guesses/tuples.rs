@@ -3,12 +3,13 @@
 use super::Guess;
 use crate::layout::{Sort, Variable};
 
+/// Each of so many pairs of neighbours is compared with every other.
+const MAX_PAIRS: usize = 12;
+
 /// The stronger come first.
 pub(super) fn of(variables: &[Variable]) -> Vec<Guess> {
     let beside = |count| {
-        let is_number = |it: &Variable| {
-            matches!(it.sort, Sort::Integer | Sort::Real(_)) && it.length.is_none() && !it.is_size
-        };
+        let is_number = |it: &Variable| it.is_number() && it.length.is_none() && !it.is_size;
         variables.windows(count).filter(move |all| {
             all[0].repeats() && all.iter().all(|it| is_number(it) && it.line == all[0].line)
         })
@@ -42,7 +43,34 @@ pub(super) fn of(variables: &[Variable]) -> Vec<Guess> {
     }
     for four in beside(4) {
         let [a, b, c, d] = [0, 1, 2, 3].map(|it| &four[it].name);
-        guesses.push(Guess::new(format!("{a} != {c} or {b} != {d}"), &[]).speculative());
+        let keys = [[a, c, d], [a, b, d]].map(|[x, y, z]| format!("distinct({x}, {y}, {z})"));
+        let keys = keys
+            .into_iter()
+            .chain([format!("distinct({a}, {b}, {c}, {d})")]);
+        guesses.extend(keys.map(|it| Guess::new(it, &[]).speculative()));
+    }
+    let pairs = variables.windows(2).filter(|two| {
+        two[0].line == two[1].line && two.iter().all(|it| it.length.is_none() && !it.is_size)
+    });
+    let pairs = Vec::from_iter(pairs.take(MAX_PAIRS));
+    let starts_point = |own: &Variable| {
+        let before = variables.iter().take_while(|it| it.name != own.name);
+        let before = before.filter(|it| it.line == own.line && it.is_number() && !it.is_size);
+        own.is_number() && before.count() % 2 == 0
+    };
+    for (place, two) in pairs.iter().enumerate() {
+        let [a, b] = [0, 1].map(|it| &two[it].name);
+        if !two.iter().all(Variable::is_number) {
+            guesses.push(distinct_pairs(a, b, &[]).speculative());
+            continue;
+        }
+        let later = pairs[place + 1..]
+            .iter()
+            .filter(|it| it[0].blocks == two[0].blocks);
+        for other in later.filter(|it| starts_point(&two[0]) && starts_point(&it[0])) {
+            let [c, d] = [0, 1].map(|it| &other[it].name);
+            guesses.push(Guess::new(format!("{a} != {c} or {b} != {d}"), &[]).speculative());
+        }
     }
     guesses
 }
@@ -69,16 +97,24 @@ fn edges(from: &Variable, to: &Variable, count: &Variable) -> Vec<Guess> {
     let [tree, simple, connected, acyclic] =
         ["tree", "simple", "connected", "acyclic"].map(|word| format!("{word}({one}, {other})"));
     let (below, above) = (format!("{one} < {other}"), format!("{other} < {one}"));
-    let reaches = format!("reaches({one}, {other}, 1, {})", count.name);
-    vec![
+    let rare =
+        ["strongly_connected", "forest", "bipartite"].map(|it| format!("{it}({one}, {other})"));
+    let ends = match from.column.has_zero || to.column.has_zero {
+        true => format!("0, {} - 1", count.name),
+        false => format!("1, {}", count.name),
+    };
+    let paths = ["reaches", "joins"].map(|word| format!("{word}({one}, {other}, {ends})"));
+    let rare = rare.into_iter().chain(paths);
+    let usual = [
         Guess::new(tree.clone(), &[]),
         Guess::new(simple.clone(), &[&tree]),
         Guess::new(connected, &[&tree]),
         Guess::new(acyclic, &[&tree, &below, &above]),
         distinct_pairs(one, other, &[&tree, &simple]),
         Guess::unequal(one, other),
-        Guess::new(reaches, &[&tree]).speculative(),
-    ]
+    ];
+    let rare = rare.map(|it| Guess::new(it, &[]).speculative());
+    usual.into_iter().chain(rare).collect()
 }
 
 fn points(x: &str, y: &str) -> Vec<Guess> {
@@ -88,6 +124,7 @@ fn points(x: &str, y: &str) -> Vec<Guess> {
         Guess::new(convex.clone(), &[]),
         Guess::new(simple.clone(), &[&convex]),
         Guess::new(clockwise, &[]).speculative(),
+        Guess::new(format!("no_three_collinear({x}, {y})"), &[]).speculative(),
         distinct_pairs(x, y, &[&convex, &simple]),
     ]
 }
