@@ -131,6 +131,9 @@ impl Results {
             let more = count(self.more_missed, "more mutant");
             search += &format!("; the longer search proved {more} wrong");
         }
+        for (name, what) in &self.after().unjudged {
+            text += &format!("{name}: {what}\n");
+        }
         text += &format!("{}\n", style::dim(search));
         match self.after().has_gaps() {
             true => text + &style::bad(self.summary()) + "\n`cairn audit` has the details\n",

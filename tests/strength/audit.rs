@@ -165,6 +165,21 @@ fn a_checker_that_crashes_catches_nothing() {
 }
 
 #[test]
+fn mutants_on_which_the_checker_crashes_are_not_counted() {
+    let dir =
+        Folder::sum_problem("[[suite]]\nname = \"any\"\n[checker]\nprogram = \"fragile.c\"\n");
+    let checker = r#"#include <assert.h>
+        #include <stdio.h>
+        long first(char *path) { long value = -1; fscanf(fopen(path, "r"), "%ld", &value); return value; }
+        int main(int count, char **paths) { assert(first(paths[2]) == first(paths[3])); }"#;
+    dir.write("fragile.c", checker);
+    let audit = dir.cairn(&["audit", "--json", "--mutants=12"]).json();
+    let reason = audit["unjudged"][0]["reason"].as_str().unwrap_or_default();
+    assert!(reason.contains("of its mutants got no verdict"), "{audit}");
+    assert_eq!(audit["mutants"]["missed"], 0);
+}
+
+#[test]
 fn an_audit_without_time_says_that_it_was_cut_short_and_hides_nothing_from_the_next() {
     let dir = weak_problem();
     let json = dir.cairn(&["audit", "--time=1ms", "--json"]).json();

@@ -253,23 +253,32 @@ impl<'a> Harness<'a> {
         Ok((Counter::read_all(&run.counters), run.cpu))
     }
 
-    /// A failure is confirmed by an ordinary run, unless that would be a second wait. A checker that
-    /// breaks has caught nothing, so that is an error.
+    /// A checker that breaks has caught nothing, so that is an error.
     pub(crate) fn passes(
         &self,
         program: &Executable,
         test: &Test,
         time: Duration,
     ) -> Result<bool, Diagnostic> {
-        let mut judgement = self.run(program, test, time)?;
-        if !judgement.is_full_marks() && judgement.verdict != Verdict::TimeLimit {
-            judgement = self.run_ordinarily(program, test, time)?;
-        }
+        let judgement = self.judgement(program, test, time)?;
         match judgement.verdict {
             Verdict::JudgeError => {
                 Err(broken_jury(judgement).note(format!("the test: {}", test.name)))
             }
             _ => Ok(judgement.is_full_marks()),
+        }
+    }
+
+    /// A failure is confirmed by an ordinary run, unless that would be a second wait.
+    pub(crate) fn judgement(
+        &self,
+        program: &Executable,
+        test: &Test,
+        time: Duration,
+    ) -> Result<Judgement, Diagnostic> {
+        match self.run(program, test, time)? {
+            it if it.is_full_marks() || it.verdict == Verdict::TimeLimit => Ok(it),
+            _ => self.run_ordinarily(program, test, time),
         }
     }
 

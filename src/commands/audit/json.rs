@@ -34,6 +34,7 @@ pub fn of(audit: &Audit) -> Value {
         "skipped": reasons(&audit.skipped),
         "branches": Value::from_iter(audit.branches.iter().map(branches)),
         "uncounted": reasons(&audit.uncounted),
+        "unjudged": reasons(&audit.unjudged),
         "cut_short": audit.is_cut_short,
     })
 }

@@ -104,7 +104,12 @@ pub fn omissions(audit: &Audit) -> Vec<String> {
     let cut = audit
         .is_cut_short
         .then(|| "slow solutions cut the search short; `cairn harden` searches on".to_owned());
-    skipped.chain(uncounted).chain(cut).collect()
+    let unjudged = (audit.unjudged.iter()).map(|(name, why)| format!("{}: {why}", short(name)));
+    skipped
+        .chain(unjudged)
+        .chain(uncounted)
+        .chain(cut)
+        .collect()
 }
 
 pub fn bound(bound: &BoundReached) -> String {

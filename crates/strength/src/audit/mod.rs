@@ -47,6 +47,8 @@ pub struct Audit {
     pub branches: Vec<Branches>,
     /// Accepted solutions that gave no counters, each with the reason.
     pub uncounted: Vec<(String, String)>,
+    /// Solutions with mutants on which the checker broke, each with what to say of those.
+    pub unjudged: Vec<(String, String)>,
     /// Solutions that were left out, each with the reason.
     pub skipped: Vec<(String, String)>,
 }
@@ -127,6 +129,7 @@ impl Harness<'_> {
             mutated: Vec::new(),
             branches: Vec::new(),
             uncounted: Vec::new(),
+            unjudged: Vec::new(),
             skipped,
         };
         let Some(source) = source else {
@@ -161,6 +164,10 @@ impl Harness<'_> {
 
     fn conclude(&self, audit: &mut Audit, gaps: &Gaps, mutant_sets: &[MutantSet]) {
         mutant_sets.iter().for_each(|it| it.remember(self));
+        let unjudged = mutant_sets
+            .iter()
+            .filter_map(|it| Some((it.name.clone(), it.unjudged()?)));
+        audit.unjudged = unjudged.collect();
         audit.bounds = gaps.bounds();
         audit.missing_answers = gaps.missing_answers();
         audit.mutated = mutant_sets.iter().map(MutantSet::summary).collect();

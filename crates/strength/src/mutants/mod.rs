@@ -59,6 +59,8 @@ pub(crate) struct Proof {
 enum Fate {
     Uncompilable,
     Caught(Digest),
+    /// The checker or the interactor broke on it, with these words.
+    Unjudged(String),
     Missed(Box<Proof>),
     Undistinguished,
 }
@@ -178,11 +180,11 @@ impl<'t> MutantSet<'t> {
             }
         }
         let mutants = [untested, passed_others];
-        for (index, test) in
+        for (index, fate) in
             self.tests
                 .catch_all(harness, &self.builds, mutants, deadline, progress)?
         {
-            self.fates[index] = Fate::Caught(test);
+            self.fates[index] = fate;
         }
         self.is_hurried = self.tests.has_skipped();
         let was_searched = cached.search == self.keys.search;
@@ -223,6 +225,19 @@ impl<'t> MutantSet<'t> {
             }
         }
         cached.save(harness.problem, &self.name);
+    }
+
+    /// What to say of the mutants on which the jury's program broke, if there are any.
+    pub fn unjudged(&self) -> Option<String> {
+        let mut causes = self.fates.iter().filter_map(|fate| match fate {
+            Fate::Unjudged(cause) => Some(cause),
+            _ => None,
+        });
+        let first = causes.next()?;
+        Some(format!(
+            "{} of its mutants got no verdict; {first}",
+            1 + causes.count()
+        ))
     }
 
     pub fn hurry(&mut self) {

@@ -194,8 +194,8 @@ impl MutantSet<'_> {
             false_alarms.fetch_add(1, Relaxed);
             return Ok(None);
         };
-        if let Some(test) = self.tests.catch(harness, &program)? {
-            return fate(Fate::Caught(test));
+        if let Some(on_tests) = self.tests.catch(harness, &program)? {
+            return fate(on_tests);
         }
         let first = failure(judgement);
         let smallest = self.shrunk(harness, source, &program, &first)?;

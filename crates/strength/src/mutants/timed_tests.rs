@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use cairn_judge::{Executable, OVERTIME, Progress};
+use cairn_judge::{Executable, OVERTIME, Progress, Verdict};
 use cairn_problem::{Diagnostic, Digest, Test};
 
+use super::Fate;
 use super::builds::Builds;
 use super::groups;
 use crate::harness::Harness;
@@ -79,16 +80,16 @@ impl<'t> TimedTests<'t> {
         skips
     }
 
-    /// A test that `program` fails, if there is one.
+    /// `None` if `program` passes every test.
     pub fn catch(
         &self,
         harness: &Harness,
         program: &Executable,
-    ) -> Result<Option<Digest>, Diagnostic> {
+    ) -> Result<Option<Fate>, Diagnostic> {
         first_catch(harness, program, &self.timed)
     }
 
-    /// The mutants that a test catches. `passed_others` have passed other tests, and skip the opening.
+    /// The mutants that do not pass. `passed_others` have passed other tests, and skip the opening.
     pub fn catch_all(
         &self,
         harness: &Harness,
@@ -96,7 +97,7 @@ impl<'t> TimedTests<'t> {
         [untested, passed_others]: [Vec<usize>; 2],
         deadline: Deadline,
         progress: &dyn Progress,
-    ) -> Result<Vec<(usize, Digest)>, Diagnostic> {
+    ) -> Result<Vec<(usize, Fate)>, Diagnostic> {
         let is_slow = |it: &usize| builds.is_slow(*it);
         let slow = Vec::from_iter(
             untested
@@ -119,9 +120,9 @@ impl<'t> TimedTests<'t> {
             catch(&[mutant], &self.timed[..opening])
         })?;
         let (mut caught, mut left) = (Vec::new(), Vec::new());
-        for (mutant, test) in untested.into_iter().zip(first) {
-            match test {
-                Some(test) => caught.push((mutant, test)),
+        for (mutant, fate) in untested.into_iter().zip(first) {
+            match fate {
+                Some(fate) => caught.push((mutant, fate)),
                 None => left.push(mutant),
             }
         }
@@ -146,10 +147,10 @@ impl<'t> TimedTests<'t> {
         })?;
         caught.extend(sifted.into_iter().flat_map(|it| it.failed));
         let timed_out = harness.pool().try_map(&slow, |&mutant| {
-            let test = builds
+            let fate = builds
                 .program(&[mutant])
                 .map(|it| self.catch_slow(harness, &it, deadline));
-            Ok::<_, Diagnostic>(test.transpose()?.flatten().map(|test| (mutant, test)))
+            Ok::<_, Diagnostic>(fate.transpose()?.flatten().map(|fate| (mutant, fate)))
         })?;
         caught.extend(timed_out.into_iter().flatten());
         Ok(caught)
@@ -161,11 +162,11 @@ impl<'t> TimedTests<'t> {
         harness: &Harness,
         program: &Executable,
         deadline: Deadline,
-    ) -> Result<Option<Digest>, Diagnostic> {
+    ) -> Result<Option<Fate>, Diagnostic> {
         let timed = self.timed.iter().rev();
         for TimedTest { test, .. } in timed.filter(|it| !self.skips(it, deadline)) {
-            if !harness.passes(program, test, harness.time_limit())? {
-                return Ok(Some(identity(test)));
+            if let Some(fate) = fate(harness, program, test, harness.time_limit())? {
+                return Ok(Some(fate));
             }
         }
         Ok(None)
@@ -177,14 +178,32 @@ fn first_catch(
     harness: &Harness,
     program: &Executable,
     timed: &[TimedTest],
-) -> Result<Option<Digest>, Diagnostic> {
+) -> Result<Option<Fate>, Diagnostic> {
     let mut order: Vec<_> = timed.iter().collect();
     order.sort_by_cached_key(|it| Reverse(it.catches.load(Relaxed)));
     for timed in order {
-        if !harness.passes(program, timed.test, timed.time)? {
+        if let Some(fate) = fate(harness, program, timed.test, timed.time)? {
             timed.catches.fetch_add(1, Relaxed);
-            return Ok(Some(identity(timed.test)));
+            return Ok(Some(fate));
         }
     }
     Ok(None)
+}
+
+/// `None` if it passes.
+fn fate(
+    harness: &Harness,
+    program: &Executable,
+    test: &Test,
+    time: Duration,
+) -> Result<Option<Fate>, Diagnostic> {
+    let judgement = harness.judgement(program, test, time)?;
+    Ok(match judgement.verdict {
+        _ if judgement.is_full_marks() => None,
+        Verdict::JudgeError => Some(Fate::Unjudged(format!(
+            "on {}, {}",
+            test.name, judgement.message
+        ))),
+        _ => Some(Fate::Caught(identity(test))),
+    })
 }
