@@ -351,3 +351,19 @@ fn the_pattern_of_a_token_and_the_spelling_of_reals_are_found() {
         "{found}"
     );
 }
+
+#[test]
+fn answer_files_that_are_hints_for_the_checker_outlast_the_description() {
+    let checker = r#"#include <stdio.h>
+        int main(int count, char **paths) {
+            long hinted, given;
+            fscanf(fopen(paths[2], "r"), "%*[^-0-9]%ld", &hinted) == 1 || fscanf(fopen(paths[2], "r"), "%ld", &hinted);
+            return scanf("%ld", &given) == 1 && given == hinted ? 42 : 43;
+        }"#;
+    let dir =
+        undescribed("[checker]\nprogram = \"check.c\"\nprotocol = \"kattis\"\n[auto]\ncount = 0\n");
+    dir.write("check.c", checker);
+    dir.write("cases/3.ans", format!("sum {}", dir.read("cases/3.ans")));
+    dir.cairn(&["infer", "--write"]).exits(0);
+    dir.cairn(&["gen"]).exits(0);
+}

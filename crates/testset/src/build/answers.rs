@@ -1,6 +1,8 @@
 //! Writes each test's answer: the reference's, or a hand-written one that the reference agrees with.
 
-use cairn_problem::{Case, Content, Diagnostic, Digest, Subtask, excerpt, shown};
+use cairn_problem::{
+    Case, Checker, Content, Diagnostic, Digest, Protocol, Subtask, excerpt, shown,
+};
 
 use super::maker::{Maker, Refusal, StagedTest};
 use super::record::{InputRecord, TestRecord};
@@ -166,7 +168,10 @@ impl Maker<'_> {
         let computed = self.reference_answer(&input.name, input.digest, Data::File(&path))?;
         // A checker program trusts its answer file, so each side has to pass as the other's output.
         // But the answer files of an imported problem may be hints for its checker, and no outputs.
-        let imported = self.problem.spec.is_none() && matches!(content, Content::File(_));
+        // Kattis's protocol says so, and that holds after `infer` has written a layout too.
+        let takes_hints = matches!(&self.problem.checker, Checker::Program(it) if it.protocol == Protocol::Kattis);
+        let imported =
+            (self.problem.spec.is_none() || takes_hints) && matches!(content, Content::File(_));
         let trials = [
             ("the reference's", &computed, &written),
             ("the written one", &written, &computed),
