@@ -11,8 +11,8 @@ use cairn_problem::{Diagnostic, Expected, Fault, Submission, Test};
 pub(crate) use self::search::AuditState;
 use crate::gaps::{BoundReached, Branches, Gaps, MissingAnswer, Profiler, Spread, WrongSolution};
 use crate::harness::{Harness, InputSource};
-use crate::mutants::{MutantCounts, MutantSet, Mutated};
-use crate::search::{Deadline, Focus};
+use crate::mutants::{Deadlines, MutantCounts, MutantSet, Mutated};
+use crate::search::{Deadline, Focus, OUT_OF_TIME};
 
 /// With more solutions than this to mutate, they share this many solutions' worth of mutants.
 const FULL_SHARES: usize = 3;
@@ -114,14 +114,21 @@ impl Harness<'_> {
         let mutant_sets = self.mutant_sets(
             &submissions,
             tests,
-            (options, after(MUTANTS_SHARE)),
+            (
+                options,
+                Deadlines {
+                    costly: after(MUTANTS_SHARE),
+                    any: after(1.0),
+                },
+            ),
             &mut skipped,
             progress,
         )?;
         let mut audit = Audit {
             tests: tests.len(),
             searched: None,
-            is_cut_short: mutant_sets.iter().any(MutantSet::is_hurried),
+            is_cut_short: mutant_sets.iter().any(MutantSet::is_hurried)
+                || skipped.iter().any(|it| it.1 == OUT_OF_TIME),
             bounds: Vec::new(),
             spread,
             missing_answers: Vec::new(),
@@ -200,7 +207,7 @@ impl Harness<'_> {
         &self,
         submissions: &[Submission],
         tests: &'t [Test],
-        (options, deadline): (&AuditOptions, Deadline),
+        (options, deadlines): (&AuditOptions, Deadlines),
         skipped: &mut Vec<(String, String)>,
         progress: &dyn Progress,
     ) -> Result<Vec<MutantSet<'t>>, Diagnostic> {
@@ -216,10 +223,13 @@ impl Harness<'_> {
         let results = self.pool().try_map(&right, |(path, name)| {
             let set = match self.runner.solution(path) {
                 Err(unbuildable) if unbuildable.fault != Fault::Subject => Err(unbuildable.message),
+                _ if deadlines.any.has_passed() && *path != right[0].0 => {
+                    Err(OUT_OF_TIME.to_owned())
+                }
                 _ => MutantSet::examine(
                     self,
                     (path, name),
-                    (tests, deadline),
+                    (tests, deadlines),
                     most,
                     options.remembers,
                     progress,

@@ -10,15 +10,12 @@ use cairn_judge::{Counter, Executable, SourceLine};
 use cairn_problem::{Diagnostic, Test};
 
 use crate::harness::{Candidate, Harness, InputSource, Judgeable};
-use crate::search::{Deadline, Guide, Profile, Site, TOTAL, thought};
+use crate::search::{Deadline, Guide, OUT_OF_TIME, Profile, QUICK_BYTES, Site, TOTAL, thought};
 
 /// Each runs on every input that is tried.
 const MAX_PROGRAMS: usize = 3;
 /// Counters may slow a program down this many times.
 const COUNTING_COST: u32 = 5;
-/// Tests of up to so many bytes are counted however late it is.
-const QUICK_BYTES: u64 = 16 << 10;
-const OUT_OF_TIME: &str = "the time ran out";
 
 /// What the counters show of one accepted solution.
 pub struct Branches {

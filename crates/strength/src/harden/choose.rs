@@ -1,6 +1,7 @@
 //! Picks a few of the inputs found that together do what all of them do.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::time::{Duration, Instant};
 
 use cairn_judge::{SourceLine, Verdict};
 use cairn_problem::{Diagnostic, file_name};
@@ -20,6 +21,8 @@ const VARIETY_PER_GAP: usize = 3;
 const MAX_FOR_VARIETY: usize = 10;
 /// A site is worth a test if an input passes it half as often again as any test, and this often.
 const LEAST_COUNT: u64 = 1000;
+/// After so long, one input that catches a survivor is enough, though fewer inputs might catch all.
+const PATIENCE: Duration = Duration::from_secs(5);
 const NAME_LENGTH: usize = 48;
 
 /// An input to be saved as a test.
@@ -179,7 +182,7 @@ impl Hardener<'_> {
         let harness = self.state.harness;
         // A survivor that a smaller input has made time out is not waited for again.
         let mut open = Vec::from_iter(0..self.survivors.len());
-        let mut offers = Vec::new();
+        let (mut offers, start) = (Vec::new(), Instant::now());
         for candidate in candidates {
             let failures = harness.pool().try_map(&open, |&index| {
                 let program = &self.survivors[index].program;
@@ -205,7 +208,8 @@ impl Hardener<'_> {
                 .collect();
             for (index, verdict) in failures.into_iter().flatten() {
                 goals.push(Goal::Catch(index));
-                open.retain(|&it| it != index || verdict != Verdict::TimeLimit);
+                let is_settled = verdict == Verdict::TimeLimit || Instant::now() > start + PATIENCE;
+                open.retain(|&it| it != index || !is_settled);
             }
             offers.push((candidate, goals));
             self.progress.advance(1);

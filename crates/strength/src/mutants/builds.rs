@@ -7,6 +7,7 @@ use cairn_problem::Diagnostic;
 
 use crate::harness::Harness;
 use crate::mutants::source::{Combined, Dialect, Mutant, SELECTOR, mutants_of};
+use crate::search::Deadline;
 
 /// The most compilations spent on getting the combined program to compile.
 const MAX_ATTEMPTS: usize = 12;
@@ -52,19 +53,23 @@ impl Builds {
         }
     }
 
-    pub fn compile(&mut self, harness: &Harness) -> Result<(), Diagnostic> {
+    /// Whether there was time for all. The combined program is built in any case.
+    pub fn compile(&mut self, harness: &Harness, deadline: Deadline) -> Result<bool, Diagnostic> {
         let (switchable, fixed): (Vec<_>, Vec<_>) =
             (0..self.mutants.len()).partition(|&index| self.mutants[index].is_switchable());
         let mut parts = vec![switchable];
         parts.extend(fixed.into_iter().map(|index| vec![index]));
         let built = harness.pool().try_map(&parts, |part| match part[..] {
-            [only] => self.build_alone(harness, only),
-            _ => self.build_together(harness, part.clone()),
+            [_] if deadline.has_passed() => Ok(None),
+            [only] => self.build_alone(harness, only).map(Some),
+            _ => self.build_together(harness, part.clone()).map(Some),
         })?;
-        for (index, build) in built.into_iter().flatten() {
+        let late = built.iter().filter(|it| it.is_none()).count();
+        self.left_out += late;
+        for (index, build) in built.into_iter().flatten().flatten() {
             self.programs[index] = Some(build);
         }
-        Ok(())
+        Ok(late == 0)
     }
 
     /// For when the combined program does not behave as the original.

@@ -56,7 +56,16 @@ pub(crate) struct Proof {
     pub smallest: FailedRun,
 }
 
+/// When mutants are no longer run on costly tests, and when no more are built or begun.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadlines {
+    pub costly: Deadline,
+    pub any: Deadline,
+}
+
 enum Fate {
+    /// The time ran out before its turn.
+    Untried,
     Uncompilable,
     Caught(Digest),
     /// The checker or the interactor broke on it, with these words.
@@ -95,12 +104,12 @@ impl<'t> MutantSet<'t> {
     pub fn examine(
         harness: &Harness,
         (path, name): (&Path, &str),
-        (tests, deadline): (&'t [Test], Deadline),
+        (tests, deadlines): (&'t [Test], Deadlines),
         most: usize,
         remembers: bool,
         progress: &dyn Progress,
     ) -> OrSkipped<Self> {
-        let mut set = match Self::prepare(harness, (path, name), tests, most)? {
+        let mut set = match Self::prepare(harness, (path, name), (tests, deadlines), most)? {
             Ok(set) => set,
             Err(reason) => return Ok(Err(reason)),
         };
@@ -108,14 +117,14 @@ impl<'t> MutantSet<'t> {
             Some(setting) if remembers => Cached::load(harness.problem, name, setting),
             _ => Cached::default(),
         };
-        set.run_tests(harness, tests, &cached, deadline, progress)?;
+        set.run_tests(harness, tests, &cached, deadlines, progress)?;
         Ok(Ok(set))
     }
 
     fn prepare(
         harness: &Harness,
         (path, name): (&Path, &str),
-        tests: &'t [Test],
+        (tests, deadlines): (&'t [Test], Deadlines),
         most: usize,
     ) -> OrSkipped<Self> {
         let (language, source) = harness.runner.source(path)?;
@@ -128,13 +137,14 @@ impl<'t> MutantSet<'t> {
             return Ok(Err("it does not compile".to_owned()));
         };
         let mut builds = Builds::new(path.to_owned(), source, dialect, most);
-        builds.compile(harness)?;
+        let is_whole = builds.compile(harness, deadlines.any)?;
+        let timing = (tests, deadlines.costly);
         let combined = builds
             .unswitched()
-            .map(|it| TimedTests::new(harness, (&it, dialect.start_cost()), tests));
+            .map(|it| TimedTests::new(harness, (&it, dialect.start_cost()), timing));
         let timed = match combined.transpose()? {
             Some(Ok(timed)) => timed,
-            _ => match TimedTests::new(harness, (&original, dialect.start_cost()), tests)? {
+            _ => match TimedTests::new(harness, (&original, dialect.start_cost()), timing)? {
                 Ok(timed) => builds.compile_apart(harness).map(|()| timed)?,
                 Err(test) => return Ok(Err(format!("it fails on {}", test.name))),
             },
@@ -152,7 +162,7 @@ impl<'t> MutantSet<'t> {
             costs: (0..count).map(|_| Costs::default()).collect(),
             flaw: None,
             is_stopped: false,
-            is_hurried: false,
+            is_hurried: !is_whole,
             suspects: Vec::new(),
         }))
     }
@@ -162,7 +172,7 @@ impl<'t> MutantSet<'t> {
         harness: &Harness,
         tests: &[Test],
         cached: &Cached,
-        deadline: Deadline,
+        deadlines: Deadlines,
         progress: &dyn Progress,
     ) -> Result<(), Diagnostic> {
         let present: HashSet<_> = tests.iter().map(identity).collect();
@@ -182,11 +192,11 @@ impl<'t> MutantSet<'t> {
         let mutants = [untested, passed_others];
         for (index, fate) in
             self.tests
-                .catch_all(harness, &self.builds, mutants, deadline, progress)?
+                .catch_all(harness, &self.builds, mutants, deadlines, progress)?
         {
             self.fates[index] = fate;
         }
-        self.is_hurried = self.tests.has_skipped();
+        self.is_hurried |= self.tests.has_skipped() || self.untried() > 0;
         let was_searched = cached.search == self.keys.search;
         self.search_for(|id| !(was_searched && cached.undistinguished.contains(id)));
         Ok(())
@@ -238,6 +248,13 @@ impl<'t> MutantSet<'t> {
             "{} of its mutants got no verdict; {first}",
             1 + causes.count()
         ))
+    }
+
+    fn untried(&self) -> usize {
+        self.fates
+            .iter()
+            .filter(|it| matches!(it, Fate::Untried))
+            .count()
     }
 
     pub fn hurry(&mut self) {
@@ -292,7 +309,7 @@ impl<'t> MutantSet<'t> {
                 .count(),
             missed: missed.collect(),
             undistinguished: undistinguished.map(|(edit, _)| edit).collect(),
-            left_out: self.builds.left_out,
+            left_out: self.builds.left_out + self.untried(),
             flaw: self.flaw.clone().map(Counterexample::from),
         }
     }

@@ -7,15 +7,17 @@ use std::time::Duration;
 use cairn_judge::{Executable, OVERTIME, Progress, Verdict};
 use cairn_problem::{Diagnostic, Digest, Test};
 
-use super::Fate;
 use super::builds::Builds;
 use super::groups;
+use super::{Deadlines, Fate};
 use crate::harness::Harness;
-use crate::search::{Deadline, is_slow, stuck_after};
+use crate::search::{Deadline, QUICK_BYTES, is_slow, stuck_after};
 
 /// Each mutant runs alone on this many of the smallest tests, which catch nearly all that are caught.
 const OPENING_TESTS: usize = 48;
 const LEAST_OPENING_TESTS: usize = 6;
+/// So many mutants of a solution are run however late it is.
+const SURE_MUTANTS: usize = 12;
 /// The combined program may take this many times the time limit: its switches slow it down.
 pub(super) const SWITCHING_COST: u32 = 4;
 
@@ -43,12 +45,21 @@ impl<'t> TimedTests<'t> {
     pub fn new(
         harness: &Harness,
         (sound, start_cost): (&Executable, usize),
-        tests: &'t [Test],
+        (tests, deadline): (&'t [Test], Deadline),
     ) -> Result<Result<Self, &'t Test>, Diagnostic> {
         let mut tests: Vec<_> = tests.iter().collect();
         tests.sort_by_key(|test| test.input_size);
         let generous = harness.time_limit() * SWITCHING_COST;
         let results = harness.pool().try_map(&tests, |&test| {
+            // Mutants are spared it too.
+            if test.input_size > QUICK_BYTES && deadline.has_passed() {
+                return Ok(Ok(TimedTest {
+                    test,
+                    is_cheap: false,
+                    time: generous,
+                    catches: AtomicUsize::new(0),
+                }));
+            }
             let judgement = harness.run(sound, test, generous)?;
             let longest = (judgement.cpu * 3).max(harness.time_limit().mul_f64(OVERTIME));
             let timed = judgement.is_full_marks().then(|| TimedTest {
@@ -95,7 +106,10 @@ impl<'t> TimedTests<'t> {
         harness: &Harness,
         builds: &Builds,
         [untested, passed_others]: [Vec<usize>; 2],
-        deadline: Deadline,
+        Deadlines {
+            costly: deadline,
+            any,
+        }: Deadlines,
         progress: &dyn Progress,
     ) -> Result<Vec<(usize, Fate)>, Diagnostic> {
         let is_slow = |it: &usize| builds.is_slow(*it);
@@ -117,7 +131,14 @@ impl<'t> TimedTests<'t> {
         };
         let first = harness.pool().try_map(&untested, |&mutant| {
             progress.advance(1);
-            catch(&[mutant], &self.timed[..opening])
+            if any.has_passed() && untested.iter().skip(SURE_MUTANTS).any(|&it| it == mutant) {
+                return Ok(Some(Fate::Untried));
+            }
+            let tests = &self.timed[..opening];
+            let affordable = tests
+                .iter()
+                .take_while(|it| it.test.input_size <= QUICK_BYTES || !self.skips(it, deadline));
+            catch(&[mutant], &tests[..affordable.count()])
         })?;
         let (mut caught, mut left) = (Vec::new(), Vec::new());
         for (mutant, fate) in untested.into_iter().zip(first) {

@@ -30,7 +30,9 @@ pub(crate) use self::scheduler::{ALL_SIZES, FOR_WORK, Origin, SMALL_SIZES, Sched
 pub use self::shrink::Counterexample;
 pub(crate) use self::shrink::{FailedRun, ShrinkBudget, stuck_after};
 pub use self::tally::{SizeTally, Tally};
-pub(crate) use self::work::{Budget, CpuMeter, Deadline, Work, is_large, is_slow, thought};
+pub(crate) use self::work::{
+    Budget, CpuMeter, Deadline, OUT_OF_TIME, QUICK_BYTES, Work, is_large, is_slow, thought,
+};
 use crate::harness::{Candidate, Harness, InputSource, Skip};
 
 /// What a search looks for.

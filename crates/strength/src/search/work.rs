@@ -13,6 +13,10 @@ const RUN: Work = 8000;
 /// An input of more values is large: reading it takes longer than starting a program.
 pub(super) const LARGE: usize = 2000;
 
+/// Tests of up to so many bytes are run however late it is.
+pub(crate) const QUICK_BYTES: u64 = 16 << 10;
+pub(crate) const OUT_OF_TIME: &str = "the time ran out";
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Deadline(pub Option<Instant>);
 
