@@ -52,22 +52,45 @@ impl Search {
         let bytes: usize = sample.iter().map(|it| it.len()).sum();
         self.budget = (bytes * MAX_READINGS).clamp(MAX_WORK, 4 * MAX_WORK);
         // Any block of short lines may be taken for test cases, and trying that can use up all the work.
-        self.cheapest(sample).or_else(|_| {
-            (self.may_nest, self.work) = (true, 0);
-            self.cheapest(sample)
-        })
+        let flat = self.cheapest(sample, u32::MAX);
+        // But several blocks in a row can fit a few small tests that have test cases.
+        let is_plain = |nodes: &[Node]| {
+            nodes
+                .iter()
+                .filter(|it| matches!(it, Node::Repeat(..)))
+                .count()
+                < 3
+        };
+        let to_beat = match &flat {
+            Ok((nodes, _)) if is_plain(nodes) => return Ok(nodes.clone()),
+            Ok((_, cost)) => *cost,
+            Err(_) => u32::MAX,
+        };
+        (self.may_nest, self.work) = (true, 0);
+        let nested = self.cheapest(sample, to_beat);
+        nested
+            .or_else(|start| flat.map_err(|_| start))
+            .map(|it| it.0)
     }
 
-    fn cheapest(&mut self, sample: &[&Vec<u8>]) -> Result<Vec<Node>, Vec<Node>> {
+    /// With its cost, which is below `to_beat`.
+    fn cheapest(
+        &mut self,
+        sample: &[&Vec<u8>],
+        to_beat: u32,
+    ) -> Result<(Vec<Node>, u32), Vec<Node>> {
         let (mut found, mut furthest) = (None, (0, Vec::new()));
         self.each_start(
             sample.iter().map(|it| Cursor::new(it)).collect(),
             0,
             MAX_STARTS,
             &mut |_, start| {
+                if start.cost >= to_beat {
+                    return false;
+                }
                 let read = start.cursors.iter().map(|it| it.offset).sum();
                 if start.cursors.iter().all(|it| it.rest().is_empty()) {
-                    found = Some(start.nodes.clone());
+                    found = Some((start.nodes.clone(), start.cost));
                 } else if read > furthest.0 {
                     furthest = (read, start.nodes.clone());
                 }
@@ -202,6 +225,13 @@ impl Search {
         for (count, cost) in Count::candidates(&cursors[0].earlier)
             .into_iter()
             .chain(fixed)
+            // Blocks are rarely counted so, and every further way lets more nonsense fit.
+            .filter(|it| {
+                !matches!(
+                    (it.0, depth),
+                    (Count::Half(_), _) | (Count::Twice(_, -2), 1..)
+                )
+            })
         {
             let counts: Option<Vec<usize>> = cursors
                 .iter()
