@@ -367,3 +367,27 @@ fn answer_files_that_are_hints_for_the_checker_outlast_the_description() {
     dir.cairn(&["infer", "--write"]).exits(0);
     dir.cairn(&["gen"]).exits(0);
 }
+
+#[test]
+fn spaces_inside_a_line_of_text_stay_in_the_tests() {
+    let dir = Folder::with(&[
+        ("problem.toml", "name = \"A\"\n[auto]\ncount = 0\n"),
+        (
+            "submissions/accepted/zero.c",
+            "int main(void) { return 0; }\n",
+        ),
+    ]);
+    let texts = [
+        "pea soup\n",
+        "pea  soup and more\n",
+        "rice\n",
+        "a b c d e\n",
+    ];
+    for (number, text) in texts.into_iter().enumerate() {
+        dir.write(format!("cases/{number}.in"), text);
+        dir.write(format!("cases/{number}.ans"), "");
+    }
+    dir.cairn(&["infer", "--write"]).exits(0).says(":line");
+    dir.cairn(&["gen"]).exits(0);
+    assert_eq!(dir.read("data/secret/cases-1.in"), texts[1]);
+}

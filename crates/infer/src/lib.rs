@@ -18,6 +18,9 @@ pub trait Tests {
 
     /// With one space between values, a line feed after each line, and no empty lines at the end.
     fn read(&self, test: usize) -> Result<Vec<u8>, Self::Error>;
+
+    /// Whether, as it is written, it has several spaces between two words.
+    fn has_wide_gaps(&self, test: usize) -> Result<bool, Self::Error>;
 }
 
 /// Says whether an input is valid.

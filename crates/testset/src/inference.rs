@@ -55,6 +55,12 @@ impl Tests for Inputs<'_> {
     fn read(&self, test: usize) -> Result<Vec<u8>, Diagnostic> {
         self.0[test].read().map(tidy_input)
     }
+
+    fn has_wide_gaps(&self, test: usize) -> Result<bool, Diagnostic> {
+        let text = self.0[test].read()?;
+        let mut lines = text.split(|&it| it == b'\n').map(<[u8]>::trim_ascii);
+        Ok(lines.any(|line| line.windows(2).any(|two| two == b"  ")))
+    }
 }
 
 pub struct Inferred {

@@ -12,6 +12,9 @@ use super::{Draft, narrowed};
 /// Bounds by other values are first tried on tests of up to so many bytes, as structure words need them.
 const SMALL_TEST: u64 = 200_000;
 
+/// No statement lets a test hold so many values.
+const MAX_SIZE: i128 = 20_000_000;
+
 /// A rule on trial: the description with that rule alone.
 pub(super) struct Trial {
     text: String,
@@ -148,10 +151,14 @@ impl Draft<'_> {
                     values: Values::Between(None, End::new(bound, seen)),
                     is_size: true,
                 });
-            } else if seen <= total.most / 2 {
-                let greater = round_above(bound)
-                    .take_while(|&it| it < total.most)
-                    .take(12);
+            } else if seen <= total.most / 2 || total.is_size {
+                // The parts of a size may yet be found to go far beyond the tests.
+                let (most, count) = if total.is_size {
+                    (MAX_SIZE, 40)
+                } else {
+                    (total.most, 12)
+                };
+                let greater = round_above(bound).take_while(|&it| it < most).take(count);
                 let bounds = [bound].into_iter().chain(greater);
                 self.reserve_bounds
                     .extend(bounds.map(|it| format!("{subject} <= {}", written(it))));

@@ -9,7 +9,7 @@ mod rounding;
 
 use cairn_spec::{Fragment, Spec};
 
-use crate::layout::{Named, Node};
+use crate::layout::{Named, Node, Sort};
 use crate::{Acceptance, Tests, Validator};
 use guesses::Guess;
 use ranges::Range;
@@ -49,9 +49,15 @@ pub(crate) fn find<T: Tests>(
     named: &Named,
     validator: Option<Validator<T::Error>>,
 ) -> Result<(Vec<Constraint>, Option<Acceptance>), T::Error> {
+    // In a line of text they may matter, and `gen` would take them out of a test that is invalid with them.
+    let has_text = named.variables.iter().any(|it| it.sort == Sort::Line);
+    let mut has_wide_gaps = false;
+    for &test in readable.iter().filter(|_| has_text) {
+        has_wide_gaps |= tests.has_wide_gaps(test)?;
+    }
     let mut draft = Draft {
         named,
-        ranges: ranges::of_variables(&named.variables, readable.len()),
+        ranges: ranges::of_variables(&named.variables, readable.len(), has_wide_gaps),
         guesses: Vec::new(),
         reserve: Vec::new(),
         reserve_bounds: Vec::new(),

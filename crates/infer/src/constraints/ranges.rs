@@ -55,7 +55,11 @@ impl Variable {
     }
 }
 
-pub(super) fn of_variables(variables: &[Variable], tests: usize) -> Vec<Range> {
+pub(super) fn of_variables(
+    variables: &[Variable],
+    tests: usize,
+    has_wide_gaps: bool,
+) -> Vec<Range> {
     let (mut ranges, is_scant) = (Vec::new(), tests < SCANT_TESTS);
     for variable in variables {
         let (column, element) = (&variable.column, variable.element());
@@ -121,7 +125,7 @@ pub(super) fn of_variables(variables: &[Variable], tests: usize) -> Vec<Range> {
                     );
                     add(
                         variable.name.clone(),
-                        Values::Other(characters(column.characters, is_scant)),
+                        Values::Other(characters(column.characters, is_scant, has_wide_gaps)),
                         false,
                     );
                 }
@@ -157,7 +161,7 @@ impl End {
 }
 
 /// Where many letters or digits occur, all may.
-fn characters(mut seen: u128, is_scant: bool) -> String {
+fn characters(mut seen: u128, is_scant: bool, has_wide_gaps: bool) -> String {
     let mut text = String::new();
     for (first, last, enough) in [(b'a', b'z', 16), (b'A', b'Z', 16), (b'0', b'9', 10)] {
         let mask = ((1 << (last - first + 1)) - 1) << first;
@@ -175,10 +179,11 @@ fn characters(mut seen: u128, is_scant: bool) -> String {
                 .chain([char::from(code)]),
         );
     }
+    let gap = if has_wide_gaps { " +" } else { " " };
     match seen >> b' ' & 1 == 1 {
         // Tests are read with one space between words, and none at a line's ends.
         true => format!(
-            "matches \"[{0}]+( [{0}]+)*\"",
+            "matches \"[{0}]+({gap}[{0}]+)*\"",
             text.replace('"', "\\x22")
                 .replace('&', "\\&")
                 .replace('~', "\\~")

@@ -10,7 +10,8 @@ use crate::{Acceptance, Validator};
 
 const SMALL_DRAWS: [(Scale, u64); 3] = [(Scale::Tiny, 70), (Scale::Small, 24), (Scale::Medium, 6)];
 const LARGE_DRAWS: [(Scale, u64); 2] = [(Scale::Large, 3), (Scale::Greatest, 3)];
-const MAX_VALUES: usize = 3_000_000;
+/// Of one round's draws.
+const MAX_VALUES: usize = 40_000_000;
 const MAX_ROUNDS: u64 = 6;
 /// A hundred rules may be on trial, so each must be this unlikely to fit the refusals by chance.
 const MAX_CHANCE: f64 = 1e-3;
@@ -32,10 +33,15 @@ impl Draft<'_> {
                 .into_iter()
                 .filter(|_| stage > 0 && !self.reserve_bounds.is_empty());
             let (generator, mut judged) = (Generator::new(&spec, Version::NEWEST), Vec::new());
+            let mut values = 0;
             for (scale, count) in SMALL_DRAWS.into_iter().chain(large) {
                 let seed = Seed::for_test(stage * 100 + round, "refusals", scale as _);
                 let drawn = (0..count).filter_map(|step| generator.explore(seed, step, scale));
-                for input in drawn.filter(|it| it.size() <= MAX_VALUES) {
+                for input in drawn {
+                    values += input.size();
+                    if values > MAX_VALUES {
+                        break;
+                    }
                     let is_valid = validator(&spec.write(&input))?;
                     judged.push((input, is_valid));
                 }
@@ -79,9 +85,22 @@ impl Draft<'_> {
         // Of two that are worth the same, the later is the weaker.
         helpful.sort_by_key(|it| it.0);
         helpful.into_iter().rev().find_map(|(worth, text)| {
-            self.reserve.retain(|it| *it != text);
-            self.add(Guess::new(text, &[]).speculative())
-                .then_some(worth)
+            let mut with_it = self.clone();
+            // A tighter bound takes the place of one that was taken before.
+            if let Some((subject, _)) = text
+                .split_once(" <= ")
+                .filter(|_| self.reserve_bounds.contains(&text))
+            {
+                let is_looser = |it: &Guess| {
+                    self.reserve_bounds.contains(&it.text)
+                        && it.text.starts_with(&format!("{subject} <= "))
+                };
+                with_it.guesses.retain(|it| !is_looser(it));
+            }
+            with_it.add(Guess::new(text, &[]).speculative()).then(|| {
+                *self = with_it;
+                worth
+            })
         })
     }
 }

@@ -54,7 +54,7 @@ fn of_string(own: &Variable, outer: &[&Variable]) -> Vec<String> {
 
 fn of_number(own: &Variable, outer: &[&Variable]) -> Vec<String> {
     let element = own.element();
-    let mut rules = vec![format!("{element} != 0")];
+    let mut rules = Vec::from(["% 2 = 0", "% 2 = 1", "!= 0"].map(|it| format!("{element} {it}")));
     for other in outer {
         let name = &other.name;
         rules.extend(["<", ">", "<=", ">=", "!="].map(|it| format!("{element} {it} {name}")));
@@ -129,6 +129,7 @@ fn of_two(earlier: &Variable, own: &Variable, outer: &[&Variable]) -> Vec<String
         rules.extend([
             format!("distinct({one}, {other})"),
             format!("{other} in {one}"),
+            format!("{other} not in {one}"),
             format!("sum({one}) = sum({other})"),
         ]);
     }
