@@ -136,6 +136,37 @@ fn no_memory_outlives_a_run() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_that_ends_between_runs_is_replaced() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let dir = Folder::sum_problem("");
+    let body = r#"if (getchar() == 'p' && getpgrp() != getpid()) printf("%d", getppid());"#;
+    dir.write("a.c", c(body));
+    let problem = Problem::load(dir.path()).unwrap();
+    let pool = Pool::new(1, Isolation::Full).unwrap();
+    let runner = Runner::new(&problem, &pool).unwrap().served();
+    let program = runner.solution(&dir.join("a.c")).unwrap().unwrap();
+    let run = |program, input: &[u8]| {
+        let run = runner.run(program, Data::Bytes(input), problem.limits);
+        let run = run.unwrap();
+        assert_eq!(run.failure.map(|it| it.verdict), None);
+        String::from_utf8(run.output).unwrap().parse::<i32>().ok()
+    };
+    let spawned = program.spawned();
+    run(&program, b"-");
+    let server = run(&program, b"p");
+    assert_eq!(server.is_some(), pool.protection().unwrap().supervised);
+    let Some(server) = server else { return };
+    kill_process(Pid::from_raw(server).unwrap(), Signal::KILL).unwrap();
+    for _ in 0..5 {
+        run(&spawned, b"-");
+    }
+    run(&program, b"-");
+    assert!(run(&program, b"p").is_some_and(|it| it != server));
+}
+
 #[test]
 fn in_python() {
     if needs("python3") {

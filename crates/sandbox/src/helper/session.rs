@@ -86,6 +86,10 @@ impl<'a> Session<'a> {
             return Ok(Reply::default());
         };
         program.fork(limits, variable);
+        // The signal of a server that ended between its runs has been spent on another program.
+        if program.server.as_ref().is_some_and(|it| it.is_broken) {
+            program.check_for_end(&*helper.back_end);
+        }
         let mut session = Self::new(helper, vec![program]);
         let mut reply = session.reply()?;
         let program = &session.programs[0];

@@ -14,6 +14,8 @@ enum {
     KEPT_RUNS = 12,
     // More than any hole between the mappings that a program starts with.
     SNAPSHOT_ROOM = 16 << 20,
+    // Below the snapshot lies the first large block of a run, which a wrong program may overrun.
+    GUARD = 1 << 20,
 };
 
 struct snapshot {
@@ -40,8 +42,9 @@ static uintptr_t page_up(const struct snapshot *it, uintptr_t address) {
 
 // Room for a snapshot, and for `extra` bytes after it. Whatever is mapped later lies below it.
 static struct snapshot *new_snapshot(size_t extra) {
-    struct snapshot *it = (void *)map_pages(SNAPSHOT_ROOM + extra, PROT_READ | PROT_WRITE);
-    if (!it) return 0;
+    uintptr_t guard = map_pages(GUARD + SNAPSHOT_ROOM + extra, PROT_READ | PROT_WRITE);
+    if (!guard || syscall(SYS_mprotect, guard, (long)GUARD, (long)PROT_NONE) != 0) return 0;
+    struct snapshot *it = (void *)(guard + GUARD);
     // A huge page would make every run look 2 MiB larger.
     syscall(SYS_madvise, it, SNAPSHOT_ROOM + extra, (long)MADV_NOHUGEPAGE);
     it->page = getauxval(AT_PAGESZ);
@@ -162,7 +165,7 @@ static void drop_other_pages(const struct snapshot *it, const struct piece *gap)
 static void restore_snapshot(struct snapshot *it, int has_faulted) {
     uintptr_t heap_end = page_up(it, it->heap_end);
     syscall(SYS_brk, it->heap_end);
-    syscall(SYS_munmap, heap_end, (uintptr_t)it - heap_end);
+    syscall(SYS_munmap, heap_end, (uintptr_t)it - GUARD - heap_end);
 
     it->runs_until_scan -= it->runs_until_scan > 0;
     int lets_go = !it->runs_until_scan && it->kept_bytes > SHORT_GAP;
