@@ -371,7 +371,7 @@ fn answer_files_that_are_hints_for_the_checker_outlast_the_description() {
 #[test]
 fn spaces_inside_a_line_of_text_stay_in_the_tests() {
     let dir = Folder::with(&[
-        ("problem.toml", "name = \"A\"\n[auto]\ncount = 0\n"),
+        ("problem.toml", "name = \"A\"\n[input]\n[auto]\ncount = 0\n"),
         (
             "submissions/accepted/zero.c",
             "int main(void) { return 0; }\n",
