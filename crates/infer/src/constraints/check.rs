@@ -56,8 +56,12 @@ fn trials(base: &Spec, guesses: &[Guess]) -> Vec<Trial> {
         .collect()
 }
 
+fn is_among(trials: &[Trial], text: &str) -> bool {
+    trials.iter().any(|it| it.text == text)
+}
+
 fn borne_out(guesses: &[Guess], trials: &[Trial]) -> Vec<Guess> {
-    let holds = |text: &String| trials.iter().any(|it| it.text == *text);
+    let holds = |text: &String| is_among(trials, text);
     let is_kept = |it: &&Guess| {
         holds(&it.text) && !it.is_speculative && !it.unless.iter().chain(&it.implied_by).any(holds)
     };
@@ -99,9 +103,7 @@ impl Draft<'_> {
             let trial = Trial::new(&plain, &format!("{} <= {} - 1", total.subject, total.most))?;
             (has_validator || total.is_size).then_some((trial, total, 0))
         };
-        let untried = structures
-            .iter()
-            .filter(|guess| open.iter().all(|it| it.text != guess.text));
+        let untried = structures.iter().filter(|it| !is_among(&open, &it.text));
         let untried = Vec::from_iter(untried.cloned());
         let mut totals = Vec::from_iter(guesses::totals(variables).into_iter().filter_map(total));
         for &(test, _) in tests {
@@ -120,7 +122,10 @@ impl Draft<'_> {
             .filter(|it| it.model().variables.len() > plain.model().variables.len())
         {
             let mut more = trials(&listed, &untried);
-            for &(test, _) in tests.iter().take_while(|_| !untried.is_empty()) {
+            for &(test, _) in tests {
+                if more.is_empty() {
+                    break;
+                }
                 let input = listed.read(&read(test)?);
                 more.retain(|it| {
                     input
@@ -130,7 +135,7 @@ impl Draft<'_> {
             }
             open.extend(more);
         }
-        let holds = |guess: &Guess| open.iter().any(|it| it.text == guess.text);
+        let holds = |guess: &Guess| is_among(&open, &guess.text);
         self.reserve = all.into_iter().filter(holds).map(|it| it.text).collect();
         // A bound by another value takes the place of the constant one, which may hold as well.
         for range in &self.ranges {

@@ -53,7 +53,7 @@ pub(crate) fn find<T: Tests>(
     let has_text = named.variables.iter().any(|it| it.sort == Sort::Line);
     let mut has_wide_gaps = false;
     for &test in readable.iter().filter(|_| has_text) {
-        has_wide_gaps |= tests.has_wide_gaps(test)?;
+        has_wide_gaps = has_wide_gaps || tests.has_wide_gaps(test)?;
     }
     let mut draft = Draft {
         named,

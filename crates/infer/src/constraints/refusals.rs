@@ -67,7 +67,8 @@ impl Draft<'_> {
         Ok(acceptance)
     }
 
-    /// Puts in force the rule that most refused inputs break, and hardly any others. Gives how many do.
+    /// Puts in force the rule that most refused inputs break, and hardly any others. Gives how many
+    /// do, less three for each accepted input that does.
     fn take_best(&mut self, spec: &Spec, judged: &[(Input, bool)]) -> Option<usize> {
         let all_refused = judged.iter().filter(|it| !it.1).count();
         let worth = |text: &String| {

@@ -58,7 +58,7 @@ pub(crate) fn state_suspect(model: &Model, rule: &Rule) -> Option<VarId> {
 
 impl Plan {
     /// If `length` is that of strings which must all differ, how many letters they have.
-    pub fn letters_if_distinct(&self, model: &Model, length: VarId) -> Option<u64> {
+    fn letters_if_distinct(&self, model: &Model, length: VarId) -> Option<u64> {
         let is_own = |step: &&Step| {
             step.var != length
                 && model.holder(step.var) == length

@@ -82,7 +82,7 @@ fn strings(spec: &Spec, plan: &Plan, rule: &Rule, members: &[VarId]) -> Option<E
         return None;
     };
     let length = model.holder(string);
-    let letters = i128::from(plan.letters_if_distinct(model, length)?);
+    let letters = i128::from(plan.step(length).letters_of_distinct?);
     let total = |rule: &Rule| match rule.test()? {
         Test::Compare(Expr::Total(sum), Relation::AtMost, most)
             if sum.kind == TotalKind::Sum
