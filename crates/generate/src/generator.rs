@@ -59,10 +59,7 @@ impl Generator {
     }
 
     pub(crate) fn repairs(&self) -> Option<&Repairs> {
-        let find = || match self.version {
-            Version::V1 => None,
-            Version::V2 => Repairs::new(&self.spec, &self.plan, &self.roles.sizes),
-        };
+        let find = || Repairs::new(&self.spec, &self.plan, &self.roles.sizes, self.version);
         self.repairs.get_or_init(find).as_ref()
     }
 

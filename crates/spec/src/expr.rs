@@ -37,15 +37,24 @@ pub enum Expr {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
     Number(Expr),
+    /// Two integers, which are looked up as one that no other two give.
+    Pair([Expr; 2]),
     /// A whole string, by its character variable.
     Text(VarId),
 }
 
 impl Key {
+    /// More than any two integers of the input differ by.
+    pub(crate) const PAIR_BASE: i128 = 1 << 65;
+
     /// For a string, its first character, which stands for all of it in a walk.
     pub fn as_expr(&self) -> Expr {
         match self {
             Key::Number(expr) => expr.clone(),
+            Key::Pair([x, y]) => {
+                let high = x.clone().with(Op::Multiply, Expr::Const(Self::PAIR_BASE));
+                high.with(Op::Add, y.clone())
+            }
             Key::Text(var) => Expr::At(*var, Box::new(Expr::Const(1))),
         }
     }
@@ -53,6 +62,7 @@ impl Key {
     fn rewrite(&self, replace: &mut dyn FnMut(&Expr) -> Option<Expr>) -> Key {
         match self {
             Key::Number(expr) => Key::Number(expr.rewrite(replace)),
+            Key::Pair(parts) => Key::Pair(parts.each_ref().map(|it| it.rewrite(replace))),
             Key::Text(_) => self.clone(),
         }
     }

@@ -24,6 +24,7 @@ mod lower;
 mod model;
 mod number;
 pub mod numeral;
+mod pair_index;
 mod pairs;
 mod pattern;
 mod place;
@@ -50,7 +51,8 @@ pub use model::{
 };
 pub use number::Number;
 pub use numeral::Numeral;
-pub use pairs::{PairIndex, Pairs, Rest};
+pub use pair_index::PairIndex;
+pub use pairs::{Beside, Pairs, Rest};
 pub use pattern::Pattern;
 pub use place::Place;
 pub use rule::{Demand, Graph, GraphProperty, Incidence, PlaneProperty, Points, Region, Rule};

@@ -1,11 +1,6 @@
-//! Rules about all pairs of positions, and an index that checks the usual ones without trying each pair.
+//! Rules about all pairs of positions, and the usual forms that they have.
 
-use std::collections::BTreeMap;
-
-use foldhash::HashMap;
-
-use crate::arithmetic::gcd;
-use crate::{Expr, Input, Model, Op, Place, Relation, SeriesId, Test};
+use crate::{Expr, Model, Op, Relation, SeriesId, Test};
 
 /// The test holds for each position of the run with each other position of `other`.
 #[derive(Clone, Debug)]
@@ -26,8 +21,19 @@ pub enum Rest {
     Apart(Expr, Expr),
     /// Their vectors are not parallel.
     Skew(Expr, Expr),
+    /// They are of two lists, and their intervals do not meet.
+    Beside(Box<Beside>),
     /// The test, tried on each pair.
     Test,
+}
+
+/// An interval is given by its first and last value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Beside {
+    pub own: [Expr; 2],
+    /// These two read the other list.
+    pub other: [Expr; 2],
+    pub other_keys: Vec<Expr>,
 }
 
 fn is_own(expr: &Expr) -> bool {
@@ -36,9 +42,17 @@ fn is_own(expr: &Expr) -> bool {
 
 impl Pairs {
     pub(crate) fn new(model: &Model, test: Test, series: SeriesId, other: SeriesId) -> Self {
+        if series != other {
+            let (keys, rest) = beside(model, &test, series).unwrap_or((Vec::new(), Rest::Test));
+            return Self {
+                test,
+                other,
+                keys,
+                rest,
+            };
+        }
         let swap = |expr: &Expr| expr.rewrite(&mut |part| swapped(model, series, part));
         let parts = match &test {
-            _ if series != other => Vec::new(),
             Test::Any(parts) => parts.iter().collect(),
             only => vec![only],
         };
@@ -111,6 +125,49 @@ fn apart(first: &Test, second: &Test, swap: &Swap) -> Option<Rest> {
     (is_mirrored && is_own(&first.0) && is_own(&second.1)).then_some(Rest::Apart(second.1, first.0))
 }
 
+/// `y[i] != h[j] or x[i] < l[j] or r[j] < x[i]`, and the keys of the own list.
+fn beside(model: &Model, test: &Test, series: SeriesId) -> Option<(Vec<Expr>, Rest)> {
+    let is_other = |expr: &Expr| !is_own(expr) && model.is_steady(expr, series);
+    let is_ordered = |own: &Expr, other: &Expr| is_own(own) && is_other(other);
+    let (mut keys, mut other_keys, mut below, mut above) = (vec![], vec![], vec![], vec![]);
+    let parts = match test {
+        Test::Any(parts) => &parts[..],
+        only => std::slice::from_ref(only),
+    };
+    for part in parts {
+        if let Test::Compare(left, Relation::NotEqual, right) = part {
+            let (own, other) = [(left, right), (right, left)]
+                .into_iter()
+                .find(|it| is_ordered(it.0, it.1))?;
+            keys.push(own.clone());
+            other_keys.push(other.clone());
+            continue;
+        }
+        match strict(part)? {
+            (low, high) if is_ordered(&low, &high) => below.push([low, high]),
+            (low, high) if is_ordered(&high, &low) => above.push([high, low]),
+            _ => return None,
+        }
+    }
+    let point = || [Expr::Const(0), Expr::Const(0)];
+    let (own, other) = match (&below[..], &above[..]) {
+        ([], []) => (point(), point()),
+        ([[last, other_first]], [[first, other_last]]) => (
+            [first.clone(), last.clone()],
+            [other_first.clone(), other_last.clone()],
+        ),
+        _ => return None,
+    };
+    Some((
+        keys,
+        Rest::Beside(Box::new(Beside {
+            own,
+            other,
+            other_keys,
+        })),
+    ))
+}
+
 /// `|x[i] - x[j]| >= d`
 fn spaced(test: &Test, swap: &Swap, is_steady: impl Fn(&Expr) -> bool) -> Option<Rest> {
     let (gap, Expr::Abs(difference)) = strict(test)? else {
@@ -142,120 +199,4 @@ fn skew(test: &Test, swap: &Swap) -> Option<Rest> {
     };
     (swap(left) == *right && is_own(own) && is_own(&other))
         .then(|| Rest::Skew((**own).clone(), other))
-}
-
-/// The positions of one run that were taken in so far, of which no two conflict.
-#[derive(Default)]
-pub struct PairIndex {
-    groups: HashMap<Vec<i128>, Group>,
-    /// For vectors: any position, and one whose vector is zero and so parallel to all.
-    any: Option<i128>,
-    zero: Option<i128>,
-}
-
-#[derive(Default)]
-struct Group {
-    /// With the interval, if there is one that runs backwards.
-    listed: Vec<(i128, (i128, i128))>,
-    intervals: BTreeMap<(i128, i128), i128>,
-}
-
-/// What the index needs to know of one position.
-pub struct Entry {
-    position: i128,
-    key: Vec<i128>,
-    interval: (i128, i128),
-}
-
-impl PairIndex {
-    /// `None` if the rule does not apply to the current position of `series`.
-    pub fn entry(
-        pairs: &Pairs,
-        series: SeriesId,
-        input: &Input,
-        place: &mut Place,
-    ) -> Option<Entry> {
-        let mut eval = |expr: &Expr| place.eval(input, expr);
-        let mut key = pairs
-            .keys
-            .iter()
-            .map(&mut eval)
-            .collect::<Option<Vec<_>>>()?;
-        let mut interval = (0, 0);
-        match &pairs.rest {
-            Rest::Apart(from, to) => interval = (eval(from)?, eval(to)?),
-            Rest::Skew(x, y) => {
-                let (x, y) = (eval(x)?, eval(y)?);
-                let unit = gcd(x, y).max(1) * if (x, y) < (0, 0) { -1 } else { 1 };
-                key = vec![x / unit, y / unit];
-            }
-            Rest::Nothing | Rest::Test => {}
-        }
-        Some(Entry {
-            position: eval(&Expr::Repetition(series))?,
-            key,
-            interval,
-        })
-    }
-
-    /// A position with which the current one breaks the rule.
-    pub fn conflict(
-        &self,
-        pairs: &Pairs,
-        series: SeriesId,
-        entry: &Entry,
-        input: &Input,
-        place: &mut Place,
-    ) -> Option<i128> {
-        let fails = |place: &mut Place, other| {
-            place.other = other;
-            place.test(input, &pairs.test) == Some(false)
-        };
-        if pairs.other != series {
-            let count = input
-                .run(pairs.other, place.at(input.parent(pairs.other)))
-                .len();
-            return (1..=count as i128).find(|&other| fails(place, other));
-        }
-        let group = self.groups.get(&entry.key);
-        let mut listed = group.iter().flat_map(|group| &group.listed);
-        match pairs.rest {
-            Rest::Skew(..) if entry.key == [0, 0] => self.any,
-            Rest::Nothing | Rest::Skew(..) => listed.next().map(|it| it.0).or(self.zero),
-            Rest::Apart(..) => {
-                let (from, to) = entry.interval;
-                let before = group?.intervals.range(..=(to, i128::MAX)).next_back();
-                let candidates = before
-                    .map(|(&interval, &position)| (position, interval))
-                    .into_iter();
-                candidates
-                    .chain(listed.copied())
-                    .find(|(_, other)| other.0 <= to && from <= other.1)
-                    .map(|it| it.0)
-            }
-            Rest::Test => {
-                let here = place.at(series);
-                listed.map(|it| it.0).find(|&other| {
-                    place.step(series, (here as i128 + other - entry.position) as usize);
-                    let fails_from_there = fails(place, entry.position);
-                    place.step(series, here);
-                    fails_from_there || fails(place, other)
-                })
-            }
-        }
-    }
-
-    pub fn insert(&mut self, pairs: &Pairs, entry: Entry) {
-        self.any = Some(entry.position);
-        if matches!(pairs.rest, Rest::Skew(..)) && entry.key == [0, 0] {
-            self.zero = self.any;
-        }
-        let group = self.groups.entry(entry.key).or_default();
-        match pairs.rest {
-            Rest::Apart(..) if entry.interval.0 <= entry.interval.1 + 1 => {
-                _ = group.intervals.insert(entry.interval, entry.position)
-            }
-            _ => group.listed.push((entry.position, entry.interval)),
-        }
-    }
 }

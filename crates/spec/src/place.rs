@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use crate::{
-    Expr, Held, Input, Key, Numeral, SeriesId, Test, Total, TotalKind, VarId, arithmetic, numeral,
+    Expr, Held, Input, Key, Numeral, Op, SeriesId, Test, Total, TotalKind, VarId, arithmetic,
+    numeral,
 };
 
 /// The current repetition of every series.
@@ -16,7 +18,7 @@ pub struct Place {
     /// The latest value of each total, so that `a[i] <= max(a)` stays linear.
     totals: Known<i128>,
     /// For each list, the first position of each of its values.
-    lists: Known<HashMap<Vec<i64>, usize>>,
+    lists: Known<Positions>,
     /// For each total of slices, a segment tree of its terms.
     trees: Known<Vec<i128>>,
     /// The value of [`Expr::OtherPosition`].
@@ -24,6 +26,15 @@ pub struct Place {
     /// What each `let` holds; empty until the first has been performed.
     pub state: Vec<Held>,
 }
+
+#[derive(Clone, Debug, Default)]
+struct Positions {
+    of_numbers: HashMap<i128, usize>,
+    of_strings: HashMap<Text, usize>,
+}
+
+/// Most names fit without an allocation.
+type Text = SmallVec<[u8; 16]>;
 
 /// What was worked out for each total, in one repetition of its scope.
 type Known<T> = Vec<(Arc<Total>, usize, T)>;
@@ -225,6 +236,7 @@ impl Place {
                 let value = self.eval(input, expr)?;
                 spelling.extend([value as i64, (value >> 64) as i64]);
             }
+            Key::Pair(_) => self.spell(input, &Key::Number(key.as_expr()), spelling)?,
             Key::Text(var) => spelling.extend(self.string(input, *var)?.iter().chain(&[0])),
         }
         Some(())
@@ -246,31 +258,43 @@ impl Place {
     }
 
     fn find(&mut self, input: &Input, key: &Key, list: &Arc<Total>) -> Option<i128> {
+        let text = |place: &Self, var| -> Option<Text> {
+            Some(
+                place
+                    .string(input, var)?
+                    .iter()
+                    .map(|&it| it as u8)
+                    .collect(),
+            )
+        };
+        // First, as it may look up another list.
+        let number = match key {
+            Key::Number(expr) => self.eval(input, expr)?,
+            Key::Pair([x, y]) => {
+                let high = Op::Multiply.apply(self.eval(input, x)?, Key::PAIR_BASE)?;
+                Op::Add.apply(high, self.eval(input, y)?)?
+            }
+            Key::Text(_) => 0,
+        };
         let scope = self.at(list.scope);
         let slot = recall(&self.lists, list, scope).unwrap_or_else(|| {
-            let listed = match (key, list.term.variable()) {
-                (Key::Text(_), Some(var)) => Key::Text(var),
-                _ => Key::Number(list.term.clone()),
-            };
-            let mut positions = HashMap::new();
+            let mut positions = Positions::default();
             self.each_term(input, list, |here, place| {
-                let mut spelling = Vec::new();
-                if here.spell(input, &listed, &mut spelling).is_some() {
-                    positions.entry(spelling).or_insert(place + 1);
-                }
+                match (key, list.term.variable()) {
+                    (Key::Text(_), Some(var)) => text(here, var)
+                        .map(|it| positions.of_strings.entry(it).or_insert(place + 1)),
+                    _ => (here.eval(input, &list.term))
+                        .map(|it| positions.of_numbers.entry(it).or_insert(place + 1)),
+                };
             });
             remember(&mut self.lists, list, scope, positions)
         });
-        let mut spelling = Vec::new();
-        self.spell(input, key, &mut spelling)?;
-        // Spelling the key may have looked up another list.
-        let slot = recall(&self.lists, list, scope).unwrap_or(slot);
-        Some(
-            self.lists[slot]
-                .2
-                .get(&spelling)
-                .map_or(0, |&position| position as i128),
-        )
+        let positions = &self.lists[slot].2;
+        let position = match key {
+            Key::Text(var) => positions.of_strings.get(&text(self, *var)?),
+            Key::Number(_) | Key::Pair(_) => positions.of_numbers.get(&number),
+        };
+        Some(position.map_or(0, |&it| it as i128))
     }
 
     fn slice(&mut self, input: &Input, total: &Arc<Total>, from: i128, to: i128) -> i128 {

@@ -55,4 +55,10 @@ pub(super) const PARTS: &[(&str, &str)] = &[
     ("n@ k@\ns@:string", "1 <= n@ <= N; 1 <= k@ <= 26; len(s@) = n@; s@ in [a-z]; s@[i] < \"a\" + k@; sum(s@[i] - \"a\") <= 2 * N"),
     ("n@\np@[n@]\nw@[n@]:string", "2 <= n@ <= N; 1 <= p@[i] <= i; max_frequency(p@) <= 2; w@ matches \"[a-z]{2}\"; 2 <= max_frequency(w@) <= 3"),
     ("n@ m@\nrepeat n@:\n  g@:string", "2 <= n@, m@ <= 8; len(g@) = m@; g@ in [.#]; not (g@[i][j] = \"#\" and g@[i+1][j] = \"#\" and g@[i][j+1] = \"#\" and g@[i+1][j+1] = \"#\")"),
+    ("n@ m@\nrepeat n@ - 1:\n  u@ v@\nw@[m@]", "2 <= n@ <= N; 1 <= m@ <= N; 1 <= u@, v@ <= n@; tree(u@, v@); 1 <= w@[i] <= n@; (w@[i], w@[i+1]) in (u@, v@) or (w@[i+1], w@[i]) in (u@, v@)"),
+    ("n@ m@ q@\nrepeat m@:\n  u@ v@\nrepeat q@:\n  x@ y@", "2 <= n@ <= N; 1 <= q@ <= m@ <= N; 1 <= u@, v@ <= n@; simple(u@, v@); 1 <= x@, y@ <= n@; (y@, x@) in (v@, u@); distinct(x@, y@)"),
+    ("n@ q@\nrepeat n@:\n  u@ v@\nrepeat q@:\n  x@ y@", "1 <= n@, q@ <= N; |u@|, |v@|, |x@|, |y@| <= N; (x@, y@) not in (u@, v@)"),
+    ("n@ m@\nrepeat n@:\n  a@[m@]", "1 <= n@, m@ <= 5; 1 <= a@[i][j] <= n@ * m@; distinct(a@[i][j])"),
+    ("n@\nrepeat n@:\n  g@:string", "1 <= n@ <= 5; len(g@) = n@; g@ in [a-m]; max_frequency(g@[i][j]) <= 2"),
+    ("n@ m@\nrepeat n@:\n  x@ y@\nrepeat m@:\n  l@ r@ h@", "1 <= n@, m@ <= N; 1 <= x@ <= 3 * N; 1 <= y@, h@ <= 3; 1 <= l@ <= r@ <= 3 * N; y@[i] != h@[j] or x@[i] < l@[j] or x@[i] > r@[j]"),
 ];

@@ -8,6 +8,7 @@ use cairn_spec::{Fragment, Input};
 use crate::{generator, seed, text, values};
 
 const EDGES: &str = "n m\nrepeat m:\n  u v";
+const WALK: &str = "n m\nrepeat m:\n  u v\nw[n]";
 const POINTS: &str = "n\nrepeat n:\n  x y";
 
 const SET: &str = "q\nlet live = {}\nrepeat q:\n  one of:\n    \"add\" x when x not in live then live += x\n    \"remove\" x when x in live then live -= x\n    \"least\" when len(live) > 0";
@@ -69,6 +70,10 @@ fn each_is_built_at_full_size_with_many_different_values() {
         ("repeat t until 0 0:\n  x y", "t = 20000; 0 <= x, y <= 100", "x", 101),
         ("n\na[3 * n]", "n = 7000; 1 <= a[i] <= n; max_frequency(a) <= 3", "a", 7_000),
         ("repeat 150:\n  g:string", "len(g) = 150; g in [.#]; g[i][j] = \".\" or g[i+1][j] = \".\" or g[i][j+1] = \".\" or g[i+1][j+1] = \".\"", "g", 2),
+        ("n\nrepeat n:\n  a[n]", "n = 150; 1 <= a[i][j] <= n * n; distinct(a[i][j])", "a", 22_500),
+        (WALK, "n = 20000; m = 2 * n; 1 <= u, v, w[i] <= n; (w[i], w[i+1]) in (u, v)", "w", 1_000),
+        ("n\nrepeat n:\n  u v\nrepeat n:\n  x y", "n = 20000; 1 <= u, v, x, y <= 10^9; distinct(u, v); (x, y) in (u, v); distinct(x, y)", "x", 19_000),
+        ("n m\nx[n]\nrepeat m:\n  l r", "n, m = 20000; 1 <= x[i] <= 10^9; 1 <= l <= r <= 10^9; x[i] < l[j] or r[j] < x[i]", "r", 10_000),
         ("x:bigint", "10^9999 <= x < 10^10000", "x", 10),
         ("s:string", "len(s) = 10^5; s matches \"([a-e][0-9]{2}|xy)*\"", "s", 17),
     ];
@@ -112,6 +117,20 @@ fn a_required_path_is_sometimes_short_and_sometimes_the_only_one_and_very_long()
     assert!(
         distances.first() <= Some(&3) && distances.last() == Some(&499) && distances.len() > 5,
         "{distances:?}"
+    );
+}
+
+#[test]
+fn a_walk_sometimes_paces_up_and_down_and_sometimes_goes_far() {
+    let generator = described(
+        WALK,
+        "n = 500; m = n - 1; 1 <= u, v, w[i] <= n; tree(u, v); (w[i], w[i+1]) in (u, v) or (w[i+1], w[i]) in (u, v)",
+    );
+    let visited = |input: &Input| different(values(&generator, input, "w"));
+    let counts: BTreeSet<_> = greatest(&generator, 40).iter().map(visited).collect();
+    assert!(
+        counts.first() <= Some(&3) && counts.last() > Some(&250) && counts.len() > 8,
+        "{counts:?}"
     );
 }
 
@@ -182,6 +201,9 @@ fn small_cases_are_counted_rightly() {
         ("a[4]", "1 <= a[i] <= 2; max_frequency(a) <= 2", 6),
         ("(x y)[2]", "1 <= x < y <= 3; distinct(x, y)", 6),
         ("k s:string", "1 <= k <= 3; len(s) = 2; s in [a-z]; s[i] < \"a\" + k", 14),
+        ("repeat 2:\n  a[2]", "1 <= a[i][j] <= 4; distinct(a[i][j])", 24),
+        ("repeat 2:\n  u v\nx y", "0 <= u, v, x, y <= 1; (x, y) in (u, v)", 4 + 12 * 2),
+        ("x[2]\nrepeat 1:\n  l r", "1 <= x[i] <= 3; 1 <= l <= r <= 3; x[i] < l[j] or r[j] < x[i]", 3 * 4 + 2),
         ("x:bigint", "-12 <= x < 12", 24),
         ("a[2]\nb[1]", "1 <= a[i] <= 3; 1 <= b[i] <= 3; distinct(a, b)", 6),
     ];

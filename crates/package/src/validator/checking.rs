@@ -1,7 +1,7 @@
 //! Translates rules into the statements that check them.
 
 use cairn_spec::{
-    Demand, Graph, GraphProperty, Pairs, PlaneProperty, Points, Region, Relation, Rest, Rule,
+    Demand, Expr, Graph, GraphProperty, Pairs, PlaneProperty, Points, Region, Relation, Rest, Rule,
     SeriesId, VarId,
 };
 
@@ -150,28 +150,33 @@ impl Translator<'_> {
     fn pairs(&mut self, code: &mut Code, rule: &Rule, pairs: &Pairs) {
         let (ends, test) = match &pairs.rest {
             Rest::Test => return self.each_pair(code, rule, pairs),
+            Rest::Beside(beside) => {
+                let gathering = self.gathering("others", &beside.other_keys, &beside.other);
+                let other = self.names.series(pairs.other);
+                code.line("std::vector<Keyed> others;");
+                code.line(format!(
+                    "EACH({other}) {{ other = {other}.position(); {gathering} }}"
+                ));
+                (beside.own.clone(), "are_beside(items, std::move(others))")
+            }
             // Equal keys alone are a conflict if all intervals are the same point.
-            Rest::Nothing => ("0, 0".to_owned(), "are_apart(std::move(items))"),
-            Rest::Apart(from, to) => (
-                format!("{}, {}", self.expr(from), self.expr(to)),
-                "are_apart(std::move(items))",
-            ),
-            Rest::Skew(x, y) => (
-                format!("{}, {}", self.expr(x), self.expr(y)),
-                "are_skew(items)",
-            ),
+            Rest::Nothing => ([0, 0].map(Expr::Const), "are_apart(std::move(items))"),
+            Rest::Apart(from, to) => ([from, to].map(Expr::clone), "are_apart(std::move(items))"),
+            Rest::Skew(x, y) => ([x, y].map(Expr::clone), "are_skew(items)"),
         };
-        let keys: Vec<_> = pairs
-            .keys
-            .iter()
-            .map(|key| format!("Number({})", self.expr(key)))
-            .collect();
-        let gathering = format!(
-            "{{ Keyed item{{{{{}}}, {ends}}}; if (applies(true)) items.push_back(item); }}",
-            keys.join(", ")
-        );
+        let gathering = self.gathering("items", &pairs.keys, &ends);
         code.line("std::vector<Keyed> items;");
         self.whole_run(code, rule, &gathering, test);
+    }
+
+    /// Appends the keys and two numbers to a list, unless one of them is not there.
+    fn gathering(&mut self, list: &str, keys: &[Expr], ends: &[Expr; 2]) -> String {
+        let [first, second] = ends.each_ref().map(|it| self.expr(it));
+        let key = |key| format!("Number({})", self.expr(key));
+        let keys = Vec::from_iter(keys.iter().map(key)).join(", ");
+        format!(
+            "{{ Keyed item{{{{{keys}}}, {first}, {second}}}; if (applies(true)) {list}.push_back(item); }}"
+        )
     }
 
     fn each_pair(&mut self, code: &mut Code, rule: &Rule, pairs: &Pairs) {

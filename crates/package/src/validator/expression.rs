@@ -68,7 +68,7 @@ impl<'a> Translator<'a> {
 
     pub fn key(&mut self, key: &Key) -> String {
         match key {
-            Key::Number(expr) => format!("spelled({})", self.expr(expr)),
+            Key::Number(_) | Key::Pair(_) => format!("spelled({})", self.expr(&key.as_expr())),
             Key::Text(var) => format!("{}.text()", self.names.variable(*var)),
         }
     }

@@ -71,6 +71,19 @@ inline bool are_apart(std::vector<Keyed> items) {
     return true;
 }
 
+// Whether no interval of the one list meets one of the other.
+inline bool are_beside(const std::vector<Keyed>& items, std::vector<Keyed> others) {
+    std::sort(others.begin(), others.end());
+    for (size_t at = 1; at < others.size(); ++at)
+        if (others[at].key == others[at - 1].key) others[at].second = greater(others[at].second, others[at - 1].second);
+    for (const Keyed& item : items) {
+        const auto has_begun = [&](const Keyed& it) { return std::tie(it.key, it.first) <= std::tie(item.key, item.second); };
+        const auto end = std::partition_point(others.begin(), others.end(), has_begun);
+        if (end != others.begin() && end[-1].key == item.key && end[-1].second >= item.first) return false;
+    }
+    return true;
+}
+
 // Whether no two vectors are parallel.
 inline bool are_skew(const std::vector<Keyed>& items) {
     std::vector<std::pair<Wide, Wide>> slopes;

@@ -180,7 +180,7 @@ impl Violation<'_> {
         cells
     }
 
-    /// The cells to point at: for a total, the first that it runs over.
+    /// The cells to point at: for a total, the first that it runs over; for a frequency, the value.
     fn blamed(
         &self,
         model: &Model,
@@ -199,17 +199,27 @@ impl Violation<'_> {
                     let run = |var: VarId| {
                         input.within(model.var(var).series, total.scope, place.at(total.scope))
                     };
-                    cells.extend(
-                        inner
-                            .filter(|&var| !run(var).is_empty())
-                            .map(|var| (var, run(var).start)),
-                    );
+                    let is_frequency = |var| {
+                        total.kind == crate::TotalKind::Frequency && total.term == Expr::Value(var)
+                    };
+                    let blamed = |var: VarId| match is_frequency(var) {
+                        true => last_of_commonest(&input.column(var).stored, run(var)),
+                        false => run(var).next(),
+                    };
+                    cells.extend(inner.and_then(|var| Some((var, blamed(var)?))));
                 }
                 !matches!(part, Expr::Find(..) | Expr::Slice(..))
             });
         }
         cells
     }
+}
+
+fn last_of_commonest(stored: &[i64], run: std::ops::Range<usize>) -> Option<usize> {
+    let mut places = Vec::from_iter(run.filter(|&at| at < stored.len()));
+    places.sort_by_key(|&at| stored[at]);
+    let groups = places.chunk_by(|&a, &b| stored[a] == stored[b]);
+    groups.max_by_key(|it| it.len())?.last().copied()
 }
 
 /// "the total is 7", for each total that the test reads.

@@ -30,6 +30,12 @@ fn slot(letter: &Term) -> Option<usize> {
 }
 
 impl Scope<'_> {
+    /// `a[i][j]`
+    pub(crate) fn is_every_cell(&self, term: &Term) -> bool {
+        matches!(&term.kind, TermKind::Index(_, indices) if matches!(&indices[..],
+            [row, column] if self.is_position(row) && self.is_position(column) && row.name() != column.name()))
+    }
+
     pub(super) fn with_letters(
         &self,
         terms: &[&Term],

@@ -26,7 +26,7 @@ pub(crate) fn add_positions(
             continue;
         };
         let mut lookups = Vec::new();
-        for item in items {
+        for item in items.iter().filter(|_| list.tuple().len() == 1) {
             let bindings = Scope::new(model, constants).bindings(&[item, list])?;
             lookups.extend(bindings.into_iter().map(|chosen| (item, chosen)));
         }
@@ -149,6 +149,9 @@ impl Scope<'_> {
 impl Lowering<'_> {
     pub(crate) fn lookup(&mut self, item: &Term, list: &Term) -> Result<Test, SpecError> {
         let model = self.scope.model;
+        if list.tuple().len() > 1 {
+            return self.pair_lookup(item, list);
+        }
         let TermKind::Name(name) = &list.kind else {
             return Err(SpecError::at(list.span, "expected the name of a list")
                 .help("after `in` comes a name, a set such as {1, 2}, a range such as [1, n], or characters such as [a-z]"));
@@ -177,12 +180,57 @@ impl Lowering<'_> {
                     .help(format!("write `{item} = {list}`")),
             );
         }
-        let home = model.home(&key.as_expr());
-        let mut around = model.lineage(model.parent(series));
-        let scope = around
-            .find(|&outer| model.encloses(outer, home))
-            .unwrap_or(SeriesId::ROOT);
+        let scope = self.scope_of_lookup(&key, series);
         Ok(is_found(key, self.scope.list_of(var, scope, list.span)?))
+    }
+
+    /// `(x, y) in (u, v)`
+    fn pair_lookup(&mut self, item: &Term, list: &Term) -> Result<Test, SpecError> {
+        let model = self.scope.model;
+        let listed = |term: &Term| match &term.kind {
+            TermKind::Name(name) => self.variable(name, term).map(Some),
+            _ => Ok(None),
+        };
+        let ends = list
+            .tuple()
+            .iter()
+            .map(listed)
+            .collect::<Result<Vec<_>, _>>()?;
+        let is_list = |u: VarId, v: VarId| {
+            let series = model.var(u).series;
+            let fits = |it| model.var(it).kind == Kind::Integer && model.var(it).series == series;
+            u != v && series != SeriesId::ROOT && fits(u) && fits(v)
+        };
+        let (u, v, x, y) = match (&ends[..], item.tuple()) {
+            (&[Some(u), Some(v)], [x, y]) if is_list(u, v) => (u, v, x, y),
+            _ => return Err(SpecError::at(item.span.to(list.span), format!("`{item}` cannot be looked up in `{list}`"))
+                .help("write `(x, y) in (u, v)`, where u and v are two integers of one `repeat`; keep other tuples in a `let` set")),
+        };
+        let mut parts = [self.integer(x)?, self.integer(y)?];
+        // The generator takes the list's two variables in the order of the layout.
+        if v < u {
+            parts.reverse();
+        }
+        let (key, series) = (Key::Pair(parts), model.var(u).series);
+        let term = Key::Pair([u.min(v), u.max(v)].map(Expr::Value)).as_expr();
+        let list = Total {
+            kind: TotalKind::Distinct,
+            series,
+            scope: self.scope_of_lookup(&key, series),
+            guards: self.scope.presence_guards(&term, list.span)?,
+            term,
+        };
+        Ok(is_found(key, Arc::new(list)))
+    }
+
+    /// The innermost block round both the key and the list.
+    fn scope_of_lookup(&self, key: &Key, list: SeriesId) -> SeriesId {
+        let model = self.scope.model;
+        let home = model.home(&key.as_expr());
+        let mut around = model.lineage(model.parent(list));
+        around
+            .find(|&outer| model.encloses(outer, home))
+            .unwrap_or(SeriesId::ROOT)
     }
 }
 

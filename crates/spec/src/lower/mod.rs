@@ -26,7 +26,7 @@ use crate::{
     Constants, Expr, Kind, MAX_RULES, Model, Number, Presence, Rule, SeriesId, Span, SpecError,
     StateId, Test, VarId,
 };
-use position::Position;
+pub(crate) use position::Position;
 
 /// The names that are known while lowering.
 #[derive(Clone, Copy)]

@@ -170,7 +170,7 @@ pub(crate) fn check_limits(
             };
             (
                 count,
-                "any length is possible for `a[i] != a[j]`, `r[i] < l[j] or r[j] < l[i]`, `|x[i] - x[j]| >= d` and `x[i] * y[j] != x[j] * y[i]`; for others use `[input] validator`",
+                "any length is possible for `a[i] != a[j]`, `r[i] < l[j] or r[j] < l[i]`, `|x[i] - x[j]| >= d` and `x[i] * y[j] != x[j] * y[i]`, and for the first two between two lists; for others use `[input] validator`",
             )
         }
         Demand::Points(points) => {

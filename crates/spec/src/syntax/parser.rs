@@ -192,10 +192,11 @@ impl<'a> Parser<'a> {
             self.scanner.expect(&["}", "\\}"])?;
             return Ok(Set::Values(values));
         }
+        let is_pair = items[0].tuple().len() > 1;
         if self
             .scanner
             .peek()
-            .is_some_and(|c| c.is_ascii_alphabetic() || c == '_')
+            .is_some_and(|c| c.is_ascii_alphabetic() || c == '_' || (c == '(' && is_pair))
         {
             return Ok(Set::List(Box::new(self.sum()?)));
         }

@@ -107,7 +107,22 @@ impl Lowering<'_> {
                 "this total takes no slice whose ends move",
             ));
         }
+        if kind == TotalKind::Frequency && self.scope.is_every_cell(term) && !self.is_in_total {
+            return Ok(self.frequency_in_matrix(value, term)?.into());
+        }
         Ok(self.fold(inner, kind, value, term)?.into())
+    }
+
+    fn frequency_in_matrix(&self, term: Expr, written: &Term) -> Result<Expr, SpecError> {
+        let model = self.scope.model;
+        let series = self.scope.series_of(&term, written.span)?;
+        Ok(Expr::Total(Arc::new(Total {
+            kind: TotalKind::Frequency,
+            series,
+            scope: model.parent(model.parent(series)),
+            guards: self.scope.presence_guards(&term, written.span)?,
+            term,
+        })))
     }
 
     pub fn count(&mut self, condition: &Condition, call: &Term) -> Result<Scaled, SpecError> {

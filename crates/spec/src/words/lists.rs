@@ -1,9 +1,11 @@
 //! Lowers the words about lists: `distinct`, `sorted`, `permutation` and `prime`.
 
-use crate::lower::{Lowering, Operand, Scaled, Scope};
+use crate::lower::{Lowering, Operand, Position, Scaled, Scope};
 use crate::solve::declared_range;
 use crate::syntax::{Term, TermKind};
-use crate::{Demand, Expr, Fact, Op, Relation, Rule, SeriesId, SpecError, Test, VarId, Word};
+use crate::{
+    Demand, Expr, Fact, Op, Relation, Rule, SeriesId, SpecError, Test, TotalKind, VarId, Word,
+};
 
 impl Scope<'_> {
     pub(super) fn rule_for(&self, test: Test, call: &Term) -> Result<Rule, SpecError> {
@@ -28,7 +30,7 @@ impl Scope<'_> {
                 term.span,
                 "this word holds within each row, so it takes no row's index",
             )
-            .help("name the array alone; for a whole matrix, use `[input] validator`"));
+            .help("name the array alone; over a whole matrix there are `distinct(a[i][j])` and `max_frequency(a[i][j])`"));
         }
         let (var, series) = match Lowering::new(*self, self.position(&[term])?).operand(term)? {
             Operand::String(var) => (var, self.whole(var)),
@@ -113,6 +115,14 @@ impl Scope<'_> {
         terms: &[Term],
         call: &Term,
     ) -> Result<Vec<Rule>, SpecError> {
+        if let [cells] = terms
+            && self.is_every_cell(cells)
+        {
+            let frequency =
+                Lowering::new(*self, Position::NONE).grouping(TotalKind::Frequency, cells)?;
+            let test = Test::Compare(frequency.expr, Relation::AtMost, Expr::Const(1));
+            return Ok(vec![self.rule_for(test, call)?]);
+        }
         let mut lists = terms
             .iter()
             .map(|term| Ok(self.member(term)?.1))

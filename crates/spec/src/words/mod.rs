@@ -103,8 +103,9 @@ impl Lowering<'_> {
         let refuse = |what| Err(SpecError::at(call.span, format!("`{name}` {what}")));
         if name.is_empty() {
             return Err(
-                SpecError::at(call.span, "a tuple can only be a member of a `let` set")
-                    .help("compare its parts one by one"),
+                SpecError::at(call.span, "a tuple can only be a member of a `let` set").help(
+                    "compare its parts one by one, or look a pair up as in `(x, y) in (u, v)`",
+                ),
             );
         }
         let function = match Word::named(name).ok_or_else(|| unknown(name, call, false))? {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cairn_spec::{Demand, Expr, Op, PairIndex, Pairs, Rest, Rule, VarId};
+use smallvec::SmallVec;
 
 use super::{Drawer, Run};
 use crate::engine::plan::Step;
@@ -128,8 +129,11 @@ impl Drawer<'_> {
                 if attempt > 0 && !self.redraw(run, at, reads, attempt, most) {
                     return None;
                 }
-                let (input, place, mut entries) =
-                    (&self.partial.input, &mut self.partial.place, Vec::new());
+                let (input, place, mut entries) = (
+                    &self.partial.input,
+                    &mut self.partial.place,
+                    SmallVec::<[_; 2]>::new(),
+                );
                 place.step(step.series, at);
                 for ((rule, pairs), index) in rules.iter().zip(&indexes) {
                     let entry = place

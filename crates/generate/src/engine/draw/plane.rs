@@ -100,7 +100,7 @@ impl Drawer<'_> {
                 .find_map(|&room| on_a_parabola(count, room, self.random))?;
         }
         if !holds(PlaneProperty::SimplePolygon, &points) {
-            points = untangled(points, self.random);
+            points = untangled(points, boxes[0], self.random)?;
             holds(PlaneProperty::SimplePolygon, &points).then_some(())?;
         }
         // Unless told otherwise, a polygon runs counterclockwise, as most statements promise.
@@ -228,8 +228,12 @@ fn on_a_parabola(count: usize, room: [Window; 2], random: &mut Random) -> Option
 }
 
 /// The same different points in an order whose sides do not cross: a fan, or two chains along either axis.
-fn untangled(mut points: Vec<Point>, random: &mut Random) -> Vec<Point> {
+/// `None`, before the sorting, if their box is flat or has too few points.
+fn untangled(mut points: Vec<Point>, own: [Window; 2], random: &mut Random) -> Option<Vec<Point>> {
     let (count, kind) = (points.len(), random.up_to(2));
+    let start = random.index(count);
+    let [wide, high] = own.map(|it| u128::from(it.width()) + 1);
+    (wide.min(high) > 1 && wide.saturating_mul(high) >= count as u128).then_some(())?;
     points.sort_unstable_by_key(|&(x, y)| if kind == 2 { (y, x) } else { (x, y) });
     let (first, last) = (points[0], points[count - 1]);
     if kind == 0 {
@@ -252,6 +256,6 @@ fn untangled(mut points: Vec<Point>, random: &mut Random) -> Vec<Point> {
             .partition(|&&it| turn(first, last, it).signum() == way);
         points = onward.into_iter().chain(back.into_iter().rev()).collect();
     }
-    points.rotate_left(random.index(count));
-    points
+    points.rotate_left(start);
+    Some(points)
 }

@@ -204,6 +204,8 @@ impl Planner<'_> {
             total.kind,
             TotalKind::Product | TotalKind::Gcd | TotalKind::Distinct | TotalKind::Frequency
         );
+        let is_of_matrix = total.kind.groups() && total.scope != self.model.parent(total.series);
+        let is_fold = is_fold && !is_of_matrix;
         let (Some((side, bound)), true) = (
             solved,
             is_fold && (is_of_values || is_of_strings) && total.scope == clause.series,

@@ -1,8 +1,10 @@
-//! Generator 2's repairs. Some rules are slow or hopeless to keep one column at a time. They are left
+//! Repairs, most of which only generator 2 has. Some rules are slow or hopeless to keep one column at a time. They are left
 //! out of the plan, and the finished input is changed until they hold.
 
+mod cells;
 mod counts;
 mod implied;
+mod listed_pairs;
 mod rows;
 mod sequences;
 
@@ -14,8 +16,10 @@ use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::style::{Band, Style};
 use crate::version::Version;
+use cells::Spreading;
 use counts::Thinning;
 pub(crate) use implied::with_implied_counts;
+use listed_pairs::ListedPairs;
 use rows::Rows;
 use sequences::{Convex, Involution, SortedRows};
 
@@ -26,6 +30,8 @@ enum Repair {
     Involution(Involution),
     Convex(Convex),
     Thinning(Thinning),
+    ListedPairs(Box<ListedPairs>),
+    Spreading(Spreading),
 }
 
 #[derive(Debug)]
@@ -41,15 +47,29 @@ type Found = (Vec<usize>, Repair);
 
 impl Repairs {
     /// `None` if the plan needs no help, or if the repairs fail on small inputs.
-    pub fn new(spec: &Spec, plan: &Plan, sizes: &[cairn_spec::VarId]) -> Option<Self> {
-        let mut found = rows::find(spec, plan, sizes);
-        for (place, rule) in spec.rules().iter().enumerate() {
-            let repair =
-                sequences::find(spec, plan, rule).or_else(|| counts::find(spec, plan, rule));
-            found.extend(repair.map(|repair| (vec![place], repair)));
-        }
+    pub fn new(
+        spec: &Spec,
+        plan: &Plan,
+        sizes: &[cairn_spec::VarId],
+        version: Version,
+    ) -> Option<Self> {
+        let (mut found, parities) = match version {
+            Version::V1 => Default::default(),
+            Version::V2 => (
+                improvements(spec, plan, sizes),
+                implied::parities(spec, plan, sizes),
+            ),
+        };
+        let mut needed = each_rule(spec, |rule| {
+            listed_pairs::find(spec, rule).or_else(|| cells::find(spec, rule))
+        });
+        needed.sort_by_key(|(_, repair)| match repair {
+            Repair::ListedPairs(it) => it.depth(),
+            _ => 0,
+        });
+        found.retain(|(places, _)| needed.iter().all(|it| !places.contains(&it.0[0])));
+        found.extend(needed);
         let (deferred, repairs): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-        let parities = implied::parities(spec, plan, sizes);
         if repairs.is_empty() && parities.is_empty() {
             return None;
         }
@@ -57,7 +77,7 @@ impl Repairs {
         let relaxed =
             (parities.into_iter()).try_fold(spec.without_rules(&deferred.concat()), with)?;
         let repairs = Self {
-            plan: Plan::new(&relaxed, Version::V2),
+            plan: Plan::new(&relaxed, version),
             relaxed,
             repairs,
         };
@@ -88,11 +108,29 @@ impl Repairs {
                     Repair::Involution(it) => it.apply(input, random),
                     Repair::Convex(it) => it.apply(&self.relaxed, &self.plan, input, random),
                     Repair::Thinning(it) => it.apply(input, random),
+                    Repair::ListedPairs(it) => _ = it.apply(&self.relaxed, input, random),
+                    Repair::Spreading(it) => _ = it.apply(&self.relaxed, &self.plan, input, random),
                 }
             }
         }
         (drawn, work)
     }
+}
+
+fn each_rule(spec: &Spec, find: impl Fn(&Rule) -> Option<Repair>) -> Vec<Found> {
+    let rules = spec.rules().iter().enumerate();
+    rules
+        .filter_map(|(place, rule)| Some((vec![place], find(rule)?)))
+        .collect()
+}
+
+/// For rules that generator 1 keeps in its own way.
+fn improvements(spec: &Spec, plan: &Plan, sizes: &[cairn_spec::VarId]) -> Vec<Found> {
+    let mut found = rows::find(spec, plan, sizes);
+    found.extend(each_rule(spec, |rule| {
+        sequences::find(spec, plan, rule).or_else(|| counts::find(spec, plan, rule))
+    }));
+    found
 }
 
 /// One try without repairs.

@@ -17,7 +17,7 @@ const AT_RANDOM: usize = 8;
 fn parts<'k>(keys: &[Key], mut spelling: &'k [i64]) -> Vec<&'k [i64]> {
     let part = |key: &Key| {
         let (length, gap) = match key {
-            Key::Number(_) => (2, 0),
+            Key::Number(_) | Key::Pair(_) => (2, 0),
             Key::Text(_) => (spelling.iter().take_while(|&&code| code != 0).count(), 1),
         };
         let (part, rest) = spelling.split_at(length);
@@ -132,6 +132,7 @@ impl Pass<'_, '_> {
             let (step, at) = (self.plan.step(var), self.here(var));
             match key {
                 Key::Text(_) => _ = self.partial.put_string(step, at, part)?,
+                Key::Pair(_) => return None,
                 Key::Number(_) if self.strings.contains(&var) => self.redraw(var, 1)?,
                 Key::Number(expr) => {
                     let mut value = i128::from(part[0] as u64) | i128::from(part[1]) << 64;
