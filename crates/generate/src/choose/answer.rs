@@ -24,6 +24,10 @@ pub(super) struct Answer {
     pub digest: u64,
     pub bytes: u64,
     tokens: usize,
+    /// How many tokens differ from the one before.
+    changes: usize,
+    /// The most significant digits of a number, without the zeros at its ends.
+    pub digits: usize,
     numbers: u32,
     /// With whether the input has it too.
     words: BTreeMap<Vec<u8>, bool>,
@@ -33,7 +37,7 @@ pub(super) struct Answer {
 }
 
 /// Which keywords, sentinels and sorts of number an answer has, a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Kind(u32);
 
 /// A kind, with the magnitude of its numbers and of its length.
@@ -50,9 +54,12 @@ impl Answer {
         let tokens = output
             .split(u8::is_ascii_whitespace)
             .filter(|it| !it.is_empty());
+        let mut before = None;
         for token in tokens.take(MAX_TOKENS) {
             answer.tokens += 1;
+            answer.changes += usize::from(before.replace(token).is_some_and(|it| it != token));
             if let Some((whole, sort)) = number(token) {
+                answer.digits = answer.digits.max(significant_digits(token));
                 answer.numbers |= sort;
                 answer.farthest = answer
                     .farthest
@@ -70,6 +77,25 @@ impl Answer {
         }
         answer
     }
+
+    pub fn only_number(&self) -> Option<i128> {
+        self.farthest
+            .filter(|_| self.tokens == 1 && self.numbers == POSITIVE)
+    }
+
+    /// It repeats one token, but for a count or a total at either end.
+    pub fn is_monotonous(&self) -> bool {
+        self.changes <= 2 && self.tokens >= 3 + 10 * self.changes
+    }
+}
+
+fn significant_digits(number: &[u8]) -> usize {
+    let digits = number.iter().filter(|it| it.is_ascii_digit());
+    let from_first = digits.skip_while(|&&it| it == b'0').zip(1..);
+    from_first
+        .filter(|it| *it.0 != b'0')
+        .last()
+        .map_or(0, |it| it.1)
 }
 
 /// The whole part, and the sort.
@@ -133,6 +159,10 @@ impl Keywords {
         words.sort_by_key(|(_, count)| std::cmp::Reverse(count.0));
         words.truncate(if is_vocabulary { MAX_WORDS } else { 4 });
         Self(words.into_iter().map(|(word, _)| word.to_vec()).collect())
+    }
+
+    pub fn has(&self, word: &[u8]) -> bool {
+        self.0.iter().any(|it| it == word)
     }
 
     pub fn kind(&self, answer: &Answer) -> Kind {

@@ -1,5 +1,7 @@
 //! An input that may become a test, and what is known of it.
 
+use std::sync::Arc;
+
 use cairn_spec::VarId;
 
 use super::answer::{Answer, Detail, Kind};
@@ -28,6 +30,8 @@ pub(super) struct Label {
     pub is_edge_case: bool,
     /// A combination of traits that should have a test.
     pub theme: Option<usize>,
+    /// Its traits are the whole point, whatever its answer is.
+    pub is_fixed: bool,
     pub slip: Option<Slip>,
 }
 
@@ -59,6 +63,8 @@ pub(super) struct Candidate {
     pub is_irregular: bool,
     /// Kept while it is small, to be edited.
     pub built: Option<Built>,
+    /// Kept while there is room, as drawing a large input again is slow.
+    pub text: Option<Arc<[u8]>>,
     pub digest: u64,
     pub bytes: u64,
     /// For each feature, the name of its trait if the input has it.
@@ -86,7 +92,31 @@ pub(super) struct Single {
     pub ranks: u64,
 }
 
+/// What answers have in common if they come about in the same way.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Gist {
+    /// One token again and again, as when every query fails.
+    Repeated(Kind),
+    /// One of the input's sizes or parameters.
+    Echo(VarId),
+    Digest(u64),
+}
+
 impl Candidate {
+    pub fn gist(&self) -> Option<Gist> {
+        let answer = self.answer.as_ref()?;
+        let is_echoed = |it: &&Single| it.value > 2 && answer.only_number() == Some(it.value);
+        Some(match self.singles.iter().find(is_echoed) {
+            Some(single) => Gist::Echo(single.var),
+            None if answer.is_monotonous() => Gist::Repeated(self.kind),
+            None => Gist::Digest(answer.digest),
+        })
+    }
+
+    pub fn digits(&self) -> usize {
+        self.answer.as_ref().map_or(0, |it| it.digits)
+    }
+
     pub fn answer_digest(&self) -> Option<u64> {
         Some(self.answer.as_ref()?.digest)
     }

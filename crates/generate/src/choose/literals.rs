@@ -136,7 +136,9 @@ impl Pool<'_> {
                         .up_to(WORDS_AT_ONCE - 1)
                         .max(self.random.up_to(WORDS_AT_ONCE - 1)) as usize,
                 );
-                if words[0].len() >= 3 && self.random.one_in(2) {
+                // A word that the reference prints is seldom one that it looks for.
+                let is_sought = words[0].len() >= 3 && !self.keywords.has(&words[0]);
+                if is_sought && self.random.one_in(2) {
                     let way = self.random.pick(&Slip::ALL);
                     way.apply(&mut words[0], &mut self.random);
                     // Beside the right word, a wrong one may go unnoticed.

@@ -1,7 +1,6 @@
 //! What a candidate would add to a suite, as marks with weights.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
 
 use cairn_spec::VarId;
 
@@ -9,8 +8,9 @@ use super::answer::{Detail, Kind};
 use super::candidate::{Candidate, Single, Tier};
 use super::literals::Slip;
 use super::pool::{Pool, digest};
-use super::proposals::weight;
-use crate::derive::v2::Edit;
+use super::proposals::{plain_traits, weight};
+use super::survey::Survey;
+use crate::derive::v2::{Derivation, Edit};
 
 /// Pairs are marked only among so many features, or single values.
 const MAX_PAIRED: usize = 8;
@@ -28,6 +28,8 @@ pub(super) enum Mark {
     Misspelt(Slip, bool),
     /// The kind of answer, of an input that is no mere repetition.
     Irregular(Tier, Kind),
+    /// Its lists are drawn with no pattern, where the most things can go wrong at once.
+    Plain(Tier),
     /// One small change to an irregular input gave this kind of answer. With whether it was a swap,
     /// which no count or sum notices.
     NearMiss(Tier, Kind, bool),
@@ -38,6 +40,8 @@ pub(super) enum Mark {
     Kind(Tier, Kind),
     Detail(Tier, Detail),
     Extreme(Tier, bool),
+    /// The answer has the most significant digits, where rounding shows first.
+    Digits,
     /// The answer is one of the input's sizes or parameters, as when all items fit.
     Echo(Tier, VarId),
     Threshold(Tier, VarId, Kind, Kind),
@@ -52,7 +56,7 @@ impl Mark {
         match self {
             _ if uses == 0 => weight,
             Self::Trait(..) | Self::Profile(_) | Self::Spelt(_) => weight / (1 + uses) / 2,
-            Self::Irregular(..) => weight / (1 + uses),
+            Self::Irregular(..) | Self::Plain(_) => weight / (1 + uses),
             Self::NearMiss(..)
             | Self::Kind(..)
             | Self::Traits(..)
@@ -60,90 +64,6 @@ impl Mark {
             | Self::Threshold(..) => weight / (1 + uses).pow(2),
             _ => 0,
         }
-    }
-}
-
-/// What the marks of one candidate depend on in the others.
-pub(super) struct Survey {
-    /// By tier and digest. Only looked up.
-    answers: HashMap<(Tier, u64), usize>,
-    sizes: [usize; 4],
-    extremes: BTreeMap<(Tier, bool), i128>,
-    /// All answers are among a few, as `yes` and `no`.
-    pub has_few_answers: bool,
-    /// The mean of each tier.
-    sensitivities: [u64; 4],
-}
-
-impl Survey {
-    pub fn new(candidates: &[Candidate]) -> Self {
-        let mut survey = Self {
-            answers: HashMap::new(),
-            sizes: [0; 4],
-            extremes: BTreeMap::new(),
-            has_few_answers: false,
-            sensitivities: Tier::ALL.map(|tier| {
-                let own = candidates.iter().filter(|it| it.tier == tier);
-                let all: Vec<_> = own.filter_map(|it| it.sensitivity).collect();
-                all.iter().sum::<u64>() / all.len().max(1) as u64
-            }),
-        };
-        for candidate in candidates {
-            // Varied inputs repeat their parents' answers, and would make a rare one look common.
-            if let Some(digest) = candidate
-                .answer_digest()
-                .filter(|_| candidate.derivation.edits.is_empty())
-            {
-                *survey.answers.entry((candidate.tier, digest)).or_default() += 1;
-                survey.sizes[candidate.tier as usize] += 1;
-            }
-            for (is_greatest, number) in [false, true]
-                .into_iter()
-                .filter_map(|it| Some((it, candidate.number()?)))
-            {
-                let extreme = survey
-                    .extremes
-                    .entry((candidate.tier, is_greatest))
-                    .or_insert(number);
-                *extreme = if is_greatest {
-                    number.max(*extreme)
-                } else {
-                    number.min(*extreme)
-                };
-            }
-        }
-        let different: std::collections::HashSet<u64> =
-            survey.answers.keys().map(|it| it.1).collect();
-        survey.has_few_answers = different.len() <= 4;
-        survey
-    }
-
-    /// More, if its answer depends on its values more than is usual in its tier.
-    pub fn by_sensitivity(&self, candidate: &Candidate, worth: u64) -> u64 {
-        /// One whose every value matters is worth four times one with none that does.
-        const BASE: u64 = 33;
-        let usual = self.sensitivities[candidate.tier as usize];
-        let own = candidate.sensitivity.unwrap_or(usual * 3 / 4);
-        let least = candidate.threshold.map_or(0, |_| usual);
-        worth * (BASE + own.max(least)) / (BASE + usual)
-    }
-
-    /// Its answer is the one that draws get when they miss the point of the problem.
-    fn is_dull(&self, candidate: &Candidate) -> bool {
-        let twins = candidate
-            .answer_digest()
-            .and_then(|it| self.answers.get(&(candidate.tier, it)));
-        let (twins, all) = (
-            twins.copied().unwrap_or(0),
-            self.sizes[candidate.tier as usize],
-        );
-        let is_common = if self.has_few_answers {
-            3 * twins > 2 * all
-        } else {
-            twins >= 3 && 12 * twins > all
-        };
-        let is_close = self.has_few_answers && candidate.threshold.is_some();
-        is_common && twins < all && !is_close && candidate.tier > Tier::Least
     }
 }
 
@@ -174,6 +94,8 @@ impl Pool<'_> {
                 .is_irregular
                 .then_some((Mark::Irregular(tier, candidate.kind), 250)),
         );
+        let is_plain = candidate.is_irregular && self.is_plain(&candidate.derivation);
+        marks.extend((is_plain && !survey.is_dull(candidate)).then_some((Mark::Plain(tier), 900)));
         marks.extend(self.near_miss(candidate).map(|it| (it, 350)));
         self.mark_singles(candidate, &mut marks);
         if candidate.answer.is_some() {
@@ -187,6 +109,18 @@ impl Pool<'_> {
             ));
         }
         marks
+    }
+
+    fn is_plain(&self, derivation: &Derivation) -> bool {
+        let is_grown = derivation
+            .edits
+            .iter()
+            .any(|it| matches!(it, Edit::Grow { .. }));
+        let mut all = self.generator.features_v2().iter().zip(&derivation.traits);
+        !is_grown
+            && all.all(|(feature, &chosen)| {
+                !self.generator.repeats(feature.var) || plain_traits(feature).contains(&chosen)
+            })
     }
 
     fn near_miss(&self, candidate: &Candidate) -> Option<Mark> {
@@ -295,13 +229,14 @@ fn mark_answer(candidate: &Candidate, survey: &Survey, marks: &mut Vec<(Mark, u6
         return;
     };
     for is_greatest in [false, true] {
-        if survey.extremes.get(&(tier, is_greatest)) == Some(&number) {
+        if survey.extreme(tier, is_greatest) == Some(number) {
             marks.push((
                 Mark::Extreme(tier, is_greatest),
                 if tier == Tier::Large { 500 } else { 150 },
             ));
         }
     }
+    marks.extend((candidate.digits() == survey.most_digits).then_some((Mark::Digits, 400)));
     let echoed = candidate
         .singles
         .iter()

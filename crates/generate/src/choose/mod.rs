@@ -8,15 +8,19 @@ mod evolve;
 mod limits;
 mod literals;
 mod marks;
+mod miniatures;
 mod name;
 mod observe;
 mod pool;
 mod proposals;
 mod select;
 mod sensitivity;
+mod sizes;
+mod survey;
 mod themes;
 mod thresholds;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use cairn_spec::Input;
@@ -74,6 +78,8 @@ pub struct Request {
 pub struct Choice {
     /// Names and derivations, the small tests first.
     pub tests: Vec<(String, String)>,
+    /// The inputs of some large tests, by their places in `tests`.
+    pub texts: Vec<Option<Arc<[u8]>>>,
     /// The derivations of further candidates on which the reference failed, the smallest first.
     pub failures: Vec<String>,
     /// Traits that were asked for often, and that the rules never left room for.
@@ -150,7 +156,8 @@ impl Pool<'_> {
     fn search(&mut self, tier: Tier) {
         self.try_edge_cases(tier);
         self.try_fresh(tier, if tier == Tier::Large { 50 } else { 40 });
-        if self.has_anything_to_learn() {
+        // Large runs are too few to find what thousands of smaller ones did not.
+        if self.has_anything_to_learn() && (tier < Tier::Large || self.has_varied_outcomes()) {
             self.try_literals(tier, 60);
             self.evolve(tier, 75);
             self.find_thresholds(tier, 100);
@@ -174,6 +181,10 @@ impl Pool<'_> {
             .map(|&it| self.candidates[it].derivation.to_string());
         Choice {
             tests: self.names(&chosen).into_iter().zip(derivations).collect(),
+            texts: chosen
+                .iter()
+                .map(|&it| self.candidates[it].text.clone())
+                .collect(),
             failures: failures
                 .iter()
                 .map(|it| it.derivation.to_string())

@@ -43,6 +43,7 @@ impl Pool<'_> {
             parent: proposal.parent,
             is_irregular: self.is_irregular(input),
             built: None,
+            text: None,
             digest: 0,
             bytes: 0,
             traits: features

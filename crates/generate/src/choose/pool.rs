@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::answer::{Answer, Keywords, Kind};
 use super::budget::{Budget, Cost};
 use super::candidate::{Candidate, Proposal, Tier};
 use super::literals::{Literals, has_first_word};
-use super::proposals::Sizes;
+use super::sizes::Sizes;
 use super::{Examiner, Outcome, Request};
 use crate::bounds::Bound;
 use crate::derive::v2::Built;
@@ -18,6 +19,9 @@ use crate::random::Random;
 
 /// Inputs of more values than this are built again when they are needed.
 const MAX_KEPT_VALUES: usize = 20_000;
+
+/// The texts of larger ones are kept up to so many bytes, for all suites together.
+const MAX_KEPT_BYTES: u64 = 320 << 20;
 
 /// A draw is given up after several attempts, which cost about as much as so many draws.
 const FAILED_DRAW: usize = 4;
@@ -36,6 +40,8 @@ pub(super) struct Pool<'a> {
     pub budgets: [Budget; 4],
     pub refusals: usize,
     seen: HashSet<u64>,
+    /// Which texts it lets in depends on the threads, and changes only the time taken.
+    kept_bytes: AtomicU64,
 }
 
 impl<'a> Pool<'a> {
@@ -55,11 +61,19 @@ impl<'a> Pool<'a> {
             budgets: Tier::ALL.map(|tier| Budget::new(tier, quotas[tier as usize], &request)),
             refusals: 0,
             seen: HashSet::new(),
+            kept_bytes: AtomicU64::new(0),
         }
     }
 
     pub fn has_anything_to_learn(&self) -> bool {
         self.refusals > 0 || self.candidates.iter().any(|it| it.answer.is_some())
+    }
+
+    /// Whether some two candidates so far had different answers, or one was refused.
+    pub fn has_varied_outcomes(&self) -> bool {
+        let mut digests = self.candidates.iter().filter_map(Candidate::answer_digest);
+        let first = digests.next();
+        self.refusals > 0 || digests.any(|it| Some(it) != first)
     }
 
     pub fn runs_left(&mut self, tier: Tier, share: u64, most: usize) -> usize {
@@ -201,6 +215,13 @@ impl<'a> Pool<'a> {
         (candidate.digest, candidate.bytes) = (digest(text), text.len() as u64);
         (candidate.label.slip).take_if(|_| !has_first_word(&proposal.derivation, text));
         candidate.built = Some(built).filter(|_| values <= MAX_KEPT_VALUES);
+        if candidate.built.is_none() {
+            let kept = self
+                .kept_bytes
+                .fetch_add(candidate.bytes, Ordering::Relaxed);
+            let room = MAX_KEPT_BYTES / self.request.suites.max(1) as u64;
+            candidate.text = (kept + candidate.bytes <= room).then(|| text.into());
+        }
         match examined.outcome {
             Outcome::Answer(output) => {
                 let answer = Answer::new(&output, text);

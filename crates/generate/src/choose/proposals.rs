@@ -3,136 +3,11 @@
 use super::candidate::{Label, Proposal, Tier};
 use super::pool::Pool;
 use crate::derive::v1::cover::Cover;
-use crate::derive::v1::sizer::{MAX, Profile, Sizer};
-use crate::derive::v1::sizes::{Class, Profiles};
+use crate::derive::v1::sizer::Profile;
+use crate::derive::v1::sizes::Class;
 use crate::derive::v1::traits::Size as Magnitude;
 use crate::derive::v2::{Derivation, Feature, Role, Size, Start};
-use crate::generator::Generator;
 use crate::random::Random;
-
-/// Each tier takes its classes of sizes in turn.
-fn classes(tier: Tier) -> &'static [Class] {
-    match tier {
-        Tier::Least => &[Class::Least, Class::NextLeast, Class::Least],
-        Tier::Small => &[
-            Class::Tiny,
-            Class::Small,
-            Class::Tiny,
-            Class::Tiny,
-            Class::Small,
-        ],
-        Tier::Medium => &[Class::Medium],
-        Tier::Large => &[Class::Greatest, Class::Lopsided, Class::Greatest],
-    }
-}
-
-const SMALL_BANDS: [(i128, i128); 4] = [(1, 3), (3, 7), (7, 14), (14, 40)];
-
-/// The size profiles of each tier, found once.
-pub(super) struct Sizes<'a> {
-    pub sizer: Sizer<'a>,
-    by_tier: [Vec<(Class, Profile)>; 4],
-}
-
-impl<'a> Sizes<'a> {
-    pub fn new(generator: &'a Generator, random: &mut Random) -> Self {
-        const PROFILES: usize = 36;
-        let (profiles, mut turns) = (Profiles::new(generator), [0; Class::COUNT]);
-        let by_tier = Tier::ALL.map(|tier| {
-            let count = if tier == Tier::Large {
-                PROFILES
-            } else {
-                PROFILES / 3
-            };
-            let classes = classes(tier)
-                .iter()
-                .cycle()
-                .take(count)
-                .map(|&it| profiles.available(it));
-            let pick = |class: Class| {
-                turns[class as usize] += 1;
-                (
-                    class,
-                    profiles.pick(class, turns[class as usize] - 1, random),
-                )
-            };
-            classes.map(pick).collect()
-        });
-        let mut sizes = Self {
-            sizer: Sizer::new(generator),
-            by_tier,
-        };
-        sizes.add_own_magnitudes(random);
-        sizes.add_upper_halves();
-        sizes
-    }
-
-    /// One size at its greatest and the others of any magnitude; and all of any, up to a middling or a small one.
-    fn add_own_magnitudes(&mut self, random: &mut Random) {
-        let inner = self.sizer.inner.clone();
-        for turn in (0..8).filter(|_| inner.len() > 1) {
-            let ranges = self.sizer.generator.spec.ranges();
-            let mut any =
-                |most: i128| i128::from(random.any_magnitude(most.clamp(0, 1 << 40) as u64));
-            let great = inner[turn % inner.len()];
-            let others = inner.iter().filter(|&&it| it != great);
-            let wishes: Vec<_> = [(great, MAX)]
-                .into_iter()
-                .chain(others.map(|&it| (it, any(ranges.of(it).greatest))))
-                .collect();
-            let large = self
-                .sizer
-                .resolve(format!("{}-max", self.sizer.name(great)), &wishes);
-            self.by_tier[Tier::Large as usize].push((Class::Lopsided, large));
-            let tops: Vec<i128> = inner
-                .iter()
-                .map(|&it| if it == great { 300 } else { 2 + any(40) })
-                .collect();
-            let medium = self
-                .sizer
-                .banded("medium", |place| (tops[place] / 2, tops[place]), 3);
-            self.by_tier[Tier::Medium as usize].push((Class::Medium, medium));
-            let bands: Vec<_> = inner.iter().map(|_| random.pick(&SMALL_BANDS)).collect();
-            let small = self.sizer.banded("small", |place| bands[place], 100);
-            self.by_tier[Tier::Small as usize].push((Class::Small, small));
-        }
-    }
-
-    /// Where the greatest sizes are small, the answer often turns on which size it is.
-    fn add_upper_halves(&mut self) {
-        const SHORT: i128 = 300;
-        let (sizer, ranges) = (&self.sizer, self.sizer.generator.spec.ranges());
-        let top = |place: usize| ranges.of(sizer.inner[place]).greatest;
-        if (0..sizer.inner.len()).any(|it| top(it) <= SHORT) {
-            let band = |place| match top(place) {
-                top @ ..=SHORT => (top / 2, top),
-                top => (top - top / 8, top),
-            };
-            let profile = (Class::Lopsided, sizer.banded("large", band, MAX));
-            let large = &mut self.by_tier[Tier::Large as usize];
-            // Not the first few, which take generator 1's themes.
-            for place in (6..large.len()).step_by(4) {
-                large[place] = profile.clone();
-            }
-        }
-    }
-
-    pub fn any(&self, tier: Tier, random: &mut Random) -> &Profile {
-        let all = &self.by_tier[tier as usize];
-        &all[random.index(all.len())].1
-    }
-
-    pub fn longest(&self, tier: Tier) -> &Profile {
-        let all = self.by_tier[tier as usize].iter().map(|it| &it.1);
-        let plain = all.filter(|it| !it.is_varied);
-        plain.max_by_key(|it| it.volume).unwrap_or(self.first(tier))
-    }
-
-    /// For the large tier, the greatest sizes.
-    pub fn first(&self, tier: Tier) -> &Profile {
-        &self.by_tier[tier as usize][0].1
-    }
-}
 
 impl Pool<'_> {
     pub(super) fn proposal(
@@ -182,19 +57,24 @@ impl Pool<'_> {
         const THEMES: usize = 3;
         let (generator, quota) = (self.generator, self.budgets[tier as usize].quota);
         let mut themes = self.themes(tier);
-        let later = themes.split_off(themes.len().min(quota / 2));
+        let mut later = themes.split_off(themes.len().min(quota / 2));
         let mut cover = Cover::new(generator.features(), &generator.roles);
         let (mut proposals, mut turns) = (Vec::new(), [0; Class::COUNT]);
         let profiles = self.sizes.by_tier[tier as usize].clone();
         for (class, profile) in profiles.iter().cycle().take(quota - themes.len()) {
-            let traits = cover.choose(*class, &profile.name, &mut self.random);
-            let (mut proposal, turn) =
-                (self.proposal(tier, profile, traits), turns[*class as usize]);
+            let turn = turns[*class as usize];
+            // Sizes that are lopsided are a trait by themselves.
+            let traits = match (class, turn % 2) {
+                (Class::Lopsided, 1) => self.with_plain_lists(tier),
+                _ => cover.choose(*class, &profile.name, &mut self.random),
+            };
+            let mut proposal = self.proposal(tier, profile, traits);
             let is_theme = matches!(
                 (class, turn),
                 (Class::Greatest, ..THEMES) | (Class::Least, ..2) | (Class::NextLeast, 1)
             );
             proposal.label.theme = is_theme.then_some(*class as usize * THEMES + turn);
+            proposal.label.is_fixed = is_theme;
             turns[*class as usize] += 1;
             proposals.push(proposal);
         }
@@ -202,12 +82,14 @@ impl Pool<'_> {
         proposals
             .iter_mut()
             .for_each(|it| it.label.is_edge_case = true);
+        self.screen(&mut proposals);
         self.try_all(&proposals);
         let count = self.runs_left(tier, 90, later.len());
+        self.screen(&mut later[..count]);
         self.try_all(&later[..count]);
     }
 
-    /// Every other one has the trait that the tier has tried least for its weight.
+    /// Every other one has the trait that the tier has tried least for its weight, and one in four has plain lists.
     pub(super) fn try_fresh(&mut self, tier: Tier, share: u64) {
         let features = self.generator.features_v2();
         let mut uses: Vec<Vec<u64>> = features.iter().map(|it| vec![0; it.traits.len()]).collect();
@@ -233,15 +115,29 @@ impl Pool<'_> {
                         .max_by_key(need)
                         .filter(|_| turn.is_multiple_of(2) || tier == Tier::Large)
                     {
+                        _ if turn % 4 == 3 => pool.with_plain_lists(tier),
                         Some(due) => pool.traits_with(tier, due),
                         None => pool.any_traits(tier, None),
                     };
                     (traits.iter().zip(&mut uses)).for_each(|(&chosen, uses)| uses[chosen] += 1);
                     pool.with_any_sizes(tier, traits)
                 };
-                (0..count).map(fresh).collect()
+                let mut proposals: Vec<_> = (0..count).map(fresh).collect();
+                pool.screen(&mut proposals);
+                proposals
             });
         }
+    }
+
+    /// The parameters go with the magnitude of one of the lists.
+    pub(super) fn with_plain_lists(&mut self, tier: Tier) -> Vec<usize> {
+        let features = self.generator.features_v2();
+        let lists = (0..features.len()).filter(|&it| self.generator.repeats(features[it].var));
+        let plain = |at: usize| (at, self.random.pick(&plain_traits(&features[at])));
+        let plain: Vec<_> = lists.map(plain).collect();
+        let mut traits = self.any_traits(tier, plain.last().copied());
+        plain.into_iter().for_each(|(at, it)| traits[at] = it);
+        traits
     }
 
     /// In the large tier, the other traits are those with which a smaller input had a rare answer.
@@ -348,6 +244,13 @@ impl Pool<'_> {
             .collect();
         by_weight(&mut self.random, &weights)
     }
+}
+
+/// The places of the traits that draw each value by itself.
+pub(super) fn plain_traits(feature: &Feature) -> Vec<usize> {
+    const PLAIN: [&str; 4] = ["up-to-100", "two-letters", "three-letters", "scattered"];
+    let is_plain = |&at: &usize| at == 0 || PLAIN.contains(&feature.traits[at].name.as_str());
+    (0..feature.traits.len()).filter(is_plain).collect()
 }
 
 /// Where the input is a few numbers, their magnitudes make its tier.

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Request;
 use super::answer::Detail;
-use super::candidate::Tier;
-use super::marks::{Mark, Survey};
+use super::candidate::{Gist, Tier};
+use super::marks::Mark;
 use super::pool::Pool;
+use super::survey::Survey;
 use crate::generator::Generator;
 
 /// There is always room for a test of this size.
@@ -35,8 +36,8 @@ struct Selection<'p, 'a> {
     chosen: BTreeSet<usize>,
     per_tier: [usize; 4],
     per_detail: BTreeMap<Detail, usize>,
-    /// By digest. Only looked up.
-    per_answer: HashMap<u64, u64>,
+    /// Only looked up.
+    per_answer: HashMap<Gist, u64>,
     thresholds: usize,
     bytes: u64,
 }
@@ -107,7 +108,7 @@ impl<'p, 'a> Selection<'p, 'a> {
         self.per_tier[candidate.tier as usize] += 1;
         *self.per_detail.entry(candidate.detail).or_default() += 1;
         candidate
-            .answer_digest()
+            .gist()
             .into_iter()
             .for_each(|it| *self.per_answer.entry(it).or_default() += 1);
         self.thresholds += usize::from(candidate.threshold.is_some());
@@ -178,9 +179,15 @@ impl<'p, 'a> Selection<'p, 'a> {
         open.into_iter().rev().max_by_key(|&it| self.gain(it))
     }
 
-    /// A bound, or a value of a short range, that no test has yet.
+    /// A bound, a value of a short range or a kind of slip that no test has yet.
     fn is_owed(&self, mark: usize) -> bool {
-        matches!(self.known[mark], (Mark::Bound(_) | Mark::Value(..), 0))
+        matches!(
+            self.known[mark],
+            (
+                Mark::Bound(_) | Mark::Value(..) | Mark::Misspelt(_, true),
+                0
+            )
+        )
     }
 
     /// How many more tests they may take.
@@ -193,7 +200,7 @@ impl<'p, 'a> Selection<'p, 'a> {
             |&(mark, weight): &(usize, u64)| self.known[mark].0.worth(weight, self.known[mark].1);
         let sum: u64 = self.marks[place].iter().map(worth).sum();
         let twins = self.pool.candidates[place]
-            .answer_digest()
+            .gist()
             .and_then(|it| self.per_answer.get(&it));
         let patience = if self.survey.has_few_answers { 8 } else { 4 };
         let worth = 1024 * (sum + 1) * patience / (patience + twins.unwrap_or(&0));

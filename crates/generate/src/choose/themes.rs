@@ -55,7 +55,9 @@ impl Pool<'_> {
             .filter_map(|it| self.combination(it, tier))
             .collect();
         if tier == Tier::Large {
+            themes.extend(self.shared_bounds());
             themes.extend(self.hard_themes());
+            themes.extend(self.densities());
         }
         for (theme, number) in themes
             .iter_mut()
@@ -64,6 +66,51 @@ impl Pool<'_> {
             theme.label.theme = Some(number);
         }
         themes
+    }
+
+    /// A parameter as great as the sizes let it be, and all else at random.
+    fn shared_bounds(&mut self) -> Vec<Proposal> {
+        let features = self.generator.features_v2();
+        let shared = self.sizes.shared.clone();
+        let theme = |(var, profile)| {
+            let traits = features.iter().map(|feature| {
+                let greatest = feature.traits.iter().position(|it| it.name == "max");
+                greatest.filter(|_| feature.var == var).unwrap_or(0)
+            });
+            let mut theme = self.proposal(Tier::Large, &profile, traits.collect());
+            theme.label.is_fixed = true;
+            theme
+        };
+        shared.into_iter().map(theme).collect()
+    }
+
+    /// Where there may be far more edges than vertices, the greatest graph is nearly complete, and has
+    /// no long paths and little variety. These are random ones that are sparse, and half full.
+    fn densities(&mut self) -> Vec<Proposal> {
+        let (generator, ranges) = (self.generator, self.generator.spec.ranges());
+        let sizes = generator.plan.pairs.iter().find_map(|pair| {
+            let edges =
+                generator.roles.lengths[generator.plan.step(pair.from).series.0].variable()?;
+            let vertices = *pair.vertices.as_ref()?.1.variables().first()?;
+            Some((edges, ranges.of(vertices).greatest))
+        });
+        let Some((edges, vertices)) = sizes.filter(|it| ranges.of(it.0).greatest >= 6 * it.1)
+        else {
+            return Vec::new();
+        };
+        let theme = |(name, count): (&str, i128)| {
+            let name = format!("{}-{name}-rest-max", self.sizes.sizer.name(edges));
+            let profile = self.sizes.sizer.resolve(name, &[(edges, count)]);
+            self.proposal(
+                Tier::Large,
+                &profile,
+                vec![0; generator.features_v2().len()],
+            )
+        };
+        let half = ranges.of(edges).greatest / 2;
+        [("sparse", 3 * vertices / 2), ("half", half)]
+            .map(theme)
+            .into()
     }
 
     fn hard_themes(&mut self) -> Vec<Proposal> {

@@ -293,6 +293,93 @@ fn a_promise_that_few_draws_keep_is_kept_by_varied_inputs_of_every_size() {
 }
 
 #[test]
+fn a_parameter_that_shares_a_bound_with_a_size_gets_its_part_of_it() {
+    let generator = second(
+        "n k\na[n]",
+        &["1 <= n, k <= 10^4", "n * k <= 20000", "1 <= a[i] <= 1000"],
+    );
+    let tests = derived(&generator);
+    for sizes in [2..=2, 20..=50, 150..=250] {
+        let is_full = |all: &[i64]| sizes.contains(&all[0]) && all[0] * all[1] > 19_000;
+        assert!(tests.iter().any(|it| is_full(&it.numbers)), "{sizes:?}");
+    }
+}
+
+#[test]
+fn a_graph_that_may_be_complete_is_also_sparse_and_half_full_at_its_greatest_order() {
+    let generator = second(
+        "n m\nrepeat m:\n  u v",
+        &[
+            "1 <= n <= 100",
+            "0 <= m <= n(n-1)/2",
+            "1 <= u, v <= n",
+            "simple(u, v)",
+        ],
+    );
+    let tests = derived(&generator);
+    for edges in [100..=200, 2400..=2500] {
+        let fits = |it: &Test| it.numbers[0] == 100 && edges.contains(&it.numbers[1]);
+        assert!(tests.iter().any(fits), "{edges:?}");
+    }
+}
+
+#[test]
+fn large_tests_are_mostly_those_whose_miniature_has_a_telling_answer() {
+    /// Nothing is affordable unless the budget suits both lists.
+    fn affordable(all: &[i64]) -> usize {
+        let fits = |it: &&[i64]| it[0] <= all[1] / 1000 && it[1] <= all[1] / 1000;
+        all[2..].chunks(2).filter(fits).count()
+    }
+    let generator = second(
+        "n k\nrepeat n:\n  a b",
+        &["1 <= n <= 10^4", "1 <= k <= 10^9", "1 <= a, b <= 10^9"],
+    );
+    let tests = chosen(&generator, |all| Some(affordable(all).to_string()));
+    let large: Vec<_> = (tests.iter().map(|it| &it.numbers))
+        .filter(|it| it[0] > 9000)
+        .collect();
+    let dull = large.iter().filter(|it| affordable(it) == 0).count();
+    assert!(
+        large.len() >= 20 && 2 * dull <= large.len(),
+        "{dull} of {}",
+        large.len()
+    );
+}
+
+#[test]
+fn an_answer_with_the_most_digits_is_kept() {
+    let generator = second("a b c", &["1 <= a, b, c <= 10^9"]);
+    let tests = chosen(&generator, |all| {
+        let (whole, rest) = (all[0] * all[1] / all[2], all[0] * all[1] % all[2]);
+        Some(format!("{whole}.{:09}", rest * 1_000_000_000 / all[2]))
+    });
+    let is_long = |all: &[i64]| {
+        let product = i128::from(all[0] * all[1]);
+        product / i128::from(all[2]) > 10_i128.pow(15) && (product << 8) % i128::from(all[2]) != 0
+    };
+    assert!(tests.iter().any(|it| is_long(&it.numbers)));
+}
+
+#[test]
+fn a_text_that_choosing_kept_is_what_its_derivation_builds() {
+    let generator = second(
+        "n k\na[n]",
+        &["1 <= n <= 25000", "0 <= k <= 10^9", "1 <= a[i] <= 10^4"],
+    );
+    let solver = Solver(|all| word(all[2..].iter().sum::<i64>() == all[1]));
+    let choice = generator.choose(request(), &solver);
+    let kept = choice.texts.iter().flatten().count();
+    for (test, text) in rebuilt(&generator, choice.tests).iter().zip(choice.texts) {
+        assert!(
+            text.is_none_or(|it| *it == generator.spec().write(&test.input)),
+            "{}",
+            test.name
+        );
+    }
+    assert!(kept >= 20, "{kept}");
+}
+
+#[test]
 fn a_name_says_only_what_the_test_has() {
     let generator = second(
         "n\na[n]",

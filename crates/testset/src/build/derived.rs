@@ -1,6 +1,7 @@
 //! The derived tests of the problem and of each subtask: as the lock has them, or chosen afresh.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use cairn_generate::{Choice, Generator, Probe, Request, Seed, Version};
 use cairn_problem::{ChosenSuite, DERIVED_SUITE, Diagnostic, Digest, Problem, Subtask, numbered};
@@ -19,6 +20,8 @@ pub(super) struct DerivedSuite<'a> {
     pub generator: Generator,
     /// Each with the name of its test.
     pub probes: Vec<(String, Probe)>,
+    /// The inputs that choosing kept, by their places in `probes`.
+    pub texts: Vec<Option<Arc<[u8]>>>,
     /// `None` under generator 1, which chooses nothing.
     pub chosen: Option<ChosenSuite>,
     pub warnings: Vec<Warning>,
@@ -45,6 +48,7 @@ impl<'a> DerivedSuite<'a> {
             subtask,
             generator,
             probes: Vec::new(),
+            texts: Vec::new(),
             chosen: None,
             warnings: Vec::new(),
             notes: Vec::new(),
@@ -206,13 +210,15 @@ impl<'a> Maker<'a> {
                     description: suite.description(problem),
                     tests,
                 },
+                choice.texts,
                 warnings,
                 notes,
             ))
         })?;
-        for (place, (chosen, warnings, notes)) in open.into_iter().zip(chosen) {
+        for (place, (chosen, texts, warnings, notes)) in open.into_iter().zip(chosen) {
             let suite = &mut suites[place];
-            (suite.chosen, suite.warnings, suite.notes) = (Some(chosen), warnings, notes);
+            (suite.chosen, suite.texts) = (Some(chosen), texts);
+            (suite.warnings, suite.notes) = (warnings, notes);
         }
         Ok(())
     }

@@ -88,12 +88,15 @@ impl Maker<'_> {
         let identity = format!("{}/{}", derived.suite, probe.name);
         let seed = Seed::for_test(self.problem.seed, &identity, 0);
         let refused = |why| Ok(Made::Refused(Box::new((name.clone(), why))));
-        let input = match derived.generator.draw(&probe.recipe, seed) {
-            Ok(input) => input,
-            Err(error) => return refused(self.problem.explain(error).within(name)),
-        };
         let spec = derived.generator.spec();
-        let new = match self.repaired(name, NewInput::new(spec.write(&input), Some(input)), spec)? {
+        let drawn = match self.kept_input(derived, index) {
+            Some(kept) => kept,
+            None => match derived.generator.draw(&probe.recipe, seed) {
+                Ok(input) => NewInput::new(spec.write(&input), Some(input)),
+                Err(error) => return refused(self.problem.explain(error).within(name)),
+            },
+        };
+        let new = match self.repaired(name, drawn, spec)? {
             Ok(new) => new,
             Err(why) => return refused(why),
         };
@@ -105,6 +108,16 @@ impl Maker<'_> {
             )?))),
             Err(why) => refused(why),
         }
+    }
+
+    /// An input as it was drawn for choosing. Only a subtask's `where` needs its values.
+    fn kept_input(&self, derived: &DerivedSuite, index: usize) -> Option<NewInput> {
+        let text = derived.texts.get(index)?.as_deref()?;
+        let values = match self.problem.subtasks.iter().any(|it| it.spec.is_some()) {
+            true => Some(derived.generator.spec().read(text).ok()?),
+            false => None,
+        };
+        Some(NewInput::new(text.to_vec(), values))
     }
 
     /// Derived tests give way to any other with the same input.

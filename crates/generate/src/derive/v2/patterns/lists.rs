@@ -129,6 +129,17 @@ pub(super) const RUNS: &[Pattern] = &[
     }),
 ];
 
+/// Many statements ask to share a total out evenly, which a long random list hardly ever allows.
+pub(super) const MEANS: &[Pattern] = &[pattern("whole-mean", (4, 7), |case, var| {
+    let (mut values, (count, range)) = (case.values(var), case.room(var)?);
+    let mut excess = values.iter().sum::<i128>().rem_euclid(count as i128);
+    for value in values.iter_mut().rev() {
+        let cut = excess.min(*value - range.least).max(0);
+        (*value, excess) = (*value - cut, excess - cut);
+    }
+    (excess == 0).then(|| case.set(var, values))
+})];
+
 /// The first five only rearrange, and so suit positions too.
 pub(super) const RELATIONS: &[Pattern] = &[
     pattern("copy", (3, 3), |case, var| {

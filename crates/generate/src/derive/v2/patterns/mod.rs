@@ -97,6 +97,7 @@ pub(super) fn suited(
             (is_integer && width >= 1 << 33, hashing::WORDS),
             (width >= 1, lists::NESTED),
             (width >= 3, lists::RUNS),
+            (is_integer && width >= 3 && !is_weight, lists::MEANS),
         ],
         Role::Positions => vec![
             (!step.grows_with_position(model), mappings::MAPPINGS),
@@ -107,6 +108,10 @@ pub(super) fn suited(
                 vertices::LISTS,
             ),
             (!is_parents(feature), lists::NESTED),
+            (
+                !is_parents(feature) && !follows_graph && !step.is_distinct(),
+                lists::MEANS,
+            ),
         ],
         Role::Parameter | Role::Position => vec![
             (
