@@ -30,6 +30,8 @@ pub(super) enum Mark {
     Irregular(Tier, Kind),
     /// Its lists are drawn with no pattern, where the most things can go wrong at once.
     Plain(Tier),
+    /// The same in the large tier, once for each profile of sizes.
+    PlainProfile(u64),
     /// One small change to an irregular input gave this kind of answer. With whether it was a swap,
     /// which no count or sum notices.
     NearMiss(Tier, Kind, bool),
@@ -77,12 +79,24 @@ impl Pool<'_> {
                     .then_some((Mark::BoundAtFullSize(bound), 250)),
             );
         }
-        marks.extend(candidate.label.theme.map(|it| (Mark::Theme(it), 500)));
+        let is_dull = survey.is_dull(candidate);
+        let theme_weight = if is_dull && !candidate.label.is_fixed {
+            250
+        } else {
+            500
+        };
+        marks.extend(
+            candidate
+                .label
+                .theme
+                .map(|it| (Mark::Theme(it), theme_weight)),
+        );
+        let profile = digest(candidate.label.profile.as_bytes());
         marks.push((
-            Mark::Profile(digest(candidate.label.profile.as_bytes())),
+            Mark::Profile(profile),
             if tier == Tier::Large { 160 } else { 60 },
         ));
-        self.mark_traits(candidate, survey.is_dull(candidate), &mut marks);
+        self.mark_traits(candidate, is_dull, &mut marks);
         let is_spelt =
             (candidate.derivation.edits.iter()).any(|it| matches!(it, Edit::Spell { .. }));
         marks.extend(is_spelt.then_some((Mark::Spelt(tier), 200)));
@@ -95,7 +109,10 @@ impl Pool<'_> {
                 .then_some((Mark::Irregular(tier, candidate.kind), 250)),
         );
         let is_plain = candidate.is_irregular && self.is_plain(&candidate.derivation);
-        marks.extend((is_plain && !survey.is_dull(candidate)).then_some((Mark::Plain(tier), 900)));
+        marks.extend((is_plain && !is_dull).then_some(match tier {
+            Tier::Large => (Mark::PlainProfile(profile), 200),
+            _ => (Mark::Plain(tier), 700),
+        }));
         marks.extend(self.near_miss(candidate).map(|it| (it, 350)));
         self.mark_singles(candidate, &mut marks);
         if candidate.answer.is_some() {

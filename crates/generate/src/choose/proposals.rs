@@ -61,11 +61,12 @@ impl Pool<'_> {
         let mut cover = Cover::new(generator.features(), &generator.roles);
         let (mut proposals, mut turns) = (Vec::new(), [0; Class::COUNT]);
         let profiles = self.sizes.by_tier[tier as usize].clone();
+        let has_structure = generator.features().iter().any(|it| it.is_structure);
         for (class, profile) in profiles.iter().cycle().take(quota - themes.len()) {
             let turn = turns[*class as usize];
-            // Sizes that are lopsided are a trait by themselves.
+            // Lopsided sizes are a trait by themselves. A graph has too many forms to spare them.
             let traits = match (class, turn % 2) {
-                (Class::Lopsided, 1) => self.with_plain_lists(tier),
+                (Class::Lopsided, 1) if !has_structure => self.with_plain_lists(tier),
                 _ => cover.choose(*class, &profile.name, &mut self.random),
             };
             let mut proposal = self.proposal(tier, profile, traits);
@@ -115,7 +116,7 @@ impl Pool<'_> {
                         .max_by_key(need)
                         .filter(|_| turn.is_multiple_of(2) || tier == Tier::Large)
                     {
-                        _ if turn % 4 == 3 => pool.with_plain_lists(tier),
+                        _ if turn % 4 == 3 && tier < Tier::Large => pool.with_plain_lists(tier),
                         Some(due) => pool.traits_with(tier, due),
                         None => pool.any_traits(tier, None),
                     };
@@ -248,8 +249,13 @@ impl Pool<'_> {
 
 /// The places of the traits that draw each value by itself.
 pub(super) fn plain_traits(feature: &Feature) -> Vec<usize> {
-    const PLAIN: [&str; 4] = ["up-to-100", "two-letters", "three-letters", "scattered"];
-    let is_plain = |&at: &usize| at == 0 || PLAIN.contains(&feature.traits[at].name.as_str());
+    let has = |name| feature.traits.iter().any(|it| it.name == name);
+    // Scattered numbers would all be at their bounds.
+    let is_plain = |&at: &usize| match feature.traits[at].name.as_str() {
+        "up-to-100" | "two-letters" | "three-letters" => true,
+        "scattered" => !has("up-to-10"),
+        _ => at == 0,
+    };
     (0..feature.traits.len()).filter(is_plain).collect()
 }
 

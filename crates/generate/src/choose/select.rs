@@ -38,6 +38,8 @@ struct Selection<'p, 'a> {
     per_detail: BTreeMap<Detail, usize>,
     /// Only looked up.
     per_answer: HashMap<Gist, u64>,
+    /// By the seed of the draw that they were edited from.
+    per_origin: BTreeMap<u32, u64>,
     thresholds: usize,
     bytes: u64,
 }
@@ -94,6 +96,7 @@ impl<'p, 'a> Selection<'p, 'a> {
             per_tier: [0; 4],
             per_detail: BTreeMap::new(),
             per_answer: HashMap::new(),
+            per_origin: BTreeMap::new(),
             thresholds: 0,
             bytes: 0,
         }
@@ -111,6 +114,10 @@ impl<'p, 'a> Selection<'p, 'a> {
             .gist()
             .into_iter()
             .for_each(|it| *self.per_answer.entry(it).or_default() += 1);
+        *self
+            .per_origin
+            .entry(candidate.derivation.seed)
+            .or_default() += 1;
         self.thresholds += usize::from(candidate.threshold.is_some());
         self.bytes += candidate.total_bytes();
     }
@@ -204,6 +211,13 @@ impl<'p, 'a> Selection<'p, 'a> {
             .and_then(|it| self.per_answer.get(&it));
         let patience = if self.survey.has_few_answers { 8 } else { 4 };
         let worth = 1024 * (sum + 1) * patience / (patience + twins.unwrap_or(&0));
-        (self.survey).by_sensitivity(&self.pool.candidates[place], worth)
+        // Inputs that differ in a few values mostly catch the same solutions. A few numbers differ wholly.
+        let candidate = &self.pool.candidates[place];
+        let has_sizes = !self.pool.generator.roles.sizes.is_empty();
+        let kin = self
+            .per_origin
+            .get(&candidate.derivation.seed)
+            .filter(|_| has_sizes);
+        (self.survey).by_sensitivity(candidate, 2 * worth / (2 + kin.unwrap_or(&0)))
     }
 }

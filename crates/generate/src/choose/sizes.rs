@@ -8,6 +8,7 @@ use crate::derive::v1::sizes::{Class, Profiles};
 use crate::derive::v2::Role;
 use crate::generator::Generator;
 use crate::random::Random;
+use crate::style::{Band, Style};
 
 /// Each tier takes its classes of sizes in turn.
 fn classes(tier: Tier) -> &'static [Class] {
@@ -64,10 +65,28 @@ impl<'a> Sizes<'a> {
             by_tier,
             shared: Vec::new(),
         };
+        sizes.replace_collapsed();
         sizes.add_own_magnitudes(random);
         sizes.add_upper_halves();
         sizes.add_shared_bounds();
         sizes
+    }
+
+    /// One tiny size may make all tiny, as few edges do in a connected graph. Those give way to the others.
+    fn replace_collapsed(&mut self) {
+        const SHARE: i128 = 20;
+        let ranges = self.sizer.generator.spec.ranges();
+        let large = &mut self.by_tier[Tier::Large as usize];
+        let greatest = large[0].clone();
+        let is_small = |&(size, style): &(VarId, Style)| matches!(style.band, Band::Values(_, top) if SHARE * top < ranges.of(size).greatest);
+        let is_collapsed =
+            |it: &Profile| SHARE * it.volume < greatest.1.volume && it.styles.iter().all(is_small);
+        let mut lopsided = large.clone();
+        lopsided.retain(|it| it.0 == Class::Lopsided && !is_collapsed(&it.1));
+        let mut others = lopsided.iter().cycle();
+        for own in large.iter_mut().filter(|it| it.0 == Class::Lopsided) {
+            own.clone_from(others.next().unwrap_or(&greatest));
+        }
     }
 
     /// One size at its greatest and the others of any magnitude; and all of any, up to a middling or a small one.

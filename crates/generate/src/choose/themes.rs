@@ -8,6 +8,7 @@ use crate::derive::v2::Role;
 const STRUCTURES: &[&[&str]] = &[
     &["wide", "in-turn"],
     &["path", "farthest", "last"],
+    &["star-on-last"],
     &["one-cycle", "max"],
     &["tail-and-cycle", "max"],
     &["empty", "max"],

@@ -61,7 +61,12 @@ fn what_a_statement_may_mean_otherwise_is_not_guessed() {
         ("b_1 < b_3 < ... < b_m", "...", "whole array"),
         ("1 <= b_1, ..., b_{m-1} <= 9", "...", "whole array"),
         ("5 > b_1 < ... < b_m", "...", "whole array"),
-        ("distinct(a_{i,j})", "a_{i,j}", "within each row"),
+        ("sorted(a_{i,j})", "a_{i,j}", "within each row"),
+        (
+            "(m, m) in (a, b)",
+            "(m, m) in (a, b)",
+            "cannot be looked up",
+        ),
         ("a_{11} = 1", "11", "one index or two"),
         ("∑ b + m <= 9", "∑ b +", "where this sum ends"),
         ("s in [0,1]", "[0,1]", "commas"),
