@@ -3,23 +3,27 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use crate::arithmetic::gcd;
 use crate::{Beside, Expr, Input, Pairs, Place, Rest, SeriesId};
 
 type Keys = SmallVec<[i128; 2]>;
+/// The intervals of a list, by their keys. Most keys have one.
+type Reaches = HashMap<Keys, SmallVec<[Reach; 1]>>;
+
+/// Spares the many short runs their regrowing. A long run may have few keys, or fail early.
+const MAX_RESERVED: usize = 56;
 
 /// The positions of one run that were taken in so far, of which no two conflict.
-#[derive(Default)]
 pub struct PairIndex {
     groups: HashMap<Keys, Group>,
     /// For vectors: any position, and one whose vector is zero and so parallel to all.
     any: Option<i128>,
     zero: Option<i128>,
-    /// The intervals of another list, by their keys.
-    others: OnceCell<HashMap<Keys, Vec<Reach>>>,
+    /// The other list, if the rule is between two.
+    others: OnceCell<Reaches>,
 }
 
 /// Among the intervals that start at `start` or earlier, the one that ends last.
@@ -30,8 +34,8 @@ struct Reach {
 }
 
 impl Beside {
-    fn reaches(&self, count: usize, input: &Input, place: &mut Place) -> HashMap<Keys, Vec<Reach>> {
-        let mut groups: HashMap<Keys, Vec<Reach>> = HashMap::default();
+    fn reaches(&self, count: usize, input: &Input, place: &mut Place) -> Reaches {
+        let mut groups = Reaches::default();
         for position in 1..=count as i128 {
             place.other = position;
             let key: Option<Keys> = self
@@ -63,7 +67,7 @@ impl Beside {
 
 #[derive(Default)]
 struct Group {
-    /// With the interval, if there is one that runs backwards.
+    /// Of intervals, the first and those that run backwards. So a group of one allocates nothing.
     listed: SmallVec<[(i128, (i128, i128)); 1]>,
     intervals: BTreeMap<(i128, i128), i128>,
 }
@@ -76,6 +80,16 @@ pub struct Entry {
 }
 
 impl PairIndex {
+    /// For a run of so many positions.
+    pub fn new(positions: usize) -> Self {
+        Self {
+            groups: HashMap::with_capacity(positions.min(MAX_RESERVED)),
+            any: None,
+            zero: None,
+            others: OnceCell::new(),
+        }
+    }
+
     /// `None` if the rule does not apply to the current position of `series`.
     pub fn entry(
         pairs: &Pairs,
@@ -168,7 +182,9 @@ impl PairIndex {
         }
         let group = self.groups.entry(entry.key).or_default();
         match pairs.rest {
-            Rest::Apart(..) if entry.interval.0 <= entry.interval.1 + 1 => {
+            Rest::Apart(..)
+                if !group.listed.is_empty() && entry.interval.0 <= entry.interval.1 + 1 =>
+            {
                 _ = group.intervals.insert(entry.interval, entry.position)
             }
             _ => group.listed.push((entry.position, entry.interval)),

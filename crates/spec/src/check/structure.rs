@@ -103,7 +103,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn pair_fault(&mut self, pairs: &Pairs, run: Range<usize>) -> Found {
-        let (mut index, series, start) = (PairIndex::default(), self.rule.series, run.start);
+        let (mut index, series, start) = (PairIndex::new(run.len()), self.rule.series, run.start);
         self.applying(run).into_iter().find_map(|at| {
             self.place.step(series, at);
             let entry = PairIndex::entry(pairs, series, self.input, &mut self.place)?;

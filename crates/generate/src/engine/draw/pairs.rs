@@ -122,7 +122,7 @@ impl Drawer<'_> {
         reads: &[Read],
         most: Option<u64>,
     ) -> Option<()> {
-        let mut indexes: Vec<PairIndex> = rules.iter().map(|_| PairIndex::default()).collect();
+        let mut indexes: Vec<_> = rules.iter().map(|_| PairIndex::new(run.len())).collect();
         for at in run.span.clone() {
             let mut attempts = u32::from(most.is_some())..if reads.is_empty() { 1 } else { TRIES };
             let entries = attempts.find_map(|attempt| {

@@ -1,5 +1,5 @@
-//! Repairs, most of which only generator 2 has. Some rules are slow or hopeless to keep one column at a time. They are left
-//! out of the plan, and the finished input is changed until they hold.
+//! Some rules are slow or hopeless to keep one column at a time. They are left out of the plan, and
+//! the finished input is changed until they hold.
 
 mod cells;
 mod counts;
