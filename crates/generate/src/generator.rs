@@ -153,6 +153,9 @@ impl Generator {
 
     fn relaxed(&self, recipe: &Recipe, attempt: usize, random: &mut Random) -> Recipe {
         let mut relaxed = recipe.clone();
+        // Among many cases of small values, some are bound to have too little room.
+        relaxed.copies_lines =
+            self.version == Version::V2 && self.roles.is_list && attempt + 1 == FAITHFUL_ATTEMPTS;
         for var in self
             .spec
             .model()

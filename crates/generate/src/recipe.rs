@@ -16,6 +16,8 @@ pub struct Recipe {
     pub(crate) derived: Option<(String, Seed)>,
     /// The input is worthless at other sizes than those asked for.
     pub(crate) insists: bool,
+    /// A line that cannot be finished may become a copy of another.
+    pub(crate) copies_lines: bool,
 }
 
 const fn grid(pattern: Pattern, is_inverted: bool) -> Style {

@@ -31,7 +31,8 @@ impl Slip {
 
     /// Inside the word, which has at least three letters: at an end, a neighbour may mend the slip.
     fn apply(self, word: &mut Vec<u8>, random: &mut Random) {
-        let at = 1 + random.index(word.len() - 2);
+        let touches_next = usize::from(matches!(self, Self::Added | Self::Swapped));
+        let at = 1 + random.index((word.len() - 2 - touches_next).max(1));
         let far = word[(at + word.len() / 2) % word.len()];
         match self {
             Self::Dropped => _ = word.remove(at),

@@ -223,6 +223,24 @@ fn a_list_of_cases_is_once_long_and_made_of_small_values() {
 }
 
 #[test]
+fn cases_that_have_too_little_room_do_not_cost_the_others_their_small_values() {
+    let generator = second(
+        "t\nrepeat t:\n  w h x y u v",
+        &[
+            "1 <= t <= 5000",
+            "1 <= w, h <= 10^9",
+            "1 <= x, u <= w",
+            "1 <= y, v <= h",
+            "x != u or y != v",
+        ],
+    );
+    assert!(derived(&generator).iter().any(|it| {
+        let cases: BTreeSet<_> = it.numbers[1..].chunks(6).collect();
+        cases.len() > 2000 && it.numbers[1..].iter().all(|&it| it <= 20)
+    }));
+}
+
+#[test]
 fn a_word_of_the_reference_is_tried_as_it_is_and_with_a_slip() {
     struct Finder;
     impl Examiner for Finder {
@@ -303,6 +321,22 @@ fn a_parameter_that_shares_a_bound_with_a_size_gets_its_part_of_it() {
         let is_full = |all: &[i64]| sizes.contains(&all[0]) && all[0] * all[1] > 19_000;
         assert!(tests.iter().any(|it| is_full(&it.numbers)), "{sizes:?}");
     }
+}
+
+#[test]
+fn intervals_that_share_a_bound_with_their_range_are_as_many_as_fit() {
+    let generator = second(
+        "m k\nrepeat m:\n  l r",
+        &[
+            "1 <= m, k",
+            "m * k <= 10^4",
+            "1 <= l <= r <= k",
+            "r[i] < l[j] or r[j] < l[i]",
+        ],
+    );
+    let tests = derived(&generator);
+    let full = tests.iter().filter(|it| it.numbers[0] >= 99).count();
+    assert!(full >= 3, "{full}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod arrange;
 mod boundary_values;
 mod constructions;
+mod dead_ends;
 mod draft;
 mod edited;
 mod filters;
@@ -132,6 +133,9 @@ impl<'a> Drawer<'a> {
         self.partial.place.forget_totals();
         let stuck = || Failure::Stuck(step.var);
         for parent in 0..self.partial.input.run_count(step.series) {
+            if self.recipe.copies_lines {
+                self.replace_dead_ends(step, parent).ok_or_else(stuck)?;
+            }
             let run = self.run(step, parent).ok_or_else(stuck)?;
             (0..TRIES_PER_RUN)
                 .find(|&attempt| self.fill(step, &run, attempt).is_some())

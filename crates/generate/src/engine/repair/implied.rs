@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use cairn_spec::{Demand, Expr, Op, Relation, Rule, SeriesId, Spec, Test, Total, TotalKind, VarId};
+use cairn_spec::{
+    Demand, Expr, Op, Pairs, Relation, Rest, Rule, SeriesId, Spec, Test, Total, TotalKind, VarId,
+};
 
 use crate::engine::draw::Drawer;
 use crate::engine::plan::Plan;
@@ -10,12 +12,16 @@ use crate::random::{Random, Seed};
 use crate::recipe::Recipe;
 use crate::style::{Band, Style};
 
-/// The same inputs, with a rule for each `distinct` whose lines can run out.
+/// The same inputs, with a rule for each list of different values or of intervals that can run out of room.
 pub(crate) fn with_implied_counts(spec: &Spec, plan: &Plan) -> Option<Spec> {
     let rules = spec.rules().iter().filter_map(|rule| {
-        let Demand::Distinct(members) = &rule.demand else {
-            return None;
-        };
+        let most = match &rule.demand {
+            Demand::Distinct(members) => {
+                capacity(spec, plan, rule, members).or_else(|| strings(spec, plan, rule, members))
+            }
+            Demand::Pairs(pairs) => intervals(spec, rule, pairs),
+            _ => None,
+        }?;
         let series = &spec.model().series[rule.series.0];
         let lines = match rule.guards.is_empty() {
             true => series.extent(),
@@ -30,8 +36,6 @@ pub(crate) fn with_implied_counts(spec: &Spec, plan: &Plan) -> Option<Spec> {
                 },
             })),
         };
-        let most =
-            capacity(spec, plan, rule, members).or_else(|| strings(spec, plan, rule, members))?;
         Some(Rule {
             series: series.parent,
             guards: Vec::new(),
@@ -115,6 +119,22 @@ fn strings(spec: &Spec, plan: &Plan, rule: &Rule, members: &[VarId]) -> Option<E
         }
     }
     (most < wanted).then_some(Expr::Const(most))
+}
+
+/// How many intervals that do not meet fit in their range, if more may be asked for.
+fn intervals(spec: &Spec, rule: &Rule, pairs: &Pairs) -> Option<Expr> {
+    let (Rest::Apart(Expr::Value(start), to), []) = (&pairs.rest, &pairs.keys[..]) else {
+        return None;
+    };
+    let (model, end) = (spec.model(), *to.variables().first()?);
+    let is_open = order(spec, &[*start, end])? == Relation::Less;
+    let is_never_empty = *to == Expr::Value(end) || is_open && *to == Expr::Value(end).plus(-1);
+    let ([least, _], [_, greatest]) = (spec.declared_range(*start), spec.declared_range(end));
+    let values = greatest?.with(Op::Subtract, least?).plus(1);
+    let span = |expr: &Expr| spec.ranges().span(model, expr);
+    let can_run_out = span(&values).least < span(&model.series[rule.series.0].count).greatest;
+    let is_plain = model.var(end).is_number() && model.is_steady(&values, rule.series);
+    (is_never_empty && is_plain && can_run_out).then_some(values)
 }
 
 fn order(spec: &Spec, two: &[VarId]) -> Option<Relation> {
