@@ -2,6 +2,7 @@
 
 mod sheet;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cairn_judge::{JudgeOptions, Report, Runner, Solution, Verdict};
@@ -57,6 +58,7 @@ pub fn run(args: Args, app: &App) -> Result<Outcome, Diagnostic> {
         check_output(output)?;
     }
     let solutions = args.submissions()?;
+    warn_of_repeated_names(&solutions, app);
     match &args.tests {
         Some(folder) => {
             let (problem, pairs) = setup::pairs(folder, app)?;
@@ -168,6 +170,33 @@ impl Args {
             text,
             json,
         ))
+    }
+}
+
+/// Who handed a submission in.
+fn person(path: &Path) -> String {
+    match path.is_dir() {
+        true => file_name(path),
+        false => file_name(path.with_extension("")),
+    }
+}
+
+/// A spreadsheet that looks a name up finds only its first row, whatever the case.
+fn warn_of_repeated_names(solutions: &[Solution], app: &App) {
+    let mut files = BTreeMap::<_, Vec<_>>::new();
+    for Solution { path, .. } in solutions {
+        let of_person = files.entry(person(path).to_lowercase()).or_default();
+        of_person.push(printable(&file_name(path)));
+    }
+    for files in files.values().filter(|it| it.len() > 1) {
+        let warning = Diagnostic::usage(format!(
+            "one name has {} rows: {}",
+            files.len(),
+            files.join(", ")
+        ));
+        app.warn(
+            &warning.help("keep one submission, or put files that belong together in a folder"),
+        );
     }
 }
 

@@ -97,7 +97,13 @@ fn harden(problem: &Problem, args: &Args, app: &App) -> Result<Results, Diagnost
             )?;
             results.saved.push(Saved { path, addition });
         }
-        let next = pass(&options, Duration::ZERO)?;
+        let next = pass(&options, Duration::ZERO).map_err(|error| {
+            let paths = Vec::from_iter(results.saved.iter().map(|it| it.path.as_str()));
+            error.note(format!(
+                "these tests were added first, and stay:\n{}",
+                paths.join("\n")
+            ))
+        })?;
         additions = next.additions;
         additions.retain(|it| it.closes_gap && !next.before.is_cut_short);
         results.after = Some(next.before);

@@ -72,3 +72,16 @@ fn a_remark_names_an_exception_and_an_empty_file() {
         assert!(sheet.contains(remark), "{sheet}");
     }
 }
+
+#[test]
+fn two_submissions_under_one_name_get_a_warning_and_a_row_each() {
+    let dir = echo_problem("", 1..=1);
+    for name in ["Pupil1.c", "pupil1.sh", "pupil2.sh"] {
+        dir.write(format!("class/{name}"), "cat");
+    }
+    grade(&dir, "class -o marks.csv")
+        .exits(0)
+        .says("one name has 2 rows: ")
+        .never_says("rows: pupil2");
+    assert_eq!(marks(&dir, "marks.csv").len(), 3);
+}

@@ -137,6 +137,16 @@ fn a_crashed_interactor_is_a_judge_error() {
 }
 
 #[test]
+fn a_crashed_interactor_leaves_no_answer() {
+    let dir = problem("testlib", 1);
+    dir.remove("cases/1.ans");
+    dir.edit("problem.toml", "[input]", "reference = 'right.c'\n[input]");
+    dir.write("jury.c", c("abort();"));
+    dir.cairn(&["gen"]).exits(3).says("SIGABRT");
+    assert!(!dir.exists("data/secret/cases-1.ans"));
+}
+
+#[test]
 fn a_testlib_checker_reads_the_interactors_log() {
     let dir = problem("testlib", 2);
     dir.write(

@@ -37,3 +37,28 @@ fn a_wrong_solution_gets_a_test_and_one_that_is_right_stays_a_gap() {
     run.exits(1).says("still 1 wrong solution not caught");
     assert_eq!(dir.read("cases/catches-sly-c.in"), "1\n37\n");
 }
+
+#[test]
+fn an_error_after_saving_names_the_saved_tests() {
+    let dir = Folder::sum_problem(
+        "[[sample]]\ninput = \"1\\n1\\n\"\n[checker]\nprogram = \"fragile.c\"\n",
+    );
+    let checker = r#"#include <assert.h>
+        #include <stdio.h>
+        int main(int count, char **paths) {
+            int got, sum;
+            assert(fscanf(fopen(paths[2], "r"), "%d", &got) == 1);
+            return fscanf(fopen(paths[3], "r"), "%d", &sum) != 1 || got != sum;
+        }"#;
+    dir.write("fragile.c", checker);
+    // The sample catches it, and its silence on any larger test breaks the checker.
+    let wrong = sum_with("sum++; if (value != 1) return 0;");
+    dir.write("submissions/wrong_answer/silent.c", wrong);
+    let run = dir.cairn(&["harden", "--time=1ms", "--mutants=0"]);
+    run.exits(3).says("were added first");
+    let cases = dir.files("cases");
+    assert!(!cases.is_empty());
+    for name in cases.keys() {
+        run.says(name);
+    }
+}

@@ -5,7 +5,7 @@ use std::io;
 use cairn_judge::Report;
 use cairn_problem::file_name;
 
-use super::remark;
+use super::{person, remark};
 use crate::commands::judge::Results;
 use crate::commands::judge::json::millis;
 use crate::render::points;
@@ -46,12 +46,8 @@ pub fn of(results: &Results) -> io::Result<Vec<u8>> {
 
 fn row(report: &Report, results: &Results) -> Vec<String> {
     let path = &report.solution.path;
-    let name = match path.is_dir() {
-        true => file_name(path),
-        false => file_name(path.with_extension("")),
-    };
     let mut row = vec![
-        text(&name),
+        text(&person(path)),
         text(&file_name(path)),
         report.verdict.to_string(),
     ];

@@ -53,10 +53,11 @@ impl Interactive {
     }
 
     /// A solution that the interactor rejects may have left no output, and that is no failure of
-    /// its run: judging it says more.
+    /// its run: judging it says more. But what a broken interactor leaves is never an answer.
     pub fn run(&self, runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
         let Dialogue { mut run, check, .. } = talk(&self.interactor, runner, test, None)?;
-        if !check.verdict.is_accepted() && !run.output.is_empty() {
+        let is_broken = check.verdict == Verdict::JudgeError;
+        if is_broken || !check.verdict.is_accepted() && !run.output.is_empty() {
             run.failure.get_or_insert(RunFailure {
                 verdict: check.verdict,
                 reason: format!(
