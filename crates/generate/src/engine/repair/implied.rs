@@ -52,18 +52,20 @@ pub(crate) fn with_implied_counts(spec: &Spec, plan: &Plan) -> Option<Spec> {
         .try_fold(first, |spec, rule| spec.with_rule(rule.clone()).ok())
 }
 
-fn capacity(spec: &Spec, plan: &Plan, rule: &Rule, members: &[VarId]) -> Option<Expr> {
-    let (&first, &last) = (members.first()?, members.last()?);
+/// How many values lie from the least `first` to the greatest `last`, if that is the same on every line.
+fn value_count(spec: &Spec, rule: &Rule, first: VarId, last: VarId) -> Option<Expr> {
     let ([least, _], [_, greatest]) = (spec.declared_range(first), spec.declared_range(last));
     let values = greatest?.with(Op::Subtract, least?).plus(1);
+    Some(values).filter(|it| spec.model().is_steady(it, rule.series))
+}
+
+fn capacity(spec: &Spec, plan: &Plan, rule: &Rule, members: &[VarId]) -> Option<Expr> {
+    let (&first, &last) = (members.first()?, members.last()?);
+    let values = value_count(spec, rule, first, last)?;
     let is_dag =
         |pair: &crate::engine::plan::Pair| pair.is_acyclic && members == [pair.from, pair.to];
     let repeats = match members {
-        _ if !spec.model().is_steady(&values, rule.series)
-            || !spec.model().var(first).is_number() =>
-        {
-            return None;
-        }
+        _ if !spec.model().var(first).is_number() => return None,
         [_] if !rule.guards.is_empty() => 0,
         [_, _] if plan.pairs.iter().any(is_dag) => 0,
         [_, _, _] | [_, _, _, _] if is_chain(spec, members) => {
@@ -129,12 +131,10 @@ fn intervals(spec: &Spec, rule: &Rule, pairs: &Pairs) -> Option<Expr> {
     let (model, end) = (spec.model(), *to.variables().first()?);
     let is_open = order(spec, &[*start, end])? == Relation::Less;
     let is_never_empty = *to == Expr::Value(end) || is_open && *to == Expr::Value(end).plus(-1);
-    let ([least, _], [_, greatest]) = (spec.declared_range(*start), spec.declared_range(end));
-    let values = greatest?.with(Op::Subtract, least?).plus(1);
+    let values = value_count(spec, rule, *start, end)?;
     let span = |expr: &Expr| spec.ranges().span(model, expr);
     let can_run_out = span(&values).least < span(&model.series[rule.series.0].count).greatest;
-    let is_plain = model.var(end).is_number() && model.is_steady(&values, rule.series);
-    (is_never_empty && is_plain && can_run_out).then_some(values)
+    (is_never_empty && model.var(end).is_number() && can_run_out).then_some(values)
 }
 
 fn order(spec: &Spec, two: &[VarId]) -> Option<Relation> {
