@@ -57,6 +57,8 @@ impl Interactive {
     pub fn run(&self, runner: &Runner, test: TestRun) -> Result<Run, Diagnostic> {
         let Dialogue { mut run, check, .. } = talk(&self.interactor, runner, test, None)?;
         let is_broken = check.verdict == Verdict::JudgeError;
+        // The solution may have failed only because its partner was gone.
+        run.failure.take_if(|_| is_broken);
         if is_broken || !check.verdict.is_accepted() && !run.output.is_empty() {
             run.failure.get_or_insert(RunFailure {
                 verdict: check.verdict,
